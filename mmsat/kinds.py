@@ -1,0 +1,38 @@
+"""The codes in a trace's columns."""
+
+from enum import IntEnum
+
+# Bits of `Trace.kind`. A read-modify-write is READ | WRITE, and a wait is READ | FENCE.
+READ = 1
+WRITE = 2
+FENCE = 4
+UNCERTAIN = 8  # a write or read-modify-write that may never have happened
+# A wait that timed out has none of the next three: it may as well have left its queue at once.
+DIFFERS = 16  # a wait that answered not-equal: it read any value but `loaded`
+WOKEN = 32  # a wait that a notify removed from its queue
+BLOCKED = 64  # a wait that was still queued when the trace ended
+NOTIFY = 128  # with FENCE: asked to wake `stored` threads (unsigned), and woke `loaded`
+
+ACCESS = READ | WRITE
+SORT = READ | WRITE | FENCE  # the bits that a model's sets can tell apart
+
+# What stands in place of an event index, as a source or a pin.
+INITIAL = -1  # the location's initial write
+NO_SOURCE = -2  # not a read, not pinned, or not decided
+
+# Missing stamps, chosen so that `end < begin` never holds for them.
+NO_BEGIN = -(2**63)
+NO_END = 2**63 - 1
+
+
+class Operator(IntEnum):
+    """How a read-modify-write or a failed compare-exchange was spelled."""
+
+    NONE = 0
+    ADD = 1
+    SUB = 2
+    AND = 3
+    OR = 4
+    XOR = 5
+    XCHG = 6
+    CMPXCHG = 7

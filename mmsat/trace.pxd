@@ -1,0 +1,19 @@
+cimport cython
+from mmsat cimport buffers
+
+cdef int FENCE
+
+@cython.final
+cdef class Trace:
+    cdef readonly int size, thread_count, location_count, kinds
+    cdef readonly bint waits
+    cdef readonly unsigned char[::1] kind
+    cdef readonly int[::1] thread, location, line
+    cdef readonly long long[::1] loaded, stored
+    cdef readonly object threads, locations
+    cdef public long long[::1] begin, end, operand, initial
+    cdef public int[::1] pin, width
+    cdef public unsigned char[::1] operator
+    cdef public tuple finals
+    cdef public dict initial_lines, pin_lines
+    cdef public object nil, name, file
