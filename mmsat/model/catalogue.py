@@ -1,0 +1,69 @@
+"""Finds models: the built-in ones in `encodings/`, and users' files."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from mmsat.errors import InputError
+from mmsat.model.parser import MAX_CHARACTERS, parse_model
+from mmsat.model.syntax import Model
+
+ModelLike = Model | str | os.PathLike[str]
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def load_model(model: ModelLike) -> Model:
+    """A built-in model by name, in any case, or else the model in the file at that path."""
+    if isinstance(model, Model):
+        return model
+    if isinstance(model, str) and model.lower() in _files():
+        return _built_in(model.lower())
+    path = Path(model)
+    if not path.suffix and not path.exists():
+        names = ", ".join(built_in_models())
+        raise InputError(f"found the model {str(model)!r}, expected a file or one of: {names}")
+    return _read(path)
+
+
+@cache
+def built_in_models() -> dict[str, Model]:
+    """Every built-in model by name, each before the models that are strictly weaker."""
+    names = sorted(_files(), key=lambda name: -len(implied_by(name)))
+    return {name: _built_in(name) for name in names}
+
+
+@cache
+def implied_by(name: str) -> frozenset[str]:
+    """The built-in models that allow whatever the built-in model `name` allows, itself included.
+
+    Models that allow the same traces imply each other.
+    """
+    found = [name]
+    for model in found:
+        found.extend(weaker for weaker in _built_in(model).implies if weaker not in found)
+    return frozenset(found)
+
+
+@cache
+def _files() -> dict[str, Path]:
+    # Installed, the folder is inside the package; in a checkout, it is beside it.
+    inside, beside = _PACKAGE / "encodings", _PACKAGE.parent / "encodings"
+    folder = inside if inside.is_dir() else beside
+    return {path.stem: path for path in sorted(folder.glob("*.model"))}
+
+
+@cache
+def _built_in(name: str) -> Model:
+    return _read(_files()[name])
+
+
+def _read(path: Path) -> Model:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CHARACTERS + 1)
+    except OSError as error:
+        raise InputError(f"can't read the model: {error.strerror}", str(path)) from None
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text; save the model as UTF-8", str(path)) from None
+    return parse_model(text, path.stem, str(path))
