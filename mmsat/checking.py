@@ -1,0 +1,65 @@
+"""The public calls that give verdicts."""
+
+from mmsat.backends import DEFAULT_BACKEND, find_backend
+from mmsat.budget import Budget, Progress
+from mmsat.decide import decide, refusal, require_meaning
+from mmsat.model.catalogue import ModelLike, built_in_models, load_model
+from mmsat.result import Classification, Result
+from mmsat.trace import Trace
+
+
+def check(
+    trace: Trace,
+    model: ModelLike = "sc",
+    *,
+    backend: str = DEFAULT_BACKEND,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+) -> Result:
+    """Decide whether `model` allows `trace`.
+
+    Args:
+        model: a built-in name, the path of a model file, or a `Model`.
+        backend: `lazy`, `sat`, `smt` or `reference`; `lazy:glucose4` also picks the solver.
+        timeout: seconds, after which the verdict is unknown.
+        progress: called now and then with the share of the current step that is done.
+
+    Raises:
+        InputError: for an unknown model or backend, or a model that says nothing about the trace.
+    """
+    loaded = load_model(model)
+    require_meaning(trace, loaded)
+    decision = decide(trace, loaded, find_backend(backend), Budget(timeout, progress))
+    return Result(trace, loaded, decision, timeout)
+
+
+def classify(
+    trace: Trace,
+    *,
+    backend: str = DEFAULT_BACKEND,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+) -> Classification:
+    """Check `trace` under every built-in model that applies. `timeout` is for each model."""
+    models = built_in_models()
+    left_out = {name: why for name, model in models.items() if (why := refusal(trace, model))}
+    results = {
+        name: check(trace, model, backend=backend, timeout=timeout, progress=progress)
+        for name, model in models.items()
+        if name not in left_out
+    }
+    return Classification(results, left_out)
+
+
+def assert_consistent(
+    trace: Trace,
+    model: ModelLike = "sc",
+    *,
+    backend: str = DEFAULT_BACKEND,
+    timeout: float | None = None,
+) -> None:
+    """For test suites: unless `trace` is consistent, raise `AssertionError` and say why."""
+    __tracebackhide__ = True
+    result = check(trace, model, backend=backend, timeout=timeout)
+    if result.verdict != "consistent":
+        raise AssertionError(str(result))

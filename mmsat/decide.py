@@ -1,0 +1,64 @@
+"""Runs a backend, and lets no witness out that the verifier has not accepted."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from mmsat.backends import Backend
+from mmsat.budget import Budget
+from mmsat.errors import InputError, UndecidedError
+from mmsat.evidence import Conflict, Witness
+from mmsat.model.syntax import Model, Step
+from mmsat.trace import Trace
+from mmsat.verify import find_flaw
+
+
+class Verdict(StrEnum):
+    CONSISTENT = "consistent"
+    INCONSISTENT = "inconsistent"
+    UNKNOWN = "unknown"
+
+
+class Decision(NamedTuple):
+    """A verdict, with the one of the other fields that goes with it."""
+
+    verdict: Verdict
+    witness: Witness | None = None
+    conflict: Conflict | None = None
+    reason: str | None = None
+
+
+def refusal(trace: Trace, model: Model) -> str | None:
+    """Why `model` says nothing about `trace`, if that is so."""
+    if trace.waits and not model.is_one_view_of_all:
+        return f"wait and notify need a model with one view of all events, which {model.name} lacks"
+    if Step.RT in model.steps and not len(trace.begin):
+        return f"{model.name} orders events by real time, but the trace has no stamps"
+    return None
+
+
+def require_meaning(trace: Trace, model: Model) -> None:
+    if reason := refusal(trace, model):
+        raise InputError(reason, trace.file, trace.line[0] if trace.size else 0)
+
+
+def decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Decision:
+    """Never raises, but for Ctrl-C: whatever goes wrong is an unknown verdict."""
+    try:
+        answer = backend(trace, model, budget)
+        if isinstance(answer, Conflict):
+            return Decision(Verdict.INCONSISTENT, None, answer)
+        flaw = find_flaw(trace, model, answer, budget)
+        if flaw is None:
+            return Decision(Verdict.CONSISTENT, answer)
+        reason = _bug(f"the verifier rejected the witness: {flaw}")
+    except UndecidedError as error:
+        reason = str(error)
+    except MemoryError:
+        reason = "out of memory"
+    except Exception as error:
+        reason = _bug(f"{type(error).__name__}: {error}")
+    return Decision(Verdict.UNKNOWN, reason=reason)
+
+
+def _bug(what: str) -> str:
+    return f"this is a bug in mmsat; please report it with the trace ({what})"
