@@ -1,0 +1,42 @@
+"""Writes an output file whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, TextIO
+
+from mmsat.errors import InputError
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[TextIO]:
+    """A UTF-8 file that takes the place of `path` only if the block ends without an exception.
+
+    Enter it before long work, so that an unwritable path is refused first. Bytes go to `.buffer`.
+    """
+    if path.exists() and not path.is_file():
+        # A pipe or a device, such as /dev/stdout, must not be replaced.
+        with _create(path, "w", path) as file:
+            yield file
+        return
+    target = path.resolve()
+    draft = target.with_name(f".mmsat-{os.urandom(6).hex()}.part")
+    try:
+        with _create(draft, "x", path) as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+        draft.replace(target)
+    except BaseException:
+        if draft.exists():
+            draft.unlink()
+        raise
+
+
+def _create(path: Path, mode: Literal["w", "x"], asked_for: Path) -> TextIO:
+    try:
+        return path.open(mode, encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise InputError(f"can't write here: {error.strerror}", str(asked_for)) from None

@@ -1,0 +1,33 @@
+"""`mmsat models` and `mmsat backends`."""
+
+from typing import Annotated
+
+import typer
+
+from mmsat.backends import BACKENDS, DEFAULT_BACKEND
+from mmsat.model.catalogue import built_in_models, load_model
+
+
+def models(
+    model: Annotated[
+        str | None, typer.Argument(metavar="[MODEL]", help="A built-in name or a model file.")
+    ] = None,
+) -> None:
+    """List the built-in models, or print one's definition."""
+    if model is None:
+        _print_table({name: each.summary for name, each in built_in_models().items()})
+    else:
+        print(load_model(model).text.rstrip())
+
+
+def backends() -> None:
+    """List the backends."""
+    summaries = {name: entry.summary for name, entry in BACKENDS.items()}
+    summaries[DEFAULT_BACKEND] += " (the default)"
+    _print_table(summaries)
+
+
+def _print_table(rows: dict[str, str]) -> None:
+    width = max(map(len, rows))
+    for name, summary in rows.items():
+        print(f"{name:{width}}  {summary}")
