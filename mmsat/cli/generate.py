@@ -1,0 +1,55 @@
+"""`mmsat generate`: a trace from a simulated machine or program."""
+
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from mmsat.workloads.shape import Shape
+
+
+def generate(
+    machine: Annotated[
+        str,
+        Argument(
+            help="A built-in model, for a machine whose traces it allows.", show_default=False
+        ),
+    ],
+    ops: Annotated[int, Option(help="Operations in all.")] = Shape.ops,
+    threads: Annotated[int, Option(help="Threads.")] = Shape.threads,
+    locations: Annotated[int, Option(help="Memory locations.")] = Shape.locations,
+    seed: Annotated[int, Option(help="The same seed gives the same trace.")] = Shape.seed,
+    values: Annotated[
+        int, Option(help="Draw written values from 1 to this; 0 makes each one unique.")
+    ] = Shape.values,
+    window: Annotated[
+        int, Option(help="Pending operations per thread, or the delivery lag.")
+    ] = Shape.window,
+    burst: Annotated[
+        int, Option(help="Mean steps that a thread runs before another does.")
+    ] = Shape.burst,
+    skew: Annotated[
+        int, Option(help="How many times faster the first thread runs than the last.")
+    ] = Shape.skew,
+    writes: Annotated[float, Option(help="Share of writes among plain accesses.")] = Shape.writes,
+    fences: Annotated[float, Option(help="Share of fences.")] = Shape.fences,
+    rmws: Annotated[float, Option(help="Share of atomic read-modify-writes.")] = Shape.rmws,
+    uncertain: Annotated[
+        float, Option(help="Share of writes whose outcome is never learned (linearizable only).")
+    ] = Shape.uncertain,
+    stamps: Annotated[bool, Option("--stamps", help="Give events begin and end stamps.")] = False,
+    interleaved: Annotated[
+        bool, Option("--interleaved", help="List events as issued, not thread by thread.")
+    ] = False,
+    bug: Annotated[
+        bool, Option("--bug", help="Plant a coherence violation, or the program's own bug.")
+    ] = False,
+    misread: Annotated[
+        bool, Option("--misread", help="Change one read near the end to a stale value.")
+    ] = False,
+) -> None:
+    """Print a trace from a simulated machine or program."""
+    options = locals().copy()
+    from mmsat.workloads.machines import simulate
+
+    sys.stdout.write(simulate(options.pop("machine"), Shape(**options)))

@@ -1,0 +1,124 @@
+"""The events of a simulated run, and their trace text."""
+
+from collections.abc import Sequence
+
+from mmsat import buffers
+from mmsat.buffers import Ints
+from mmsat.workloads.shape import Shape
+
+# In a form, these stand for the event's location, the value that it read, and its operand.
+_LOCATION, _LOADED, _STORED = ord("X"), ord("L"), ord("S")
+_CHUNK = 1 << 16
+_LONGEST_LINE = 256
+
+
+class History:
+    """Events in the order of their issue. Each has a form: its line, with letters for numbers."""
+
+    def __init__(self, shape: Shape, capacity: int, forms: Sequence[str]) -> None:
+        self.stamped = shape.stamps
+        self.interleaved = shape.interleaved
+        self.forms = [form.encode() for form in forms]
+        self.size = self.clock = self.threads = 0
+        self.form = buffers.octets(capacity)
+        self.thread = buffers.ints(capacity, 0)
+        self.location = buffers.ints(capacity, 0)
+        self.loaded = buffers.longs(capacity)
+        self.stored = buffers.longs(capacity)
+        self.begin = buffers.ints(capacity if self.stamped else 0, 0)
+        self.end = buffers.ints(capacity if self.stamped else 0, 0)  # 0 where it never ended
+
+    def start(self, thread: int, form: int, location: int, stored: int) -> int:
+        """Add an event that begins now, and return it."""
+        event = self.size
+        self.size += 1
+        self.threads = max(self.threads, thread + 1)
+        self.form[event] = form
+        self.thread[event] = thread
+        self.location[event] = location
+        self.stored[event] = stored
+        if self.stamped:
+            self.clock += 1
+            self.begin[event] = self.clock
+        return event
+
+    def finish(self, event: int) -> None:
+        if self.stamped:
+            self.clock += 1
+            self.end[event] = self.clock
+
+    def text(self) -> str:
+        page = _Page()
+        chunks = []
+        order = self._order()
+        for index in range(self.size):
+            self._write(order[index], page)
+            if page.used > _CHUNK:
+                chunks.append(page.tear_off())
+        chunks.append(page.tear_off())
+        return "".join(chunks)
+
+    def _order(self) -> Ints:
+        order = buffers.ints(self.size, 0)
+        if self.interleaved:
+            for event in range(self.size):
+                order[event] = event
+            return order
+        place = buffers.ints(self.threads + 1, 0)
+        for event in range(self.size):
+            place[self.thread[event] + 1] += 1
+        for thread in range(self.threads):
+            place[thread + 1] += place[thread]
+        for event in range(self.size):
+            order[place[self.thread[event]]] = event
+            place[self.thread[event]] += 1
+        return order
+
+    def _write(self, event: int, page: "_Page") -> None:
+        page.number(self.thread[event])
+        page.word(b": ")
+        form = self.forms[self.form[event]]
+        for letter in form:
+            if letter == _LOCATION:
+                page.word(b"M[")
+                page.number(self.location[event])
+                page.word(b"]")
+            elif letter == _LOADED:
+                page.number(self.loaded[event])
+            elif letter == _STORED:
+                page.number(self.stored[event])
+            else:
+                page.letter(letter)
+        if self.stamped:
+            page.word(b" @ ")
+            page.number(self.begin[event])
+            page.word(b":")
+            if self.end[event]:
+                page.number(self.end[event])
+        page.word(b"\n")
+
+
+class _Page:
+    """Text in the making; several times faster and smaller than a string for each line."""
+
+    def __init__(self) -> None:
+        self.letters = buffers.octets(_CHUNK + _LONGEST_LINE)
+        self.used = 0
+
+    def letter(self, letter: int) -> None:
+        self.letters[self.used] = letter
+        self.used += 1
+
+    def word(self, word: bytes) -> None:
+        for letter in word:
+            self.letter(letter)
+
+    def number(self, number: int) -> None:
+        if number >= 10:
+            self.number(number // 10)
+        self.letter(ord("0") + number % 10)
+
+    def tear_off(self) -> str:
+        text = str(self.letters[: self.used], "ascii")
+        self.used = 0
+        return text

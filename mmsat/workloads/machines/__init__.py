@@ -1,0 +1,56 @@
+"""Simulated machines. Each is named for the model that allows all its traces."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from mmsat.errors import InputError
+from mmsat.model.catalogue import built_in_models, implied_by
+from mmsat.workloads.machines.register import run_register
+from mmsat.workloads.machines.replicas import Conflicts, Order, run_replicas
+from mmsat.workloads.machines.run import Run
+from mmsat.workloads.machines.windows import Overtaking, run_windows
+from mmsat.workloads.shape import Shape
+
+__all__ = ["MACHINES", "Shape", "machine_for", "simulate"]
+
+_CAUSAL = Order.SENDER | Order.READS
+
+MACHINES: dict[str, Callable[[Run], None]] = {
+    "linearizable": run_register,
+    "sc": partial(run_windows, Overtaking.NONE),
+    "tso": partial(run_windows, Overtaking.READS_PASS_WRITES),
+    "pso": partial(run_windows, Overtaking.ALL_PASS_WRITES),
+    "wmo": partial(run_windows, Overtaking.ALL_PASS_ALL),
+    "sra": partial(run_replicas, _CAUSAL, Conflicts.LATEST_WINS),
+    "ra": partial(run_replicas, _CAUSAL, Conflicts.HIGHEST_VERSION_WINS),
+    "gpo+gdo+gwo": partial(run_replicas, _CAUSAL | Order.LOCATION, Conflicts.ARRIVAL_WINS),
+    "pc": partial(run_replicas, Order.SENDER | Order.LOCATION, Conflicts.ARRIVAL_WINS),
+    "causal": partial(run_replicas, _CAUSAL, Conflicts.ARRIVAL_WINS),
+    "pram": partial(run_replicas, Order.SENDER, Conflicts.ARRIVAL_WINS),
+    "cache": partial(run_replicas, Order.ANY, Conflicts.HIGHEST_VERSION_WINS),
+    "slow": partial(run_replicas, Order.SENDER_AND_LOCATION, Conflicts.ARRIVAL_WINS),
+    "local": partial(run_replicas, Order.ANY, Conflicts.ARRIVAL_WINS),
+}
+
+
+def machine_for(model: str) -> str:
+    """The weakest machine whose traces the built-in `model` always allows."""
+    if model not in built_in_models():
+        raise InputError(f"found the machine {model!r}, expected one of: {', '.join(MACHINES)}")
+    able = (machine for machine in MACHINES if model in implied_by(machine))
+    return min(able, key=lambda machine: len(implied_by(machine)))
+
+
+def simulate(machine: str, shape: Shape) -> str:
+    """The trace text of random operations on `machine`, or on a built-in model's machine."""
+    engine = MACHINES.get(machine) or MACHINES[machine_for(machine)]
+    if engine is run_register:
+        shape = replace(shape, stamps=True)
+    elif shape.uncertain:
+        raise InputError("only the linearizable machine has uncertain operations")
+    run = Run(shape)
+    engine(run)
+    if shape.misread:
+        run.misread()
+    return run.history.text()

@@ -1,0 +1,66 @@
+"""The size and the mix of a simulated run."""
+
+from dataclasses import dataclass
+
+from mmsat.errors import InputError
+
+_RANGES = {
+    "ops": (1, 100_000_000),
+    "threads": (1, 4096),
+    "locations": (1, 10_000_000),
+    "seed": (0, 2**64 - 1),
+    "values": (0, 2**31 - 1),
+    "window": (1, 4096),
+    "burst": (1, 100_000_000),
+    "skew": (1, 1_000_000),
+    "writes": (0, 1),
+    "fences": (0, 1),
+    "rmws": (0, 1),
+    "uncertain": (0, 1),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shape:
+    """What to simulate. One shape gives one trace, on every platform.
+
+    Attributes:
+        ops: operations in all.
+        values: draw written values from 1 to this; 0 makes each one unique.
+        window: pending operations per thread, or the delivery lag between replicas.
+        burst: the mean number of steps that a thread runs before another does.
+        skew: how many times faster the first thread runs than the last.
+        writes: the share of writes among plain accesses.
+        fences, rmws: the shares of fences and of atomic read-modify-writes.
+        uncertain: the share of writes whose outcome is never learned (`linearizable` only).
+        stamps: give events begin and end stamps.
+        interleaved: list events as they were issued, instead of thread by thread.
+        bug: plant a coherence violation in a machine's trace, or a program's own bug.
+        misread: change one read near the end to a value that its thread saw overwritten.
+    """
+
+    ops: int = 1000
+    threads: int = 4
+    locations: int = 4
+    seed: int = 0
+    values: int = 0
+    window: int = 8
+    burst: int = 1
+    skew: int = 1
+    writes: float = 0.5
+    fences: float = 0.0
+    rmws: float = 0.0
+    uncertain: float = 0.0
+    stamps: bool = False
+    interleaved: bool = False
+    bug: bool = False
+    misread: bool = False
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in _RANGES.items():
+            if not least <= (value := getattr(self, name)) <= most:
+                raise InputError(f"found {name} {value}, expected {least} to {most:,}")
+        if self.fences + self.rmws > 1:
+            raise InputError("the shares of fences and rmws add up to more than 1")
+        if self.bug and self.threads < 2:
+            raise InputError("a planted bug needs at least 2 threads")
