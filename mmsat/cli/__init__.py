@@ -14,6 +14,7 @@ from mmsat.cli.endings import Status, run_to_the_end
 COMMANDS = {
     "models": "mmsat.cli.listings",
     "backends": "mmsat.cli.listings",
+    "generate": "mmsat.cli.generate",
 }
 
 
