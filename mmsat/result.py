@@ -1,28 +1,132 @@
 """What a check returns."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
 from mmsat.decide import Decision, Verdict
 from mmsat.errors import UndecidedError
+from mmsat.model.catalogue import implied_by
 from mmsat.model.syntax import Model
+from mmsat.report.names import printable
+from mmsat.report.witness import ViewOrder, view_orders, witness_lines
 from mmsat.trace import Trace
+
+if TYPE_CHECKING:
+    from mmsat.report.explanation import Explanation
+
+EXPLAIN_SECONDS = 5.0
+# A verdict that only just met its timeout still gets this long for its explanation.
+GRACE_SECONDS = 0.5
 
 
 class Result:
-    """The verdict on one trace under one model."""
+    """The verdict on one trace under one model. Events are named by their lines.
+
+    Evidence is worked out when first asked for, and is `None` where the verdict has none.
+
+    Attributes:
+        verdict: `consistent`, `inconsistent` or `unknown`.
+        reason: why the verdict is unknown.
+        explain_seconds: how long explaining may take. Change it before asking for the core.
+    """
 
     def __init__(
-        self, trace: Trace, model: Model, decision: Decision, timeout: float | None = None
+        self, trace: Trace, model: Model, decision: Decision, seconds_left: float | None = None
     ) -> None:
         self.trace = trace
         self.model = model
         self.decision = decision
         self.verdict = decision.verdict
         self.reason = decision.reason
-        self.timeout = timeout
+        self.explain_seconds = EXPLAIN_SECONDS
+        if seconds_left is not None:
+            self.explain_seconds = min(EXPLAIN_SECONDS, seconds_left + GRACE_SECONDS)
 
     def __bool__(self) -> bool:
         if self.verdict is Verdict.UNKNOWN:
             raise UndecidedError(f"the verdict is unknown: {self.reason}")
         return self.verdict is Verdict.CONSISTENT
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return f"<Result {self.model.name}: {self.verdict}>"
+
+    @cached_property
+    def witness(self) -> list[ViewOrder] | None:
+        """The order of each view."""
+        witness = self.decision.witness
+        return None if witness is None else view_orders(self.trace, self.model, witness)
+
+    @property
+    def omitted(self) -> list[int] | None:
+        """The uncertain events that, in the witness, never happened."""
+        witness = self.decision.witness
+        return None if witness is None else sorted(self.trace.line[e] for e in witness.omitted)
+
+    @cached_property
+    def explanation(self) -> "Explanation | None":
+        if self.decision.conflict is None:
+            return None
+        from mmsat.report import explanation
+
+        return explanation.Explanation(
+            self.trace, self.model, self.decision.conflict, self.explain_seconds
+        )
+
+    @property
+    def core(self) -> list[int] | None:
+        """Lines that are inconsistent on their own."""
+        return None if self.explanation is None else self.explanation.core.lines
+
+    @property
+    def relaxed(self) -> list[int] | None:
+        """The read-modify-writes in the core of which only the write is needed."""
+        return None if self.explanation is None else self.explanation.core.relaxed_lines
+
+    @property
+    def minimal(self) -> bool | None:
+        """Whether every line of the core is known to be needed."""
+        return None if self.explanation is None else self.explanation.core.minimal
+
+    @property
+    def proof(self) -> dict[str, Any] | None:
+        """Why the core is inconsistent, as in the JSON; `None` if no short proof was found."""
+        return None if self.explanation is None else self.explanation.proof_json()
+
+    def core_text(self) -> str:
+        """The core as a trace that can be checked again; empty unless inconsistent."""
+        return "" if self.explanation is None else self.explanation.core_text()
+
+    def to_json(self, witness: bool = False, explain: bool = True) -> dict[str, Any]:
+        """What `--json` prints, but for `file` and `trace`."""
+        record: dict[str, Any] = {"model": self.model.name, "verdict": str(self.verdict)}
+        if self.reason is not None:
+            record["reason"] = self.reason
+        if witness and self.witness is not None:
+            record["witness"] = [view._asdict() for view in self.witness]
+            if self.omitted:
+                record["omitted"] = self.omitted
+        if explain and self.decision.conflict is not None and self.explanation is not None:
+            record.update(self.explanation.to_json())
+        return record
+
+    def to_text(self, witness: bool = False, explain: bool = True) -> str:
+        """What the command prints. The first line stands alone; there is no last newline."""
+        headline = f"{self.verdict} under {self.model.name}"
+        if self.trace.name:
+            headline += f" ({self.trace.name})"
+        if self.reason:
+            headline += f": {self.reason}"
+        return "\n  ".join([printable(headline), *self._evidence(witness, explain)])
+
+    def _evidence(self, witness: bool, explain: bool) -> list[str]:
+        if witness and self.decision.witness is not None:
+            return witness_lines(self.trace, self.model, self.decision.witness)
+        if explain and self.decision.conflict is not None and self.explanation is not None:
+            return self.explanation.lines()
+        return []
 
 
 class Classification(dict[str, Result]):
@@ -35,3 +139,47 @@ class Classification(dict[str, Result]):
     def __init__(self, results: dict[str, Result], left_out: dict[str, str]) -> None:
         super().__init__(results)
         self.left_out = left_out
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def having(self, verdict: Verdict) -> list[str]:
+        return [name for name, result in self.items() if result.verdict is verdict]
+
+    @property
+    def strongest(self) -> list[str]:
+        """The models that hold, while no strictly stronger one does."""
+        names = self.having(Verdict.CONSISTENT)
+        return [name for name in names if not any(_stronger(other, name) for other in names)]
+
+    @property
+    def weakest_failing(self) -> list[str]:
+        """The models that fail, while no strictly weaker one does."""
+        names = self.having(Verdict.INCONSISTENT)
+        return [name for name in names if not any(_stronger(name, other) for other in names)]
+
+    def telling(self, witness: bool = False, explain: bool = True) -> list[Result]:
+        """The results whose evidence says most. Of models that are equal, one stands for all."""
+        names = (self.strongest if witness else []) + (self.weakest_failing if explain else [])
+        first_of_equals = {implied_by(name): name for name in sorted(names, reverse=True)}
+        return [self[name] for name in names if name in first_of_equals.values()]
+
+    def to_text(self, witness: bool = False, explain: bool = True) -> str:
+        """Every verdict, why the weakest that fail do, and the witnesses of the strongest."""
+        headline = f"strongest that hold: {', '.join(self.strongest) or 'none'}"
+        if name := next((result.trace.name for result in self.values()), None):
+            headline += f" ({name})"
+        rows = [(verdict, ", ".join(self.having(verdict))) for verdict in Verdict]
+        lines = [headline, *(f"{verdict + ':':<14}{names}" for verdict, names in rows if names)]
+        lines += [f"{name}: {self[name].reason}" for name in self.having(Verdict.UNKNOWN)]
+        for reason in self.left_out.values():
+            lines.append(f"left out:     {reason}")
+        lines = [printable(line) for line in lines]
+        for result in self.telling(witness, explain):
+            lines.append(f"{result.verdict} under {result.model.name}")
+            lines += [f"  {line}" for line in result._evidence(witness, explain)]
+        return "\n  ".join(lines)
+
+
+def _stronger(name: str, other: str) -> bool:
+    return implied_by(name) > implied_by(other)

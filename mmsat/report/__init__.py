@@ -1,0 +1,1 @@
+"""Evidence as words, JSON and pictures."""
