@@ -1,0 +1,155 @@
+"""A trace as its author stated it: what every reader fills in, and `rules.finish` completes."""
+
+from mmsat import buffers
+from mmsat.errors import InputError
+from mmsat.formats import growing
+from mmsat.formats.limits import MAX_EVENTS, MAX_LOCATIONS, MAX_THREADS, too_many
+from mmsat.formats.numbering import Numbering
+from mmsat.kinds import NO_BEGIN, NO_END
+
+# The fields of an event that may hold nil.
+LOADED = 1
+STORED = 2
+OPERAND = 4
+
+_SURELY_LARGE = 1 << 13
+
+
+class Draft:
+    """Growing columns like a `Trace`'s, with values not yet wrapped and pins not yet checked.
+
+    Attributes:
+        at_line: the line being read, which labels whatever is added.
+        expected: a guess of the final size, which spares a large trace repeated copying.
+        named_width: the width that each operator names, or 0.
+        nil_fields: the fields of each event that hold nil.
+        initials, finals: `(location, value, line)`, where a value of `None` is nil.
+        pins: source, read and line, three items to a pin.
+    """
+
+    def __init__(self, file: str | None, expected: int) -> None:
+        self.file = file
+        self.name: str | None = None
+        self.at_line = 0
+        self.expected = expected
+        self.size = 0
+        self.kind = self.operator = self.named_width = self.nil_fields = buffers.octets(0)
+        self.thread = self.location = self.line = buffers.ints(0, 0)
+        self.loaded = self.stored = self.begin = self.end = self.operand = buffers.longs(0)
+        self.thread_numbers = Numbering()
+        self.location_numbers = Numbering()
+        self.threads: list[str] = []
+        self.locations: list[str] = []
+        self.initials: list[tuple[int, int | None, int]] = []
+        self.finals: list[tuple[int, int | None, int]] = []
+        self.pins = buffers.Stack(0)
+
+    def error(self, reason: str, line: int) -> InputError:
+        return InputError(reason, self.file, line, 1)
+
+    def name_thread(self, name: str) -> int:
+        """Name the thread that `thread_numbers` has just numbered."""
+        if len(self.threads) >= MAX_THREADS:
+            raise self.error(too_many("threads", MAX_THREADS), self.at_line)
+        self.threads.append(name)
+        return 0
+
+    def name_location(self, name: str) -> int:
+        """Name the location that `location_numbers` has just numbered."""
+        if len(self.locations) >= MAX_LOCATIONS:
+            raise self.error(too_many("locations", MAX_LOCATIONS), self.at_line)
+        self.locations.append(name)
+        return 0
+
+    def add(self, kind: int, thread: int, location: int, loaded: int, stored: int) -> int:
+        """Append an event and return its index."""
+        event = self.size
+        if event == len(self.kind):
+            self._grow()
+        self.kind[event] = kind
+        self.thread[event] = thread
+        self.location[event] = location
+        self.loaded[event] = loaded
+        self.stored[event] = stored
+        self.line[event] = self.at_line
+        if len(self.begin):
+            self.begin[event] = NO_BEGIN
+            self.end[event] = NO_END
+        self.size += 1
+        return event
+
+    def set_stamps(self, event: int, begin: int, end: int) -> int:
+        if end < begin:
+            reason = f"found the end stamp {end}, expected none before the begin stamp {begin}"
+            raise self.error(reason, self.line[event])
+        if not len(self.begin):
+            self.begin = buffers.longs(len(self.kind))
+            self.end = buffers.longs(len(self.kind))
+            for earlier in range(self.size):
+                self.begin[earlier] = NO_BEGIN
+                self.end[earlier] = NO_END
+        self.begin[event] = begin
+        self.end[event] = end
+        return 0
+
+    def set_operator(self, event: int, operator: int, width: int, operand: int) -> int:
+        """Spell a read-modify-write as an operator. A compare-exchange expects `operand`."""
+        if not len(self.operator):
+            self.operator = buffers.octets(len(self.kind))
+            self.named_width = buffers.octets(len(self.kind))
+            self.operand = buffers.longs(len(self.kind))
+        self.operator[event] = operator
+        self.named_width[event] = width
+        self.operand[event] = operand
+        return 0
+
+    def set_nil(self, event: int, fields: int) -> int:
+        if not len(self.nil_fields):
+            self.nil_fields = buffers.octets(len(self.kind))
+        self.nil_fields[event] = fields
+        return 0
+
+    def add_initial(self, location: int, value: int | None) -> int:
+        if len(self.initials) >= MAX_LOCATIONS:
+            raise self.error(too_many("initial values", MAX_LOCATIONS), self.at_line)
+        self.initials.append((location, value, self.at_line))
+        return 0
+
+    def add_final(self, location: int, value: int | None) -> int:
+        if len(self.finals) >= MAX_LOCATIONS:
+            raise self.error(too_many("final values", MAX_LOCATIONS), self.at_line)
+        self.finals.append((location, value, self.at_line))
+        return 0
+
+    def add_pin(self, source: int, read: int) -> int:
+        if self.pins.size >= 3 * MAX_EVENTS:
+            raise self.error(too_many("pins", MAX_EVENTS), self.at_line)
+        self.pins.push(source)
+        self.pins.push(read)
+        self.pins.push(self.at_line)
+        return 0
+
+    def _grow(self) -> int:
+        size = self.size
+        if size >= MAX_EVENTS:
+            raise self.error(too_many("events", MAX_EVENTS), self.at_line)
+        capacity = max(2 * size, 32)
+        if size >= _SURELY_LARGE or self.expected <= _SURELY_LARGE:
+            capacity = max(capacity, self.expected)
+        capacity = min(capacity, MAX_EVENTS)
+        self.kind = growing.more_octets(self.kind, size, capacity)
+        self.thread = growing.more_ints(self.thread, size, capacity)
+        self.location = growing.more_ints(self.location, size, capacity)
+        self.line = growing.more_ints(self.line, size, capacity)
+        self.loaded = growing.more_longs(self.loaded, size, capacity)
+        self.stored = growing.more_longs(self.stored, size, capacity)
+        if len(self.begin):
+            self.begin = growing.more_longs(self.begin, size, capacity)
+            self.end = growing.more_longs(self.end, size, capacity)
+        if len(self.operator):
+            self.operator = growing.more_octets(self.operator, size, capacity)
+            self.named_width = growing.more_octets(self.named_width, size, capacity)
+            self.operand = growing.more_longs(self.operand, size, capacity)
+        if len(self.nil_fields):
+            self.nil_fields = growing.more_octets(self.nil_fields, size, capacity)
+        return 0

@@ -1,0 +1,40 @@
+cimport cython
+from mmsat.formats cimport names
+from mmsat.formats.cursor cimport Cursor, keyword
+from mmsat.formats.draft cimport Draft
+from mmsat.formats.labels cimport Labels
+from mmsat.formats.numbering cimport Numbering
+
+cdef int BLOCKED, DIFFERS, FENCE, INITIAL, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE, CMPXCHG
+cdef int LOADED, OPERAND, STORED
+cdef long long NO_BEGIN, NO_END
+cdef long long _CHECK, _INIT, _FINAL, _MAYBE, _NIL, _SYNC, _FENCE, _MFENCE, _WAIT, _NOTIFY
+cdef long long _OK, _NOT_EQUAL, _TIMED_OUT, _BLOCKED
+cdef str LOCATION
+cdef Numbering _operators
+
+@cython.final
+cdef class Grammar:
+    cdef Cursor cursor
+    cdef Draft draft
+    cdef Labels labels
+    cdef bint stated
+    cdef int nil_fields
+    @cython.locals(ends=bint)
+    cdef bint read_line(self) except -1
+    cdef bint _statement(self) except -1
+    cdef int _pin(self) except -1
+    cdef Labels _labels(self)
+    cdef int _event(self, int thread) except -1
+    cdef int _operation(self, int thread, bint uncertain) except -1
+    cdef int _label(self) except -1
+    cdef int _access(self, int thread) except -1
+    cdef int _read_modify_write(self, int thread, int closer) except -1
+    cdef int _operator(self, int thread, int operator, int width) except -1
+    @cython.locals(kind=int)
+    cdef int _wait(self, int thread) except -1
+    cdef int _notify(self, int thread) except -1
+    cdef int _location(self) except -1
+    cdef long long _value(self, int field) except? 123456789
+    cdef _stated_value(self)
+    cdef long long _stamp(self) except? 123456789

@@ -1,0 +1,230 @@
+"""The grammar of one line of trace text."""
+
+from mmsat.formats import names
+from mmsat.formats.cursor import Cursor, keyword
+from mmsat.formats.draft import LOADED, OPERAND, STORED, Draft
+from mmsat.formats.labels import Labels
+from mmsat.formats.names import LOCATION
+from mmsat.formats.numbering import Numbering
+from mmsat.kinds import (
+    BLOCKED,
+    DIFFERS,
+    FENCE,
+    INITIAL,
+    NO_BEGIN,
+    NO_END,
+    NOTIFY,
+    READ,
+    UNCERTAIN,
+    WOKEN,
+    WRITE,
+    Operator,
+)
+
+CMPXCHG = Operator.CMPXCHG
+_CHECK = keyword("check")
+_INIT = keyword("init")
+_FINAL = keyword("final")
+_MAYBE = keyword("maybe")
+_NIL = keyword("nil")
+_SYNC = keyword("sync")
+_FENCE = keyword("fence")
+_MFENCE = keyword("mfence")
+_WAIT = keyword("wait")
+_NOTIFY = keyword("notify")
+_OK = keyword("ok")
+_NOT_EQUAL = keyword("not-equal")
+_TIMED_OUT = keyword("timed-out")
+_BLOCKED = keyword("blocked")
+
+# Five spellings of each operator, so that a spelling's index gives its operator and its width.
+_operators = Numbering()
+for _operator in list(Operator)[1:]:
+    for _width in ("", "8", "16", "32", "64"):
+        _operators.of_number(keyword(_operator.name + _width))
+
+
+class Grammar:
+    """Reads the lines of one trace into `draft`."""
+
+    def __init__(self, cursor: Cursor, draft: Draft) -> None:
+        self.cursor = cursor
+        self.draft = draft
+        self.labels: Labels | None = None
+        self.stated = False
+        self.nil_fields = 0
+
+    def read_line(self) -> bool:
+        """Read the line that the cursor has begun, and say whether it ends the trace."""
+        ends = False
+        if not self.cursor.at_end():
+            self.draft.at_line = self.cursor.line
+            ends = self._statement()
+            self.stated = True
+        elif self.cursor.peek() == ord("#") and not self.stated and self.draft.name is None:
+            self.cursor.comment()
+            comment = self.cursor.text[self.cursor.start : self.cursor.end]
+            self.draft.name = comment.decode().strip() or None
+        self.cursor.end_line()
+        return ends
+
+    def _statement(self) -> bool:
+        self.cursor.word("a thread, as in '0: x := 1'")
+        if self.cursor.take(ord(":")):
+            self._event(names.thread(self.cursor, self.draft))
+        elif self.cursor.take_pair(ord("-"), ord(">")):
+            self._pin()
+        elif self.cursor.keyword == _CHECK:
+            return True
+        elif self.cursor.keyword == _INIT:
+            location = self._location()
+            self.cursor.expect_pair(ord(":"), ord("="))
+            self.draft.add_initial(location, self._stated_value())
+        elif self.cursor.keyword == _FINAL:
+            location = self._location()
+            self.cursor.expect_pair(ord("="), ord("="))
+            self.draft.add_final(location, self._stated_value())
+        else:
+            raise self.cursor.error("':' after a thread, or '->' after a label", self.cursor.at)
+        return False
+
+    def _pin(self) -> int:
+        source = INITIAL if self.cursor.keyword == _INIT else self._labels().number(self.cursor)
+        self.cursor.word("the label of a read")
+        return self.draft.add_pin(source, self._labels().number(self.cursor))
+
+    def _labels(self) -> Labels:
+        if self.labels is None:
+            self.labels = Labels()
+        return self.labels
+
+    def _event(self, thread: int) -> int:
+        self.nil_fields = 0
+        event = self._operation(thread, False)
+        if self.nil_fields:
+            self.draft.set_nil(event, self.nil_fields)
+        if self.cursor.take(ord("@")):
+            begin = self._stamp() if self.cursor.at_number() else NO_BEGIN
+            self.cursor.expect(ord(":"))
+            end = self._stamp() if self.cursor.at_number() else NO_END
+            self.draft.set_stamps(event, begin, end)
+        return event
+
+    def _operation(self, thread: int, uncertain: bool) -> int:
+        mark = self.cursor.peek()
+        if mark == ord("["):
+            self._label()
+            mark = self.cursor.peek()
+        if mark == ord("{") or mark == ord("<"):
+            self.cursor.take(mark)
+            return self._read_modify_write(thread, ord("}") if mark == ord("{") else ord(">"))
+        self.cursor.word("an operation, such as 'x := 1', 'x == 1' or 'sync'")
+        word = self.cursor.keyword
+        mark = self.cursor.peek()
+        # A keyword may also name a location; what follows tells them apart.
+        if word == ord("m") or mark == ord(":") or mark == ord("="):
+            return self._access(thread)
+        if word == _SYNC or word == _FENCE or word == _MFENCE:
+            return self.draft.add(FENCE, thread, -1, 0, 0)
+        if word == _WAIT:
+            return self._wait(thread)
+        if word == _NOTIFY:
+            return self._notify(thread)
+        if word == _MAYBE and not uncertain:
+            event = self._operation(thread, True)
+            self.draft.kind[event] |= UNCERTAIN
+            return event
+        spelling = _operators.find_number(word)
+        if spelling < 0:
+            expected = "an operation: a keyword such as 'sync', or a location and ':=' or '=='"
+            raise self.cursor.error(expected, self.cursor.start)
+        return self._operator(thread, spelling // 5 + 1, 4 << spelling % 5 if spelling % 5 else 0)
+
+    def _label(self) -> int:
+        self.cursor.expect(ord("["))
+        self.cursor.word("a label")
+        if self.cursor.keyword == _INIT:
+            raise self.cursor.error("a label other than the initial write's", self.cursor.start)
+        self._labels().define(self.cursor, self.draft)
+        return self.cursor.expect(ord("]"))
+
+    def _access(self, thread: int) -> int:
+        location = names.location(self.cursor, self.draft)
+        if self.cursor.take_pair(ord("="), ord("=")):
+            return self.draft.add(READ, thread, location, self._value(LOADED), 0)
+        if self.cursor.take_pair(ord(":"), ord("=")):
+            return self.draft.add(WRITE, thread, location, 0, self._value(STORED))
+        raise self.cursor.error("':=' or '=='", self.cursor.at)
+
+    def _read_modify_write(self, thread: int, closer: int) -> int:
+        location = self._location()
+        self.cursor.expect_pair(ord("="), ord("="))
+        loaded = self._value(LOADED)
+        self.cursor.expect(ord(";"))
+        second = self.cursor.at
+        if self._location() != location:
+            expected = f"the location that was read, {self.draft.locations[location]}"
+            raise self.cursor.error(expected, second)
+        self.cursor.expect_pair(ord(":"), ord("="))
+        stored = self._value(STORED)
+        self.cursor.expect(closer)
+        return self.draft.add(READ | WRITE, thread, location, loaded, stored)
+
+    def _operator(self, thread: int, operator: int, width: int) -> int:
+        location = self._location()
+        operand = self._value(OPERAND)
+        stored = self._value(STORED) if operator == CMPXCHG else 0
+        self.cursor.expect_pair(ord("-"), ord(">"))
+        event = self.draft.add(READ | WRITE, thread, location, self._value(LOADED), stored)
+        self.draft.set_operator(event, operator, width, operand)
+        return event
+
+    def _wait(self, thread: int) -> int:
+        location = self._location()
+        value = self._value(LOADED)
+        self.cursor.expect_pair(ord("-"), ord(">"))
+        expected = "'ok', 'not-equal', 'timed-out' or 'blocked'"
+        self.cursor.word(expected)
+        kind = READ | FENCE
+        if self.cursor.keyword == _OK:
+            kind |= WOKEN
+        elif self.cursor.keyword == _NOT_EQUAL:
+            kind |= DIFFERS
+        elif self.cursor.keyword == _BLOCKED:
+            kind |= BLOCKED
+        elif self.cursor.keyword != _TIMED_OUT:
+            raise self.cursor.error(expected, self.cursor.start)
+        return self.draft.add(kind, thread, location, value, 0)
+
+    def _notify(self, thread: int) -> int:
+        location = self._location()
+        count = self.cursor.number("the most threads to wake")
+        self.cursor.expect_pair(ord("-"), ord(">"))
+        woke = self.cursor.number("the number of threads woken")
+        if woke < 0:
+            raise self.cursor.error("the number of threads woken", self.cursor.start)
+        return self.draft.add(NOTIFY | FENCE, thread, location, woke, count)
+
+    def _location(self) -> int:
+        self.cursor.word(LOCATION)
+        return names.location(self.cursor, self.draft)
+
+    def _value(self, field: int) -> int:
+        if self.cursor.peek() | 32 != ord("n"):
+            return self.cursor.number("a value")
+        self.cursor.word("a value")
+        if self.cursor.keyword != _NIL:
+            raise self.cursor.error("a value", self.cursor.start)
+        self.nil_fields |= field
+        return 0
+
+    def _stated_value(self) -> int | None:
+        self.nil_fields = 0
+        value = self._value(STORED)
+        return None if self.nil_fields else value
+
+    def _stamp(self) -> int:
+        stamp = self.cursor.number("a stamp")
+        if stamp < 0 and not self.cursor.negative:
+            raise self.cursor.error("a stamp below 2^63", self.cursor.start)
+        return stamp

@@ -1,0 +1,30 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.formats cimport bits, growing
+
+cdef unsigned long long _ALL_BITS, _GOLDEN, _SEED
+
+cdef unsigned long long _mix(unsigned long long key) noexcept
+
+@cython.final
+cdef class Numbering:
+    cdef readonly int size
+    cdef int shift
+    cdef long long[::1] keys, ends
+    cdef unsigned char[::1] letters
+    cdef int[::1] slots
+    @cython.locals(index=int)
+    cpdef int of_number(self, long long number) except -1
+    @cython.locals(slot=Py_ssize_t, index=int)
+    cdef int find_number(self, long long number) except -2
+    @cython.locals(digest="unsigned long long", slot=Py_ssize_t, index=int, at=Py_ssize_t, used=Py_ssize_t)
+    cdef int of_word(self, bytes text, Py_ssize_t start, Py_ssize_t end) except -1
+    cdef bint is_number(self, int index) except -1
+    cdef str word(self, int index)
+    @cython.locals(first=Py_ssize_t, at=Py_ssize_t)
+    cdef bint _spells(self, int index, bytes text, Py_ssize_t start, Py_ssize_t end) except -1
+    @cython.locals(index=int)
+    cdef int _add(self, long long key, Py_ssize_t length) except -1
+    @cython.locals(slot=Py_ssize_t)
+    cdef void _place(self, int index) except *
+    cdef int _grow(self) except -1

@@ -1,0 +1,19 @@
+cimport cython
+from mmsat.formats cimport rules
+from mmsat.formats.cursor cimport Cursor
+from mmsat.formats.draft cimport Draft
+from mmsat.formats.grammar cimport Grammar
+from mmsat.trace cimport Trace
+
+@cython.final
+cdef class Scanner:
+    cdef object source
+    cdef Cursor cursor
+    cdef Py_ssize_t expected
+    cdef bint first, in_bad_trace
+    @cython.locals(grammar=Grammar, first=bint, ended=bint)
+    cpdef next_trace(self)
+    cdef Trace _finish(self, Grammar grammar)
+    cdef bint _load(self) except -1
+    cdef _give_up(self, error)
+    cdef int _skip_trace(self) except -1

@@ -1,0 +1,11 @@
+cimport cython
+from mmsat.trace cimport Trace
+
+cdef int ACCESS, BLOCKED, DIFFERS, FENCE, INITIAL, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
+cdef long long NO_BEGIN, NO_END
+
+cpdef str value_text(Trace trace, value)
+cpdef str event_text(Trace trace, int event)
+cpdef str operation_text(Trace trace, int event)
+cdef str _operator_text(Trace trace, int event)
+cdef str _event_line(Trace trace, int event, str label)

@@ -1,0 +1,118 @@
+"""Writes traces and their events as trace text."""
+
+from collections.abc import Iterator
+
+from mmsat.kinds import (
+    ACCESS,
+    BLOCKED,
+    DIFFERS,
+    FENCE,
+    INITIAL,
+    NO_BEGIN,
+    NO_END,
+    NOTIFY,
+    READ,
+    UNCERTAIN,
+    WOKEN,
+    WRITE,
+    Operator,
+)
+from mmsat.trace import Final, Trace
+
+WAIT_RESULTS = {WOKEN: "ok", DIFFERS: "not-equal", 0: "timed-out", BLOCKED: "blocked"}
+OPERATORS = tuple(operator.name.lower() for operator in Operator)
+
+
+def value_text(trace: Trace, value: int) -> str:
+    return "nil" if value == trace.nil else str(value)
+
+
+def event_text(trace: Trace, event: int) -> str:
+    """The event's line, as in `0: x := 1 @ 5:9`."""
+    return _event_line(trace, event, "")
+
+
+def operation_text(trace: Trace, event: int) -> str:
+    """The event without its thread and stamps, as in `x := 1`."""
+    if not 0 <= event < trace.size:
+        raise IndexError(f"no event {event} in {trace!r}")
+    kind = trace.kind[event]
+    if trace.location[event] < 0:
+        return "sync"
+    location = trace.locations[trace.location[event]]
+    if kind & NOTIFY:
+        return f"notify {location} {trace.stored[event]} -> {trace.loaded[event]}"
+    loaded = value_text(trace, trace.loaded[event]) if kind & READ else ""
+    if kind & FENCE:
+        return f"wait {location} {loaded} -> {WAIT_RESULTS[kind & (WOKEN | DIFFERS | BLOCKED)]}"
+    maybe = "maybe " if kind & UNCERTAIN else ""
+    if len(trace.operator) and trace.operator[event]:
+        return f"{maybe}{_operator_text(trace, event)} -> {loaded}"
+    if not kind & WRITE:
+        return f"{location} == {loaded}"
+    write = f"{location} := {value_text(trace, trace.stored[event])}"
+    if kind & ACCESS == ACCESS:
+        return f"{maybe}{{ {location} == {loaded}; {write} }}"
+    return maybe + write
+
+
+def initial_text(trace: Trace, location: int) -> str:
+    return f"init {trace.locations[location]} := {value_text(trace, trace.initial[location])}"
+
+
+def final_text(trace: Trace, final: Final) -> str:
+    return f"final {trace.locations[final.location]} == {value_text(trace, final.value)}"
+
+
+def to_text(trace: Trace) -> str:
+    """Text that parses back to an equivalent trace. It has no closing `check`."""
+    return "".join([f"{line}\n" for line in text_lines(trace)])
+
+
+def text_lines(trace: Trace) -> Iterator[str]:
+    if trace.name:
+        yield "# " + "".join([letter if letter.isprintable() else " " for letter in trace.name])
+    for location in stated_initials(trace):
+        yield initial_text(trace, location)
+    pins = pinned(trace)
+    labelled = {event for pin in pins for event in pin}
+    for event in range(trace.size):
+        yield _event_line(trace, event, f"[e{event}] " if event in labelled else "")
+    if not trace.size:
+        yield "0: sync  # changes nothing, but trace text needs an operation"
+    for source, read in pins:
+        yield f"init -> e{read}" if source == INITIAL else f"e{source} -> e{read}"
+    for final in trace.finals:
+        yield final_text(trace, final)
+
+
+def stated_initials(trace: Trace) -> list[int]:
+    """The locations in use whose initial value is stated, or is not 0."""
+    used = {*memoryview(trace.location), *[final.location for final in trace.finals]} - {-1}
+    return [at for at in sorted(used) if trace.initial[at] or at in trace.initial_lines]
+
+
+def pinned(trace: Trace) -> list[tuple[int, int]]:
+    """Each pin's source and read."""
+    return [
+        (source, read) for read, source in enumerate(memoryview(trace.pin)) if source >= INITIAL
+    ]
+
+
+def _operator_text(trace: Trace, event: int) -> str:
+    location = trace.location[event]
+    width = "" if trace.width[location] == 64 else str(trace.width[location])
+    operands = value_text(trace, trace.operand[event])
+    if trace.operator[event] == Operator.CMPXCHG:
+        operands += f" {value_text(trace, trace.stored[event])}"
+    return f"{OPERATORS[trace.operator[event]]}{width} {trace.locations[location]} {operands}"
+
+
+def _event_line(trace: Trace, event: int, label: str) -> str:
+    operation = operation_text(trace, event)
+    line = f"{trace.threads[trace.thread[event]]}: {label}{operation}"
+    if not len(trace.begin):
+        return line
+    begin = "" if trace.begin[event] == NO_BEGIN else str(trace.begin[event])
+    end = "" if trace.end[event] == NO_END else str(trace.end[event])
+    return f"{line} @ {begin}:{end}" if begin or end else line

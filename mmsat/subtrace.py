@@ -1,0 +1,114 @@
+"""Part of a trace, as a trace of its own."""
+
+from collections.abc import Iterable
+
+from mmsat import buffers
+from mmsat.buffers import Bytes, Ints, Longs
+from mmsat.kinds import ACCESS, INITIAL, NO_SOURCE, READ
+from mmsat.trace import Final, Trace
+
+
+def select(
+    trace: Trace,
+    events: Iterable[int],
+    relaxed: Iterable[int] = (),
+    finals: Iterable[Final] | None = None,
+) -> Trace:
+    """The trace of `events` alone: its event `i` is the `i`-th smallest of them.
+
+    Line labels, the numbering of threads and locations, widths and initial values stay. Each
+    read-modify-write in `relaxed` becomes its write. A pin stays if both its ends do. `finals`
+    are the final values to keep, by default all.
+    """
+    kept = _ascending(events, trace.size)
+    kind = _octets_at(trace.kind, kept)
+    loaded = _longs_at(trace.loaded, kept)
+    operator = _octets_at(trace.operator, kept)
+    for event in relaxed:
+        at = _position(kept, event)
+        if at >= 0 and kind[at] & ACCESS == ACCESS:
+            kind[at] &= ~READ
+            loaded[at] = 0
+            if len(operator):
+                operator[at] = 0
+    part = Trace(
+        kind,
+        _ints_at(trace.thread, kept),
+        _ints_at(trace.location, kept),
+        loaded,
+        _longs_at(trace.stored, kept),
+        _ints_at(trace.line, kept),
+        trace.threads,
+        trace.locations,
+    )
+    part.begin = _longs_at(trace.begin, kept)
+    part.end = _longs_at(trace.end, kept)
+    part.operator = operator
+    part.operand = _longs_at(trace.operand, kept)
+    part.initial = trace.initial
+    part.width = trace.width
+    part.initial_lines = trace.initial_lines
+    part.finals = trace.finals if finals is None else tuple(finals)
+    part.nil = trace.nil
+    part.name = trace.name
+    part.file = trace.file
+    if len(trace.pin):
+        _keep_pins(trace, kept, part)
+    return part
+
+
+def _ascending(events: Iterable[int], size: int) -> Ints:
+    kept = buffers.Stack(16)
+    for event in sorted(events):
+        if not 0 <= event < size:
+            raise IndexError(f"no event {event} in a trace of {size}")
+        if not kept.size or kept.items[kept.size - 1] != event:
+            kept.push(event)
+    return kept.used()
+
+
+def _position(kept: Ints, event: int) -> int:
+    """Where `event` is in `kept`, or `NO_SOURCE`."""
+    low, high = 0, len(kept)
+    while low < high:
+        middle = (low + high) // 2
+        if kept[middle] < event:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < len(kept) and kept[low] == event else NO_SOURCE
+
+
+def _keep_pins(trace: Trace, kept: Ints, part: Trace) -> int:
+    pin = buffers.ints(part.size, NO_SOURCE)
+    for read in range(part.size):
+        source = trace.pin[kept[read]]
+        if source >= 0:
+            source = _position(kept, source)
+        if source >= INITIAL and part.kind[read] & READ:
+            pin[read] = source
+            part.pin_lines[read] = trace.pin_lines[kept[read]]
+    if part.pin_lines:
+        part.pin = pin
+    return 0
+
+
+def _octets_at(column: Bytes, kept: Ints) -> Bytes:
+    items = buffers.octets(len(kept) if len(column) else 0)
+    for at in range(len(items)):
+        items[at] = column[kept[at]]
+    return items
+
+
+def _ints_at(column: Ints, kept: Ints) -> Ints:
+    items = buffers.ints(len(kept), 0)
+    for at in range(len(items)):
+        items[at] = column[kept[at]]
+    return items
+
+
+def _longs_at(column: Longs, kept: Ints) -> Longs:
+    items = buffers.longs(len(kept) if len(column) else 0)
+    for at in range(len(items)):
+        items[at] = column[kept[at]]
+    return items
