@@ -16,6 +16,7 @@ cpdef long long[::1] longs(Py_ssize_t count)
 @cython.locals(array="int[::1]")
 cpdef int[::1] ints(Py_ssize_t count, int fill)
 cdef void refill(int[::1] array, int fill) noexcept nogil
+cpdef int[::1] copy(int[::1] array)
 @cython.locals(index=int)
 cpdef int[::1] ints_of(values)
 

@@ -103,6 +103,13 @@ def refill(array: Ints, fill: int) -> None:
         array[index] = fill
 
 
+def copy(array: Ints) -> Ints:
+    twin = ints(len(array), 0)
+    for index in range(len(array)):
+        twin[index] = array[index]
+    return twin
+
+
 def ints_of(values: Sequence[int]) -> Ints:
     array = ints(len(values), 0)
     for index, value in enumerate(values):

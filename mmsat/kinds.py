@@ -16,6 +16,8 @@ NOTIFY = 128  # with FENCE: asked to wake `stored` threads (unsigned), and woke 
 ACCESS = READ | WRITE
 SORT = READ | WRITE | FENCE  # the bits that a model's sets can tell apart
 
+NONE = -1  # in any array of indices
+
 # What stands in place of an event index, as a source or a pin.
 INITIAL = -1  # the location's initial write
 NO_SOURCE = -2  # not a read, not pinned, or not decided

@@ -97,7 +97,7 @@ class Rule:
     label: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Family:
     """One `serialize` clause: a view, or one for each thread, location, or both.
 

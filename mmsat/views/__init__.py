@@ -1,0 +1,1 @@
+"""Turns a model and a trace into graphs of linear size, without ever listing a relation's pairs."""

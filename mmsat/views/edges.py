@@ -1,0 +1,45 @@
+"""A graph under construction."""
+
+from mmsat.buffers import Stack
+from mmsat.errors import UndecidedError
+
+MAX_EDGES = 1 << 28
+
+
+class Edges:
+    """Edges between nodes: first the trace's events, then relays, which only pass order along.
+
+    A relay stands at an event, which names it in a conflict. While `gated` is set, new edges count
+    only in the view of the thread that their target stands in; such an edge stores `~source`.
+    """
+
+    def __init__(self, event_count: int) -> None:
+        self.event_count = event_count
+        self.sources = Stack(6 * event_count)
+        self.targets = Stack(6 * event_count)
+        self.relay_events = Stack(event_count)
+        self.gated = False
+
+    def node_count(self) -> int:
+        return self.event_count + self.relay_events.size
+
+    def event_at(self, node: int) -> int:
+        return node if node < self.event_count else self.relay_events.items[node - self.event_count]
+
+    def relay(self, event: int) -> int:
+        return self.event_count + self.relay_events.push(event)
+
+    def add(self, source: int, target: int) -> int:
+        if self.targets.size == MAX_EDGES:
+            raise UndecidedError(f"the model's graph on this trace passes {MAX_EDGES:,} edges")
+        self.sources.push(~source if self.gated else source)
+        return self.targets.push(target)
+
+    def relay_after(self, node: int, event: int) -> int:
+        relay = self.relay(event)
+        self.add(node, relay)
+        return relay
+
+    def standing_at(self, node: int, event: int) -> int:
+        """`node`, or a relay after it: a conflict must name every event that its paths turn at."""
+        return node if self.event_at(node) == event else self.relay_after(node, event)

@@ -1,0 +1,23 @@
+cimport cython
+from mmsat.trace cimport Trace
+from mmsat.views cimport grouping
+from mmsat.views.blocks cimport Blocks
+from mmsat.views.clocks cimport Clocks
+from mmsat.views.edges cimport Edges
+from mmsat.views.links cimport Links
+from mmsat.views.paths cimport Paths
+
+cdef int SORT, NONE, LARGE
+cdef object AS_IS, BY_CLOCKS
+
+@cython.final
+cdef class Graph:
+    cdef Trace trace
+    cdef readonly int size, own, other
+    cdef readonly int[::1] start, before
+    cdef int[::1] relay_events, superseding
+    cdef list clocks
+    cdef _build(self, Links links, Blocks blocks, family, budget)
+    cdef int event_at(self, int node) noexcept nogil
+    cdef bint is_member(self, int event, int thread) noexcept nogil
+    cpdef list events_behind(self, int source, int target)

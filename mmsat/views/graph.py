@@ -1,0 +1,82 @@
+"""One graph of what must come before what, shared by all the views of a family."""
+
+from mmsat.budget import Budget
+from mmsat.kinds import NONE, SORT
+from mmsat.model.syntax import Family
+from mmsat.trace import Trace
+from mmsat.views import grouping
+from mmsat.views.blocks import Blocks
+from mmsat.views.clocks import Clocks
+from mmsat.views.edges import Edges
+from mmsat.views.links import Links
+from mmsat.views.paths import Paths
+from mmsat.views.plan import Reach, strands_of
+
+LARGE = 1 << 14  # events; below this, no step of building takes long enough to watch the clock
+AS_IS, BY_CLOCKS = Reach.AS_IS, Reach.BY_CLOCKS
+
+
+class Graph:
+    """The family's rules and the demands of `blocks.sources`, as each node's predecessors.
+
+    Nodes below `trace.size` are events, and the rest are relays. The predecessors of a node are
+    `before[start[node] : start[node + 1]]`. In any one view:
+
+    - an event that is no member does not exist, and neither do its edges;
+    - a negative entry is an edge from `~entry`, and exists only if `event_at(node)` is an event of
+      the view's thread.
+
+    The members must then be in an order that keeps every path between them. A cycle of relays alone
+    is no conflict. In a per-location family, no such path leads from one location to another.
+    """
+
+    def __init__(
+        self, trace: Trace, links: Links, blocks: Blocks, family: Family, budget: Budget
+    ) -> None:
+        self.trace = trace
+        self.own, self.other = family.members
+        self.clocks: list[Clocks] = []
+        self._build(links, blocks, family, budget)
+
+    def _build(self, links: Links, blocks: Blocks, family: Family, budget: Budget) -> None:
+        trace = self.trace
+        edges = Edges(trace.size)
+        paths = Paths(trace, links, blocks.sources, edges)
+        for strand in strands_of(family):
+            if trace.size > LARGE:
+                budget.tick()
+            reach = strand.reach
+            if reach is AS_IS:
+                paths.add(strand, NONE)
+            elif reach is BY_CLOCKS:
+                clocks = Clocks(trace, links, blocks.sources, strand)
+                clocks.add_edges(edges, budget)
+                self.clocks.append(clocks)
+            else:
+                for location in range(trace.location_count):
+                    budget.tick()
+                    paths.add(strand, location)
+        blocks.add_edges(edges, links, family.forwarding)
+        self.size = edges.node_count()
+        self.relay_events = edges.relay_events.used()
+        self.superseding = paths.superseding
+        rows = grouping.group(edges.sources.used(), edges.targets.used(), self.size)
+        self.start = rows.start
+        self.before = rows.items
+
+    def event_at(self, node: int) -> int:
+        return node if node < self.trace.size else self.relay_events[node - self.trace.size]
+
+    def is_member(self, event: int, thread: int) -> bool:
+        mask = self.own if self.trace.thread[event] == thread else self.other
+        return mask >> (self.trace.kind[event] & SORT) & 1 != 0
+
+    def events_behind(self, source: int, target: int) -> list[int]:
+        """The events, beyond its two ends, that an edge may rest on."""
+        event = self.event_at(source)
+        superseded = len(self.superseding) and self.superseding[event]
+        events = [self.superseding[event]] if superseded else []
+        if max(source, target) < self.trace.size:
+            for clocks in self.clocks:
+                events += clocks.events_between(source, target)
+        return events
