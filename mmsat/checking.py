@@ -29,8 +29,9 @@ def check(
     """
     loaded = load_model(model)
     require_meaning(trace, loaded)
-    decision = decide(trace, loaded, find_backend(backend), Budget(timeout, progress))
-    return Result(trace, loaded, decision, timeout)
+    budget = Budget(timeout, progress)
+    decision = decide(trace, loaded, find_backend(backend), budget)
+    return Result(trace, loaded, decision, budget.remaining())
 
 
 def classify(

@@ -1,0 +1,36 @@
+"""The default backend: ordering variables and transitivity on demand."""
+
+from functools import partial
+
+from mmsat.backends import Backend, find_backend
+from mmsat.backends.lazy.candidates import Candidates
+from mmsat.backends.lazy.engine import order_writes
+from mmsat.backends.lazy.search import TangledError
+from mmsat.backends.solvers import solver_name
+from mmsat.budget import Budget
+from mmsat.evidence import Conflict, Witness
+from mmsat.kinds import UNCERTAIN
+from mmsat.model.syntax import Model
+from mmsat.trace import Trace
+
+
+def backend(solver: str | None) -> Backend:
+    return partial(_decide, solver_name(solver, incremental=True))
+
+
+def _decide(solver: str, trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
+    candidates = Candidates(trace)
+    if candidates.unwritten >= 0:
+        return Conflict(partial(list, (candidates.unwritten,)))
+    if candidates.impossible_final:
+        return Conflict(list)
+    try:
+        if candidates.open_count or trace.waits or trace.kinds & UNCERTAIN:
+            from mmsat.backends.lazy import repeats
+
+            return repeats.decide(trace, model, candidates, budget, solver)
+        sources = candidates.sources
+        del candidates  # its tables are a fifth of the peak memory
+        return order_writes(trace, model, sources, budget, solver)
+    except TangledError:
+        return find_backend(f"sat:{solver}")(trace, model, budget)

@@ -1,0 +1,20 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.trace cimport Trace
+
+cdef int DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE, NONE
+cdef unsigned long long _SPREAD, _WORD
+
+@cython.final
+cdef class Candidates:
+    cdef Trace trace
+    cdef readonly int value_count, open_count, unwritten
+    cdef readonly bint impossible_final
+    cdef readonly int[::1] wrote, read, writers, sources
+    cdef int[::1] table
+    cpdef int number(self, int location, long long value) noexcept
+    @cython.locals(mixed=cython.ulonglong, bucket=Py_ssize_t)
+    cdef Py_ssize_t _bucket(self, int location, long long value) noexcept
+    cdef _number_writes(self)
+    cdef _match_reads(self)
+    cdef bint _has_impossible_final(self)

@@ -1,0 +1,102 @@
+"""Matches each read with the writes that it may have seen."""
+
+from mmsat import buffers
+from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, NONE, READ, UNCERTAIN, WRITE
+from mmsat.trace import Trace
+
+_SPREAD = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio
+_WORD = 0xFFFFFFFFFFFFFFFF
+
+
+class Candidates:
+    """Numbers each pair of a location and a value that was written to it.
+
+    The number is the slot of its first write: `trace.size + location` for the initial value, and
+    otherwise the event. Numbers are below `value_count`.
+
+    Attributes:
+        wrote: for a write, the number of its value.
+        read: for a read, the number of `loaded`; NONE if nothing wrote that.
+        writers: by number, how many writes have the value, the initial one included.
+        sources: for a read, its pinned or only possible source; else NO_SOURCE.
+        open_count: how many reads are left without a source.
+        unwritten: a read that happened and has no possible source, or NONE.
+        impossible_final: whether a final value was never there, or a location has two.
+    """
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.value_count = trace.size + trace.location_count
+        self.wrote = buffers.ints(trace.size, 0)
+        self.read = buffers.ints(trace.size, 0)
+        self.writers = buffers.ints(self.value_count, 0)
+        self.sources = buffers.ints(trace.size, 0)
+        self.open_count = 0
+        self.unwritten = NONE
+        self._number_writes()
+        self._match_reads()
+        self.impossible_final = bool(trace.finals) and self._has_impossible_final()
+
+    def number(self, location: int, value: int) -> int:
+        """The number of `value` at `location`; NONE if nothing wrote it."""
+        if value == self.trace.initial[location]:
+            return self.trace.size + location
+        return self.table[self._bucket(location, value)] - 1
+
+    def _bucket(self, location: int, value: int) -> int:
+        """Where the table has the first write of the value, plus one, or else has room for it."""
+        mixed = (value + location * _SPREAD) & _WORD
+        mixed = (mixed ^ mixed >> 32) * _SPREAD & _WORD
+        bucket = (mixed >> 32) * len(self.table) >> 32
+        while self.table[bucket]:
+            write = self.table[bucket] - 1
+            if self.trace.stored[write] == value and self.trace.location[write] == location:
+                break
+            bucket = bucket + 1 if bucket + 1 < len(self.table) else 0
+        return bucket
+
+    def _number_writes(self) -> None:
+        trace = self.trace
+        writes = 0
+        for event in range(trace.size):
+            writes += trace.kind[event] & WRITE != 0
+        self.table = buffers.ints(4 * writes + 1, 0)
+        for location in range(trace.location_count):
+            self.writers[trace.size + location] = 1
+        for event in range(trace.size):
+            if not trace.kind[event] & WRITE:
+                continue
+            location = trace.location[event]
+            number = trace.size + location
+            if trace.stored[event] != trace.initial[location]:
+                bucket = self._bucket(location, trace.stored[event])
+                if not self.table[bucket]:
+                    self.table[bucket] = event + 1
+                number = self.table[bucket] - 1
+            self.wrote[event] = number
+            self.writers[number] += 1
+
+    def _match_reads(self) -> None:
+        trace = self.trace
+        for event in range(trace.size):
+            kind = trace.kind[event]
+            self.sources[event] = NO_SOURCE
+            if not kind & READ:
+                continue
+            number = self.number(trace.location[event], trace.loaded[event])
+            self.read[event] = number
+            if len(trace.pin) and trace.pin[event] != NO_SOURCE:
+                self.sources[event] = trace.pin[event]
+            elif number == NONE and not kind & (DIFFERS | UNCERTAIN):
+                self.unwritten = event
+            elif number == NONE or kind & DIFFERS or self.writers[number] > 1:
+                self.open_count += 1
+            else:
+                self.sources[event] = number if number < trace.size else INITIAL
+
+    def _has_impossible_final(self) -> bool:
+        values: dict[int, int] = {}
+        for location, value, _ in self.trace.finals:
+            if values.setdefault(location, value) != value or self.number(location, value) == NONE:
+                return True
+        return False

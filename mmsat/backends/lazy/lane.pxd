@@ -1,0 +1,24 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.backends.lazy.write_order cimport WriteOrder
+from mmsat.buffers cimport Stack
+from mmsat.trace cimport Trace
+from mmsat.views.graph cimport Graph
+
+cdef int WRITE, WAITING, PLACED, EVERY_SORT
+
+@cython.final
+cdef class Lane:
+    cdef Trace trace
+    cdef Graph graph
+    cdef WriteOrder order
+    cdef int thread, peak_rank
+    cdef unsigned char[::1] state
+    cdef int[::1] current
+    cdef Stack trail, peaks
+    cdef Lane next
+    cdef void _leave_out_others(self) noexcept nogil
+    cdef int place(self, int node) except -1 nogil
+    cdef int place_head(self, int head) except -1 nogil
+    cdef void undo(self, int rank) noexcept nogil
+    cdef int[::1] events(self)

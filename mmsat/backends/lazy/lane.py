@@ -1,0 +1,87 @@
+"""One view's schedule: the nodes placed so far, and what each location holds after them."""
+
+from mmsat import buffers
+from mmsat.backends.lazy.codes import PLACED, WAITING
+from mmsat.backends.lazy.write_order import WriteOrder
+from mmsat.buffers import Ints, Stack
+from mmsat.kinds import WRITE
+from mmsat.model.syntax import EVERY_EVENT
+from mmsat.trace import Trace
+from mmsat.views.graph import Graph
+
+EVERY_SORT = EVERY_EVENT.other
+
+
+class Lane:
+    """Events that are not in the view count as placed from the start, so nothing waits for them.
+
+    Attributes:
+        state: by node, WAITING, PLACING or PLACED.
+        current: by location, the slot of its last placed write.
+        trail: the placed nodes, in order.
+        peaks: where in the trail each head stands that was decided after all the heads before it.
+        next: another lane that must agree with this one.
+    """
+
+    def __init__(self, trace: Trace, graph: Graph, thread: int, order: WriteOrder) -> None:
+        self.trace = trace
+        self.graph = graph
+        self.thread = thread
+        self.order = order
+        self.state = buffers.octets(graph.size)
+        self.current = buffers.ints(self.trace.location_count, 0)
+        self.trail = Stack(graph.size)
+        self.peaks = Stack(self.trace.size)
+        self.peak_rank = -1
+        self.next: Lane | None = None
+        for location in range(self.trace.location_count):
+            self.current[location] = self.trace.size + location
+        if graph.other != EVERY_SORT:
+            self._leave_out_others()
+
+    def _leave_out_others(self) -> None:
+        for event in range(self.trace.size):
+            self.state[event] = WAITING if self.graph.is_member(event, self.thread) else PLACED
+
+    def place(self, node: int) -> int:
+        self.state[node] = PLACED
+        if node < self.trace.size and self.trace.kind[node] & WRITE:
+            location = self.trace.location[node]
+            self.order.displaced[node] = self.current[location]
+            self.current[location] = node
+        return self.trail.push(node)
+
+    def place_head(self, head: int) -> int:
+        rank = self.order.rank(head)
+        if rank > self.peak_rank:
+            self.peak_rank = rank
+            self.peaks.push(self.trail.size)
+        return self.place(head)
+
+    def undo(self, rank: int) -> None:
+        """Take back every head whose decision is `rank` or later, and all placed after one."""
+        keep = self.trail.size
+        while self.peak_rank >= rank:
+            keep = self.peaks.pop()
+            self.peak_rank = -1
+            if self.peaks.size:
+                self.peak_rank = self.order.rank(
+                    self.trail.items[self.peaks.items[self.peaks.size - 1]]
+                )
+        while self.trail.size > keep:
+            node = self.trail.pop()
+            self.state[node] = WAITING
+            if node < self.trace.size and self.trace.kind[node] & WRITE:
+                self.current[self.trace.location[node]] = self.order.displaced[node]
+        if self.next is not None:
+            self.next.undo(rank)
+
+    def events(self) -> Ints:
+        """The placed events, in order."""
+        events = buffers.ints(self.trace.size, 0)
+        count = 0
+        for index in range(self.trail.size):
+            if self.trail.items[index] < self.trace.size:
+                events[count] = self.trail.items[index]
+                count += 1
+        return events[:count]
