@@ -49,6 +49,7 @@ def select(
     part.width = trace.width
     part.initial_lines = trace.initial_lines
     part.finals = trace.finals if finals is None else tuple(finals)
+    part.narrowed_lines = trace.narrowed_lines
     part.nil = trace.nil
     part.name = trace.name
     part.file = trace.file

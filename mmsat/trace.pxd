@@ -16,4 +16,7 @@ cdef class Trace:
     cdef public unsigned char[::1] operator
     cdef public tuple finals
     cdef public dict initial_lines, pin_lines
+    cdef public frozenset narrowed_lines
     cdef public object nil, name, file
+    @cython.locals(kinds="unsigned char", waits="unsigned char")
+    cdef void _survey(self) noexcept

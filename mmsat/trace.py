@@ -1,11 +1,28 @@
 """A trace: events as columns, and the facts about its locations."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mmsat import buffers
 from mmsat.buffers import Bytes, Ints, Longs
 from mmsat.kinds import FENCE
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_NO_LINES: frozenset[int] = frozenset()
+# What a pickle holds: the constructor's columns, then the other columns, then everything else.
+_COLUMNS = {"kind": "B", "thread": "i", "location": "i", "loaded": "q", "stored": "q", "line": "i"}
+_OTHER_COLUMNS = {
+    "begin": "q",
+    "end": "q",
+    "pin": "i",
+    "operator": "B",
+    "operand": "q",
+    "initial": "q",
+    "width": "i",
+}
+_FACTS = ("finals", "initial_lines", "pin_lines", "narrowed_lines", "nil", "name", "file")
 
 
 class Final(NamedTuple):
@@ -38,6 +55,7 @@ class Trace:
         width: each location's width in bits.
         initial_lines: the line of each `init`, by location.
         pin_lines: the line of each pin, by read.
+        narrowed_lines: the lines without an operator whose value the location's width changed.
         nil: the number that stands for `nil` in this trace, if it has one; no other value is equal.
         kinds: the union of all `kind` bits.
         waits: whether any event is a wait or a notify.
@@ -74,14 +92,66 @@ class Trace:
         self.finals: tuple[Final, ...] = ()
         self.initial_lines: dict[int, int] = {}
         self.pin_lines: dict[int, int] = {}
+        self.narrowed_lines = _NO_LINES
         self.nil: int | None = None
         self.name: str | None = None
         self.file: str | None = None
-        self.kinds = 0
-        self.waits = False
+        self._survey()
+
+    @staticmethod
+    def from_arrays(
+        *,
+        kind: "ArrayLike",
+        thread: "ArrayLike",
+        location: "ArrayLike",
+        loaded: "ArrayLike",
+        stored: "ArrayLike",
+        begin: "ArrayLike | None" = None,
+        end: "ArrayLike | None" = None,
+        pin: "ArrayLike | None" = None,
+        operator: "ArrayLike | None" = None,
+        operand: "ArrayLike | None" = None,
+        width: "ArrayLike | None" = None,
+        initial: Mapping[int, int] | None = None,
+        finals: Mapping[int, int] | None = None,
+        name: str | None = None,
+    ) -> "Trace":
+        """A trace from integer columns with a row for each event. They are checked and copied.
+
+        The columns mean what the attributes of the same names do, except that `thread` holds any
+        numbers, `location` holds addresses, and `width` is each operator's, or 0. What an event
+        has no use for is ignored, so one array can be both `loaded` and `stored`. `initial` and
+        `finals` map addresses to values. Results name an event by its row, from 1.
+        """
+        from mmsat.formats.arrays import from_arrays
+
+        columns = {
+            "kind": kind,
+            "thread": thread,
+            "location": location,
+            "loaded": loaded,
+            "stored": stored,
+            "begin": begin,
+            "end": end,
+            "pin": pin,
+            "operator": operator,
+            "operand": operand,
+            "width": width,
+        }
+        return from_arrays(columns, initial or {}, finals or {}, name)
+
+    def _survey(self) -> None:
+        kinds = waits = 0
         for event in range(self.size):
-            self.kinds |= self.kind[event]
-            self.waits |= self.kind[event] & FENCE != 0 and self.location[event] >= 0
+            kinds |= self.kind[event]
+            waits |= self.kind[event] & FENCE if self.kind[event] != FENCE else 0
+        self.kinds = kinds
+        self.waits = waits != 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        columns = {key: bytearray(getattr(self, key)) for key in _COLUMNS | _OTHER_COLUMNS}
+        facts = {key: getattr(self, key) for key in _FACTS}
+        return _unpickle, (columns, self.threads, self.locations, facts)
 
     def __len__(self) -> int:
         return self.size
@@ -90,3 +160,21 @@ class Trace:
         name = f" {self.name!r}" if self.name else ""
         shape = f"{self.size} events, {self.thread_count} threads, {self.location_count} locations"
         return f"<Trace{name}: {shape}>"
+
+
+def _unpickle(
+    columns: dict[str, bytearray],
+    threads: Sequence[str],
+    locations: Sequence[str],
+    facts: dict[str, Any],
+) -> Trace:
+    def column(key: str, code: Any) -> Any:
+        return memoryview(columns[key]).cast(code)
+
+    first = {key: column(key, code) for key, code in _COLUMNS.items()}
+    trace = Trace(**first, threads=threads, locations=locations)
+    for key, code in _OTHER_COLUMNS.items():
+        setattr(trace, key, column(key, code))
+    for key, fact in facts.items():
+        setattr(trace, key, fact)
+    return trace

@@ -4,7 +4,7 @@ cdef unsigned long long ALL_BITS, LARGEST
 cdef int ADD, SUB, AND, OR, XOR
 
 @cython.locals(inverse="long long")
-cpdef long long as_signed(unsigned long long pattern) noexcept
+cdef long long as_signed(unsigned long long pattern) noexcept
 cdef long long apply(int operator, unsigned long long old, unsigned long long operand) noexcept
 @cython.locals(size="long long")
 cdef long long wrap(long long value, int width) noexcept

@@ -8,25 +8,26 @@ cdef int MAX_EVENTS, MAX_LOCATIONS, MAX_THREADS, _SURELY_LARGE
 
 @cython.final
 cdef class Draft:
-    cdef public object file, name
-    cdef public int at_line, size
+    cdef object file, name
+    cdef int at_line, size
     cdef Py_ssize_t expected
     cdef unsigned char[::1] kind, operator, named_width, nil_fields
     cdef int[::1] thread, location, line
     cdef long long[::1] loaded, stored, begin, end, operand
-    cdef readonly Numbering thread_numbers, location_numbers
-    cdef readonly list threads, locations, initials, finals
+    cdef Numbering thread_numbers, location_numbers
+    cdef list threads, locations, initials, finals
     cdef buffers.Stack pins
-    cpdef error(self, str reason, int line)
-    cpdef int name_thread(self, str name) except -1
-    cpdef int name_location(self, str name) except -1
+    cdef error(self, str reason, int line)
+    cdef int name_thread(self, str name) except -1
+    cdef int name_location(self, str name) except -1
     @cython.locals(event=int)
-    cpdef int add(self, int kind, int thread, int location, long long loaded, long long stored) except -1
-    cpdef int set_stamps(self, int event, long long begin, long long end) except -1
-    cpdef int set_operator(self, int event, int operator, int width, long long operand) except -1
-    cpdef int set_nil(self, int event, int fields) except -1
-    cpdef int add_initial(self, int location, value) except -1
-    cpdef int add_final(self, int location, value) except -1
-    cpdef int add_pin(self, int source, int read) except -1
+    cdef int add(self, int kind, int thread, int location, long long loaded, long long stored) except -1
+    cdef int check_stamps(self, long long begin, long long end) except -1
+    cdef int set_stamps(self, int event, long long begin, long long end) except -1
+    cdef int set_operator(self, int event, int operator, int width, long long operand) except -1
+    cdef int set_nil(self, int event, int fields) except -1
+    cdef int add_initial(self, int location, value) except -1
+    cdef int add_final(self, int location, value) except -1
+    cdef int add_pin(self, int source, int read) except -1
     @cython.locals(size=Py_ssize_t, capacity=Py_ssize_t)
     cdef int _grow(self) except -1

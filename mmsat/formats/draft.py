@@ -78,10 +78,14 @@ class Draft:
         self.size += 1
         return event
 
-    def set_stamps(self, event: int, begin: int, end: int) -> int:
+    def check_stamps(self, begin: int, end: int) -> int:
         if end < begin:
             reason = f"found the end stamp {end}, expected none before the begin stamp {begin}"
-            raise self.error(reason, self.line[event])
+            raise self.error(reason, self.at_line)
+        return 0
+
+    def set_stamps(self, event: int, begin: int, end: int) -> int:
+        self.check_stamps(begin, end)
         if not len(self.begin):
             self.begin = buffers.longs(len(self.kind))
             self.end = buffers.longs(len(self.kind))
@@ -106,7 +110,7 @@ class Draft:
     def set_nil(self, event: int, fields: int) -> int:
         if not len(self.nil_fields):
             self.nil_fields = buffers.octets(len(self.kind))
-        self.nil_fields[event] = fields
+        self.nil_fields[event] |= fields
         return 0
 
     def add_initial(self, location: int, value: int | None) -> int:

@@ -10,7 +10,6 @@ cdef int LOADED, OPERAND, STORED
 cdef long long NO_BEGIN, NO_END
 cdef long long _CHECK, _INIT, _FINAL, _MAYBE, _NIL, _SYNC, _FENCE, _MFENCE, _WAIT, _NOTIFY
 cdef long long _OK, _NOT_EQUAL, _TIMED_OUT, _BLOCKED
-cdef str LOCATION
 cdef Numbering _operators
 
 @cython.final

@@ -4,7 +4,6 @@ from mmsat.formats import names
 from mmsat.formats.cursor import Cursor, keyword
 from mmsat.formats.draft import LOADED, OPERAND, STORED, Draft
 from mmsat.formats.labels import Labels
-from mmsat.formats.names import LOCATION
 from mmsat.formats.numbering import Numbering
 from mmsat.kinds import (
     BLOCKED,
@@ -206,7 +205,7 @@ class Grammar:
         return self.draft.add(NOTIFY | FENCE, thread, location, woke, count)
 
     def _location(self) -> int:
-        self.cursor.word(LOCATION)
+        self.cursor.word(names.LOCATION)
         return names.location(self.cursor, self.draft)
 
     def _value(self, field: int) -> int:

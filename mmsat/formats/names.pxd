@@ -1,10 +1,10 @@
-cimport cython
 from mmsat.formats.cursor cimport Cursor
 from mmsat.formats.draft cimport Draft
 
 cdef unsigned long long _ALL_BITS
+cdef str LOCATION, DECIMAL, HEXADECIMAL, VARIABLE
 
-@cython.locals(number="long long", index=int)
 cdef int thread(Cursor cursor, Draft draft) except -1
-@cython.locals(address="long long", number="unsigned long long", index=int)
 cdef int location(Cursor cursor, Draft draft) except -1
+cdef int numbered_thread(Draft draft, long long number) except -1
+cdef int address(Draft draft, long long number, str spelling) except -1

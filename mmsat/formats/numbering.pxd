@@ -8,13 +8,13 @@ cdef unsigned long long _mix(unsigned long long key) noexcept
 
 @cython.final
 cdef class Numbering:
-    cdef readonly int size
+    cdef int size
     cdef int shift
     cdef long long[::1] keys, ends
     cdef unsigned char[::1] letters
     cdef int[::1] slots
     @cython.locals(index=int)
-    cpdef int of_number(self, long long number) except -1
+    cdef int of_number(self, long long number) except -1
     @cython.locals(slot=Py_ssize_t, index=int)
     cdef int find_number(self, long long number) except -2
     @cython.locals(digest="unsigned long long", slot=Py_ssize_t, index=int, at=Py_ssize_t, used=Py_ssize_t)

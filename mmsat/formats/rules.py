@@ -11,7 +11,8 @@ def finish(draft: Draft) -> Trace:
     """The trace that `draft` states. It takes over the columns, so the draft is spent."""
     size = draft.size
     width = buffers.ints(len(draft.locations), 64)
-    nil = values.settle(draft, width)
+    narrowed: list[int] = []
+    nil = values.settle(draft, width, narrowed)
     trace = Trace(
         draft.kind[:size],
         draft.thread[:size],
@@ -32,9 +33,11 @@ def finish(draft: Draft) -> Trace:
     if len(draft.operator):
         trace.operator = draft.operator[:size]
         trace.operand = draft.operand[:size]
-    _set_initials(draft, trace)
+    _set_initials(draft, trace, narrowed)
     if draft.finals:
-        _set_finals(draft, trace)
+        _set_finals(draft, trace, narrowed)
+    if narrowed:
+        trace.narrowed_lines = frozenset(narrowed)
     if trace.kinds & (UNCERTAIN | BLOCKED):
         _check_last_events(draft)
     if draft.pins.size:
@@ -42,7 +45,7 @@ def finish(draft: Draft) -> Trace:
     return trace
 
 
-def _set_initials(draft: Draft, trace: Trace) -> int:
+def _set_initials(draft: Draft, trace: Trace, narrowed: list[int]) -> int:
     for location, stated, line in draft.initials:
         value = (trace.nil or 0) if stated is None else bits.wrap(stated, trace.width[location])
         first_line = trace.initial_lines.setdefault(location, line)
@@ -51,14 +54,18 @@ def _set_initials(draft: Draft, trace: Trace) -> int:
             reason = f"found another initial value of {name}, expected only that of line"
             raise draft.error(f"{reason} {first_line}", line)
         trace.initial[location] = value
+        if stated is not None and stated != value:
+            narrowed.append(line)
     return 0
 
 
-def _set_finals(draft: Draft, trace: Trace) -> int:
+def _set_finals(draft: Draft, trace: Trace, narrowed: list[int]) -> int:
     finals = []
     for location, stated, line in draft.finals:
         value = (trace.nil or 0) if stated is None else bits.fit(stated, trace.width[location])
         finals.append(Final(location, value, line))
+        if stated is not None and stated != value:
+            narrowed.append(line)
     trace.finals = tuple(finals)
     return 0
 

@@ -2,15 +2,15 @@
 
 import codecs
 import re
-from collections.abc import Iterator
-from io import BufferedIOBase
+import reprlib
+from collections.abc import Iterable, Iterator
 
 from mmsat.errors import InputError
-from mmsat.formats.limits import MAX_DECOMPRESSED_BYTES, MAX_LINE_BYTES, MAX_LINES, too_many
+from mmsat.formats.files import CHUNK_BYTES
+from mmsat.formats.limits import MAX_LINE_BYTES, MAX_LINES, too_many
 
 NO_OPERATION = "found an empty trace, expected at least one operation"
 
-_CHUNK_BYTES = 1 << 16
 _LONGEST_QUOTE = 40
 _SIGNATURES = {
     codecs.BOM_UTF32_LE: "found the UTF-32 encoding, expected UTF-8",
@@ -23,15 +23,19 @@ _SIGNATURES = {
 _LOOKS = {
     "trace": r"\s*[\w.$-]+\s*:.*(:=|==|->|\bsync\b)",
     "tracegen": r"\s*\d+\s*:\s*[a-z-]+-req\b",
-    "jepsen-log": r".*\bjepsen\.\w+",
+    "log": r".*\bjepsen\.\w+",
     "edn": r"[\s\[(]*(#[\w.]+\s*)?\{\s*:\w",
     "jsonl": r'\s*\{\s*"',
 }
 
 
-def quote(text: str) -> str:
+def quote(found: object) -> str:
     """Part of the input, short and safe to print."""
-    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+    if isinstance(found, str):
+        return repr(found if len(found) <= _LONGEST_QUOTE else found[:_LONGEST_QUOTE] + "...")
+    if isinstance(found, int) and found.bit_length() > 128:
+        return f"a number of {found.bit_length()} bits"
+    return reprlib.repr(found)
 
 
 def not_text(data: bytes) -> str | None:
@@ -50,29 +54,28 @@ class Source:
     """An open input. Lines may end in LF, CRLF or CR; readers see LF.
 
     Attributes:
+        first_line: the number of the first line; above 1 for a later part of a batch.
         size: the input's length in bytes where that is known, else 0.
         cut_off: whether the latest block is a last line that had no newline.
     """
 
     def __init__(
-        self, stream: BufferedIOBase, file: str | None, size: int = 0, compressed: bool = False
+        self, chunks: Iterable[bytes], file: str | None, first_line: int = 1, size: int = 0
     ) -> None:
         self.file = file
+        self.first_line = first_line
         self.size = size
         self.cut_off = False
-        self._stream = stream
-        self._compressed = compressed
-        self._bytes_read = 0
+        self._chunks = _small_chunks(chunks)
         self._rest = b""
-        self._started = self._ended = self._after_return = False
+        self._started = first_line > 1
 
     def next_block(self, line: int, limit: int = MAX_LINE_BYTES) -> bytes:
         """The whole lines that have arrived, of which the first is `line`; empty at the end."""
         parts = [self._rest]
         length = len(self._rest)
         self._rest = b""
-        while not self._ended:
-            chunk = self._next_chunk(line)
+        for chunk in self._chunks:
             end = chunk.rfind(b"\n") + 1
             length += chunk.index(b"\n") if end else len(chunk)
             if length > limit:
@@ -89,7 +92,7 @@ class Source:
 
     def lines(self, limit: int = MAX_LINE_BYTES) -> Iterator[tuple[int, str]]:
         """Each line's number and text."""
-        number = 0
+        number = self.first_line - 1
         while block := self.next_block(number + 1, limit):
             if number > MAX_LINES:
                 raise InputError(too_many("lines", MAX_LINES), self.file, number, 1)
@@ -110,18 +113,6 @@ class Source:
             reason += "; the file ends within this line, so it may have been cut off"
         return InputError(reason, self.file, error.line, error.column)
 
-    def _next_chunk(self, line: int) -> bytes:
-        chunk = self._stream.read1(_CHUNK_BYTES)
-        self._ended = not chunk
-        self._bytes_read += len(chunk)
-        if self._compressed and self._bytes_read > MAX_DECOMPRESSED_BYTES:
-            reason = too_many("bytes after decompression", MAX_DECOMPRESSED_BYTES)
-            raise InputError(reason, self.file, line, 1)
-        if self._after_return:
-            chunk = chunk.removeprefix(b"\n")
-        self._after_return = chunk.endswith(b"\r")
-        return chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
-
     def _check_start(self, block: bytes) -> bytes:
         if self._started:
             return block
@@ -130,3 +121,15 @@ class Source:
             if block.startswith(signature):
                 raise InputError(reason, self.file, 1, 1)
         return block.removeprefix(codecs.BOM_UTF8)
+
+
+def _small_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same text with LF for every line ending, in chunks that no long line can hide in."""
+    after_return = False
+    for whole in chunks:
+        for start in range(0, len(whole), CHUNK_BYTES):
+            chunk = whole[start : start + CHUNK_BYTES]
+            if after_return:
+                chunk = chunk.removeprefix(b"\n")
+            after_return = chunk.endswith(b"\r")
+            yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk

@@ -30,7 +30,8 @@ class Scanner:
         self.cursor = Cursor(source.file)
         self.cursor.load(b"")
         self.expected = min(source.size // _SHORT_LINE_BYTES, MAX_EVENTS)
-        self.first = True
+        self.cursor.line = source.first_line - 1
+        self.first = source.first_line == 1
         self.in_bad_trace = False
 
     def next_trace(self) -> Trace | InputError | None:

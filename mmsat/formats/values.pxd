@@ -8,7 +8,7 @@ cdef long long SMALLEST
 cdef unsigned long long _ALL_BITS
 
 @cython.locals(narrow=bint)
-cdef settle(Draft draft, int[::1] width)
+cdef settle(Draft draft, int[::1] width, list narrowed)
 @cython.locals(narrow=bint, location=int, named=int, size=int)
 cdef bint _find_widths(Draft draft, int[::1] width) except -1
 @cython.locals(address="unsigned long long", offset=int)
@@ -18,6 +18,7 @@ cdef bint _has_nil(Draft draft) except -1
 @cython.locals(free=Py_ssize_t)
 cdef _choose_nil(Draft draft)
 cdef int _take(unsigned char[::1] taken, long long value) except -1
-cdef int _wrap_events(Draft draft, int[::1] width) except -1
+@cython.locals(loaded="long long", stored="long long", changed=bint)
+cdef int _wrap_events(Draft draft, int[::1] width, list narrowed) except -1
 cdef int _place_nil(Draft draft, long long nil) except -1
 cdef int _fail_compare_exchanges(Draft draft) except -1

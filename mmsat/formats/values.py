@@ -12,15 +12,18 @@ CMPXCHG = Operator.CMPXCHG
 _ALL_BITS = 2**64 - 1
 
 
-def settle(draft: Draft, width: Ints) -> int | None:
-    """Rewrite the draft's values in place and fill in `width`; return the number for nil."""
+def settle(draft: Draft, width: Ints, narrowed: list[int]) -> int | None:
+    """Rewrite the draft's values in place, and return the number for nil.
+
+    Fills in `width`, and lists in `narrowed` the lines that a width named elsewhere has changed.
+    """
     narrow = False
     if len(draft.operator):
         narrow = _find_widths(draft, width)
         _apply_operators(draft)
     nil = _choose_nil(draft) if _has_nil(draft) else None
     if narrow:
-        _wrap_events(draft, width)
+        _wrap_events(draft, width, narrowed)
     if nil is not None and len(draft.nil_fields):
         _place_nil(draft, nil)
     if len(draft.operator):
@@ -115,17 +118,19 @@ def _take(taken: Bytes, value: int) -> int:
     return 0
 
 
-def _wrap_events(draft: Draft, width: Ints) -> int:
+def _wrap_events(draft: Draft, width: Ints, narrowed: list[int]) -> int:
     for event in range(draft.size):
         kind = draft.kind[event]
         if draft.location[event] < 0 or kind & NOTIFY:
             continue
         size = width[draft.location[event]]
-        if kind & FENCE:  # a wait's value is an operand
-            draft.loaded[event] = bits.wrap(draft.loaded[event], size)
-        else:
-            draft.loaded[event] = bits.fit(draft.loaded[event], size)
-        draft.stored[event] = bits.wrap(draft.stored[event], size)
+        loaded, stored = draft.loaded[event], draft.stored[event]
+        # A wait's value is an operand, not something that was read.
+        draft.loaded[event] = bits.wrap(loaded, size) if kind & FENCE else bits.fit(loaded, size)
+        draft.stored[event] = bits.wrap(stored, size)
+        changed = loaded != draft.loaded[event] or stored != draft.stored[event]
+        if changed and not draft.operator[event]:
+            narrowed.append(draft.line[event])
         draft.operand[event] = bits.wrap(draft.operand[event], size)
     return 0
 

@@ -1,7 +1,7 @@
 cimport cython
 from mmsat.trace cimport Trace
 
-cdef int ACCESS, BLOCKED, DIFFERS, FENCE, INITIAL, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
+cdef int ACCESS, FENCE, INITIAL, NOTIFY, READ, UNCERTAIN, WAIT_BITS, WRITE
 cdef long long NO_BEGIN, NO_END
 
 cpdef str value_text(Trace trace, value)

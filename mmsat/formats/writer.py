@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
+from mmsat.formats.spelling import OPERATORS, WAIT_BITS, WAIT_RESULTS
 from mmsat.kinds import (
     ACCESS,
-    BLOCKED,
-    DIFFERS,
     FENCE,
     INITIAL,
     NO_BEGIN,
@@ -13,14 +12,10 @@ from mmsat.kinds import (
     NOTIFY,
     READ,
     UNCERTAIN,
-    WOKEN,
     WRITE,
     Operator,
 )
 from mmsat.trace import Final, Trace
-
-WAIT_RESULTS = {WOKEN: "ok", DIFFERS: "not-equal", 0: "timed-out", BLOCKED: "blocked"}
-OPERATORS = tuple(operator.name.lower() for operator in Operator)
 
 
 def value_text(trace: Trace, value: int) -> str:
@@ -44,7 +39,7 @@ def operation_text(trace: Trace, event: int) -> str:
         return f"notify {location} {trace.stored[event]} -> {trace.loaded[event]}"
     loaded = value_text(trace, trace.loaded[event]) if kind & READ else ""
     if kind & FENCE:
-        return f"wait {location} {loaded} -> {WAIT_RESULTS[kind & (WOKEN | DIFFERS | BLOCKED)]}"
+        return f"wait {location} {loaded} -> {WAIT_RESULTS[kind & WAIT_BITS]}"
     maybe = "maybe " if kind & UNCERTAIN else ""
     if len(trace.operator) and trace.operator[event]:
         return f"{maybe}{_operator_text(trace, event)} -> {loaded}"
@@ -79,7 +74,7 @@ def text_lines(trace: Trace) -> Iterator[str]:
     for event in range(trace.size):
         yield _event_line(trace, event, f"[e{event}] " if event in labelled else "")
     if not trace.size:
-        yield "0: sync  # changes nothing, but trace text needs an operation"
+        yield "0: sync @ 0:0  # changes nothing, but trace text needs an operation"
     for source, read in pins:
         yield f"init -> e{read}" if source == INITIAL else f"e{source} -> e{read}"
     for final in trace.finals:

@@ -1,0 +1,32 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.formats cimport names
+from mmsat.formats.builder cimport Builder
+from mmsat.formats.draft cimport Draft
+
+cdef int ACCESS, FENCE, INITIAL, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WRITE, CMPXCHG, _kind
+cdef long long NO_BEGIN, NO_END
+cdef unsigned char[::1] _is_kind
+
+@cython.locals(builder=Builder, draft=Draft)
+cpdef from_arrays(columns, initial, finals, name)
+@cython.locals(kind="long long", old="long long")
+cdef int _add_events(
+    Draft draft,
+    const long long[::1] kinds,
+    const long long[::1] threads,
+    const long long[::1] addresses,
+    const long long[::1] loaded,
+    const long long[::1] stored,
+) except -1
+@cython.locals(begin="long long")
+cdef int _add_stamps(Draft draft, const long long[::1] begins, const long long[::1] ends) except -1
+@cython.locals(operator="long long", width="long long")
+cdef int _add_operators(
+    Draft draft,
+    const long long[::1] operators,
+    const long long[::1] widths,
+    const long long[::1] operands,
+) except -1
+@cython.locals(source="long long")
+cdef int _add_pins(Draft draft, const long long[::1] pins) except -1

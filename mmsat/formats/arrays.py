@@ -1,0 +1,147 @@
+"""Makes a trace from NumPy columns, checking and copying every row."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy
+
+from mmsat import buffers
+from mmsat.buffers import Longs
+from mmsat.errors import InputError
+from mmsat.formats import names
+from mmsat.formats.builder import Builder
+from mmsat.formats.draft import Draft
+from mmsat.formats.limits import MAX_EVENTS, too_many
+from mmsat.formats.spelling import WAIT_RESULTS
+from mmsat.kinds import (
+    ACCESS,
+    FENCE,
+    INITIAL,
+    NO_BEGIN,
+    NO_END,
+    NO_SOURCE,
+    NOTIFY,
+    READ,
+    UNCERTAIN,
+    WRITE,
+    Operator,
+)
+from mmsat.trace import Trace
+
+CMPXCHG = Operator.CMPXCHG
+_REQUIRED = ("kind", "thread", "location", "loaded", "stored")
+_MAY_WRAP = ("thread", "location", "loaded", "stored", "operand")  # unsigned 64-bit numbers
+
+_is_kind = buffers.octets(256)
+for _kind in (READ, WRITE, ACCESS, WRITE | UNCERTAIN, ACCESS | UNCERTAIN, FENCE, FENCE | NOTIFY):
+    _is_kind[_kind] = True
+for _kind in WAIT_RESULTS:
+    _is_kind[READ | FENCE | _kind] = True
+
+
+def from_arrays(
+    columns: Mapping[str, Any],
+    initial: Mapping[int, int],
+    finals: Mapping[int, int],
+    name: str | None,
+) -> Trace:
+    """See `Trace.from_arrays`. A column that is `None` is absent."""
+    builder = Builder(name)
+    draft = builder._draft
+    size = numpy.size(columns["kind"])
+    if size > MAX_EVENTS:
+        raise InputError(too_many("events", MAX_EVENTS))
+    given = {key: _column(key, column, size) for key, column in columns.items()}
+    draft.expected = size
+    try:
+        _add_events(
+            draft,
+            given["kind"],
+            given["thread"],
+            given["location"],
+            given["loaded"],
+            given["stored"],
+        )
+        _add_stamps(draft, given["begin"], given["end"])
+        _add_operators(draft, given["operator"], given["width"], given["operand"])
+        _add_pins(draft, given["pin"])
+        builder.line = size + 1
+        for address, value in initial.items():
+            builder.init(address, value)
+        for address, value in finals.items():
+            builder.final(address, value)
+        return builder.build()
+    except InputError as error:
+        place = f"index {error.line - 1}: " if 0 < error.line <= size else ""
+        raise InputError(place + error.reason) from None
+
+
+def _column(key: str, column: Any, size: int) -> Any:
+    """`column` as contiguous 64-bit integers; empty if it is optional and absent."""
+    if column is None and key not in _REQUIRED:
+        return numpy.zeros(0, numpy.longlong)
+    array = numpy.asarray(column)
+    if array.shape != (size,):
+        raise InputError(f"found the shape {array.shape} for {key}, expected ({size},)")
+    if not size:
+        return array.astype(numpy.longlong)
+    if array.dtype.kind not in "iu":
+        raise InputError(f"found {array.dtype} in {key}, expected integers of one 64-bit type")
+    if key not in _MAY_WRAP and array.dtype.kind == "u" and int(array.max()) > NO_END:
+        raise InputError(f"found {array.max()} in {key}, expected numbers below 2^63")
+    return numpy.ascontiguousarray(array, numpy.longlong)
+
+
+def _add_events(
+    draft: Draft, kinds: Longs, threads: Longs, addresses: Longs, loaded: Longs, stored: Longs
+) -> int:
+    for row in range(len(kinds)):
+        draft.at_line = row + 1
+        kind = kinds[row]
+        if not 0 <= kind < 256 or not _is_kind[kind]:
+            raise draft.error(f"found the kind {kind}, expected one from mmsat.kinds", row + 1)
+        thread = names.numbered_thread(draft, threads[row])
+        location = -1 if kind == FENCE else names.address(draft, addresses[row], names.DECIMAL)
+        old = loaded[row] if kind & (READ | NOTIFY) else 0
+        if kind & NOTIFY and old < 0:
+            raise draft.error(f"found {old}, expected the number of threads woken", row + 1)
+        draft.add(kind, thread, location, old, stored[row] if kind & (WRITE | NOTIFY) else 0)
+    return 0
+
+
+def _add_stamps(draft: Draft, begins: Longs, ends: Longs) -> int:
+    for row in range(max(len(begins), len(ends))):
+        draft.at_line = row + 1
+        begin = begins[row] if len(begins) else NO_BEGIN
+        draft.set_stamps(row, begin, ends[row] if len(ends) else NO_END)
+    return 0
+
+
+def _add_operators(draft: Draft, operators: Longs, widths: Longs, operands: Longs) -> int:
+    if len(operators) != len(operands) or len(widths) > len(operators):
+        raise InputError("expected operator and operand together, and width only with them")
+    for row in range(len(operators)):
+        operator = operators[row]
+        if not operator:
+            continue
+        if not 0 < operator <= CMPXCHG or draft.kind[row] & ACCESS != ACCESS:
+            reason = f"found the operator {operator}, expected an Operator on a READ | WRITE event"
+            raise draft.error(reason, row + 1)
+        width = widths[row] if len(widths) else 0
+        if width not in (0, 8, 16, 32, 64):
+            raise draft.error(f"found {width}, expected a width of 8, 16, 32 or 64", row + 1)
+        draft.set_operator(row, operator, width, operands[row])
+    return 0
+
+
+def _add_pins(draft: Draft, pins: Longs) -> int:
+    for row in range(len(pins)):
+        source = pins[row]
+        if source == NO_SOURCE:
+            continue
+        if not INITIAL <= source < draft.size:
+            reason = f"found the pin {source}, expected an index, INITIAL or NO_SOURCE"
+            raise draft.error(reason, row + 1)
+        draft.at_line = row + 1
+        draft.add_pin(source, row)
+    return 0

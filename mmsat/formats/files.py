@@ -1,0 +1,54 @@
+"""The bytes of a file, of standard input, or of a gzip archive, as they arrive."""
+
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from io import BufferedIOBase
+from typing import cast
+
+from mmsat.errors import InputError
+from mmsat.formats.limits import MAX_DECOMPRESSED_BYTES, too_many
+
+CHUNK_BYTES = 1 << 16  # small enough to stay in the processor's cache while it is scanned
+
+
+def chunks(path: str | os.PathLike[str]) -> Iterator[bytes]:
+    """The input in pieces, cut anywhere. `-` is standard input; `.gz` is decompressed."""
+    file = os.fspath(path)
+    try:
+        if file == "-":
+            yield from _arriving(cast(BufferedIOBase, sys.stdin.buffer))
+        elif file.lower().endswith(".gz"):
+            yield from _decompressed(file)
+        else:
+            with open(file, "rb") as stream:
+                yield from _arriving(stream)
+    except EOFError:
+        raise InputError("the file ends within its gzip data, so it was cut off", file) from None
+    except (OSError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"can't be read: {cause}", file) from None
+
+
+def size_of(file: str) -> int:
+    """The size on disk, or 0 if there is none to be had."""
+    return os.path.getsize(file) if file != "-" and os.path.isfile(file) else 0
+
+
+def _arriving(stream: BufferedIOBase) -> Iterator[bytes]:
+    return iter(partial(stream.read1, CHUNK_BYTES), b"")
+
+
+def _decompressed(file: str) -> Iterator[bytes]:
+    import gzip
+
+    size = 0
+    with gzip.open(file) as stream:
+        for chunk in _arriving(stream):
+            size += len(chunk)
+            if size > MAX_DECOMPRESSED_BYTES:
+                reason = too_many("bytes after decompression", MAX_DECOMPRESSED_BYTES)
+                raise InputError(reason, file)
+            yield chunk

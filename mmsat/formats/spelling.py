@@ -1,0 +1,8 @@
+"""The words for operators and for the results of a wait, which all formats share."""
+
+from mmsat.kinds import BLOCKED, DIFFERS, WOKEN, Operator
+
+OPERATORS = tuple(operator.name.lower() for operator in Operator)
+WIDTHS = (8, 16, 32, 64)
+WAIT_RESULTS = {WOKEN: "ok", DIFFERS: "not-equal", 0: "timed-out", BLOCKED: "blocked"}
+WAIT_BITS = WOKEN | DIFFERS | BLOCKED
