@@ -1,0 +1,168 @@
+"""Tries the choices that tie views together: which events happened, sources, and write orders."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from mmsat import buffers
+from mmsat.backends.reference.relations import Execution, as_bits
+from mmsat.backends.reference.schedules import Schedule, Scheduler, value_of
+from mmsat.budget import Budget
+from mmsat.errors import UndecidedError
+from mmsat.evidence import Conflict, Witness
+from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE
+from mmsat.model.syntax import Model, Step, Union
+from mmsat.trace import Trace
+
+MAX_EVENTS = 256
+
+WriteOrders = dict[int, list[int]]
+"""The agreed order of the writes, for the locations that have one so far."""
+
+
+class _View(NamedTuple):
+    slot: int  # which of the witness's orders it is part of
+    before: dict[int, int]  # for each member, the members that must come before it
+    forwarding: bool
+
+
+def decide(trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
+    if trace.size > MAX_EVENTS:
+        raise UndecidedError(
+            f"the reference backend takes at most {MAX_EVENTS} events, and this trace has "
+            f"{trace.size:,}; use the lazy backend"
+        )
+    uncertain = [event for event in range(trace.size) if trace.kind[event] & UNCERTAIN]
+    for count in range(len(uncertain) + 1):
+        for omitted in combinations(uncertain, count):
+            budget.tick()
+            events = [event for event in range(trace.size) if event not in omitted]
+            reads = [event for event in events if trace.kind[event] & READ]
+            sources = {read: _possible_sources(trace, events, read) for read in reads}
+            if all(sources.values()) and _finals_were_written(trace, events):
+                witness = _Search(model, budget).run(Execution(trace, events, sources))
+                if witness:
+                    return witness._replace(omitted=omitted)
+    return Conflict()
+
+
+def _writes(trace: Trace, events: Sequence[int], location: int) -> list[int]:
+    return [e for e in events if trace.kind[e] & WRITE and trace.location[e] == location]
+
+
+def _possible_sources(trace: Trace, events: Sequence[int], read: int) -> list[int]:
+    location, differs = trace.location[read], bool(trace.kind[read] & DIFFERS)
+    pin = trace.pin[read] if len(trace.pin) else NO_SOURCE
+    return [
+        write
+        for write in (INITIAL, *_writes(trace, events, location))
+        if write != read and pin in (NO_SOURCE, write)
+        if (value_of(trace, location, write) != trace.loaded[read]) == differs
+    ]
+
+
+def _finals_were_written(trace: Trace, events: Sequence[int]) -> bool:
+    return all(
+        any(
+            value_of(trace, location, w) == value
+            for w in (INITIAL, *_writes(trace, events, location))
+        )
+        for location, value, _ in trace.finals
+    )
+
+
+class _Search:
+    def __init__(self, model: Model, budget: Budget) -> None:
+        self.model = model
+        self.budget = budget
+
+    def run(self, execution: Execution) -> Witness | None:
+        """Serialize the views with some sources still open, then fix one more of those and repeat.
+
+        Fixing a source only adds constraints, so a failure on the way is final.
+        """
+        views = self._views(execution)
+        schedules = None if views is None else self._serialize(execution, views, {})
+        if views is None or schedules is None:
+            return None
+        used = {read: source for schedule in schedules for read, source in schedule.sources.items()}
+        read = next(self._open_reads(execution, views), None)
+        if read is None:
+            return self._witness(execution, views, schedules, used)
+        for source in sorted(execution.sources[read], key=lambda source: source != used.get(read)):
+            if witness := self.run(
+                execution._replace(sources={**execution.sources, read: [source]})
+            ):
+                return witness
+        return None
+
+    def _open_reads(self, execution: Execution, views: list[_View]) -> Iterator[int]:
+        """The reads whose source can't be left to the schedule of a single view."""
+        shapes_relations = not self.model.steps.isdisjoint((Step.RF, Step.SUPERSEDED))
+        views_with = Counter(event for view in views for event in view.before)
+        for read, sources in execution.sources.items():
+            if len(sources) > 1 and (shapes_relations or views_with[read] > 1):
+                yield read
+
+    def _views(self, execution: Execution) -> list[_View] | None:
+        """Every view, largest first; or none, if a member would precede an initial write."""
+        trace, views = execution.trace, []
+        for slot, (family, thread) in enumerate(self.model.views(trace.thread_count)):
+            self.budget.tick()
+            rules = Union(tuple(rule.relation for rule in family.rules))
+            relation = execution.evaluate(rules, thread)
+            parts: dict[int, list[int]] = {}
+            for event in execution.events:
+                if family.members.has(trace.kind[event], trace.thread[event] == thread):
+                    part = trace.location[event] if family.per_location else 0
+                    parts.setdefault(part, []).append(event)
+            for members in parts.values():
+                bits = as_bits(members)
+                if relation[INITIAL] & bits:
+                    return None
+                before = {event: relation[event] & bits for event in members}
+                views.append(_View(slot, before, family.forwarding))
+        return sorted(views, key=lambda view: -len(view.before))
+
+    def _serialize(
+        self, execution: Execution, views: list[_View], agreed: WriteOrders
+    ) -> list[Schedule] | None:
+        """A schedule for each view. Only a view that adds to `agreed` is ever tried again."""
+        trace = execution.trace
+        done: list[Schedule] = []
+        for index, view in enumerate(views):
+            before = dict(view.before)
+            written = {trace.location[event] for event in before if trace.kind[event] & WRITE}
+            for location in written & agreed.keys():
+                for earlier, later in pairwise(agreed[location]):
+                    before[later] |= 1 << earlier
+            scheduler = Scheduler(execution, before, view.forwarding, self.budget)
+            if self.model.agreeing and written - agreed.keys():
+                for schedule in scheduler.schedules(every_write_order=True):
+                    orders = {x: _writes(trace, schedule.order, x) for x in written}
+                    rest = self._serialize(execution, views[index + 1 :], agreed | orders)
+                    if rest is not None:
+                        return [*done, schedule, *rest]
+                return None
+            found = next(scheduler.schedules(every_write_order=False), None)
+            if found is None:
+                return None
+            done.append(found)
+        return done
+
+    def _witness(
+        self,
+        execution: Execution,
+        views: list[_View],
+        schedules: list[Schedule],
+        used: dict[int, int],
+    ) -> Witness:
+        trace = execution.trace
+        sources = buffers.ints(trace.size, NO_SOURCE)
+        for read, possible in execution.sources.items():
+            sources[read] = used.get(read, possible[0])
+        orders: list[list[int]] = [[] for _ in self.model.views(trace.thread_count)]
+        for view, schedule in zip(views, schedules, strict=True):
+            orders[view.slot] += schedule.order
+        return Witness(sources, [buffers.ints_of(order) for order in orders])

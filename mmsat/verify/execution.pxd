@@ -1,0 +1,40 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.trace cimport Trace
+
+cdef int ACCESS, DIFFERS, INITIAL, NO_SOURCE, READ, SORT, UNCERTAIN, WRITE, OWN, NOBODY
+cdef long long NO_END
+
+@cython.final
+cdef class Execution:
+    cdef Trace trace
+    cdef int size, strand_count
+    cdef const int[::1] source
+    cdef unsigned char[::1] sort
+    cdef int[::1] census, _strand, _own_write, _release
+    cdef bint _has_strands, _has_own_writes, _has_releases
+
+    cdef flaw(self, int event, str what)
+    cdef int holds(self, int events, int thread, int event) noexcept nogil
+    @cython.locals(total=int, sort=int, own=int, others=int)
+    cdef int count(self, int events, int thread) noexcept
+    @cython.locals(event=int, entry=int, totals=int)
+    cdef void _take_census(self)
+    @cython.locals(event=int)
+    cdef void _omit(self, label)
+    @cython.locals(event=int, source=int, value="long long")
+    cdef int _find_bad_source(self) noexcept
+    cdef bint _can_feed(self, int write, int read) noexcept
+    @cython.locals(event=int, pairs="long long", locations=int)
+    cdef int[::1] strands(self)
+    @cython.locals(event=int, index=int, count=int, location=int)
+    cdef int _number_strands(self, int[::1] strand) except -1
+    @cython.locals(event=int, thread=int)
+    cdef int[::1] _thread_starts(self)
+    @cython.locals(event=int, write=int)
+    cdef int[::1] own_writes(self)
+    cdef int[::1] releases(self)
+    @cython.locals(event=int, thread=int, low=int, high=int)
+    cdef void _find_releases(self, int[::1] release)
+    @cython.locals(low=int, high=int, stride=int, middle=int)
+    cdef int _nearest_begun(self, int[::1] stack, int bottom, int top, long long time) noexcept

@@ -1,0 +1,212 @@
+"""A trace with a witness's sources: the facts that every view shares."""
+
+from mmsat import buffers
+from mmsat.buffers import Ints
+from mmsat.kinds import (
+    ACCESS,
+    DIFFERS,
+    INITIAL,
+    NO_END,
+    NO_SOURCE,
+    READ,
+    SORT,
+    UNCERTAIN,
+    WRITE,
+)
+from mmsat.trace import Trace
+from mmsat.verify.plan import NOBODY, OWN
+
+
+class FlawError(Exception):
+    """What is wrong with a witness."""
+
+
+class Execution:
+    """Raises `FlawError` unless the sources and the omitted events are possible.
+
+    The tables are made when first asked for. Threads may race to make one, which is harmless.
+
+    Attributes:
+        sort: each event's `kind & SORT`; 0, which is in no set, if it was omitted.
+        census: the number of events of each sort, at `thread * OWN + sort`, and then in all.
+    """
+
+    def __init__(self, trace: Trace, sources: Ints, omitted: tuple[int, ...]) -> None:
+        self.trace = trace
+        self.size = self.trace.size
+        if len(sources) != self.size:
+            raise FlawError(f"it has {len(sources)} sources for {self.size} events")
+        self.source = sources
+        self.sort = buffers.octets(self.size)
+        self.census = buffers.ints((self.trace.thread_count + 1) * OWN, 0)
+        self.strand_count = 0
+        self._has_strands = self._has_own_writes = self._has_releases = False
+        self._take_census()
+        for event in omitted:
+            self._omit(event)
+        read = self._find_bad_source()
+        if read != NOBODY:
+            raise self.flaw(read, "can't have the source that it is given")
+
+    def flaw(self, event: int, what: str) -> FlawError:
+        return FlawError(f"line {self.trace.line[event]} {what}")
+
+    def holds(self, events: int, thread: int, event: int) -> int:
+        """1 if the set `events`, as the view of `thread` reads it, has `event`; else 0."""
+        return events >> (self.sort[event] + OWN * (self.trace.thread[event] == thread)) & 1
+
+    def count(self, events: int, thread: int) -> int:
+        """The size of the set `events`, as the view of `thread` reads it."""
+        total = 0
+        for sort in range(1, OWN):
+            own = self.census[thread * OWN + sort] if thread != NOBODY else 0
+            others = self.census[self.trace.thread_count * OWN + sort] - own
+            total += (events >> sort & 1) * others + (events >> (sort + OWN) & 1) * own
+        return total
+
+    def _take_census(self) -> None:
+        kind, thread, sort, census = self.trace.kind, self.trace.thread, self.sort, self.census
+        for event in range(self.size):
+            sort[event] = kind[event] & SORT
+            census[thread[event] * OWN + (kind[event] & SORT)] += 1
+        totals = self.trace.thread_count * OWN
+        for entry in range(totals):
+            census[totals + entry % OWN] += census[entry]
+
+    def _omit(self, label: int) -> None:
+        if not 0 <= label < self.size:
+            raise FlawError(f"it omits event {label}, which does not exist")
+        event = label
+        if not self.trace.kind[event] & UNCERTAIN or not self.sort[event]:
+            raise self.flaw(event, "is omitted, but is certain or omitted already")
+        self.census[self.trace.thread[event] * OWN + self.sort[event]] -= 1
+        self.census[self.trace.thread_count * OWN + self.sort[event]] -= 1
+        self.sort[event] = 0
+
+    def _find_bad_source(self) -> int:
+        trace = self.trace
+        pinned = len(trace.pin) > 0
+        for event in range(self.size):
+            source = self.source[event]
+            if not self.sort[event] & READ:
+                if source != NO_SOURCE:
+                    return event
+                continue
+            if source == INITIAL:
+                value = trace.initial[trace.location[event]]
+            elif 0 <= source < self.size and self._can_feed(source, event):
+                value = trace.stored[source]
+            else:
+                return event
+            if (value != trace.loaded[event]) != (trace.kind[event] & DIFFERS != 0):
+                return event
+            if pinned and trace.pin[event] != NO_SOURCE and trace.pin[event] != source:
+                return event
+        return NOBODY
+
+    def _can_feed(self, write: int, read: int) -> bool:
+        same_location = self.trace.location[write] == self.trace.location[read]
+        return same_location and self.sort[write] & WRITE != 0 and write != read
+
+    def strands(self) -> Ints:
+        """For each access, a number below `strand_count` for its thread and location together."""
+        if not self._has_strands:
+            trace = self.trace
+            strand = buffers.ints(self.size, 0)
+            pairs = trace.thread_count
+            pairs *= trace.location_count
+            if pairs <= self.size + 64:
+                thread, location, locations = trace.thread, trace.location, trace.location_count
+                for event in range(self.size):
+                    strand[event] = thread[event] * locations + max(location[event], 0)
+                self.strand_count = max(pairs, 1)
+            else:
+                self.strand_count = self._number_strands(strand)
+            self._strand = strand
+            self._has_strands = True
+        return self._strand
+
+    def _number_strands(self, strand: Ints) -> int:
+        """Number only the pairs in use, a thread at a time."""
+        trace = self.trace
+        place = self._thread_starts()
+        by_thread = buffers.ints(self.size, 0)
+        for event in range(self.size):
+            by_thread[place[trace.thread[event]]] = event
+            place[trace.thread[event]] += 1
+        owner = buffers.ints(trace.location_count, NOBODY)
+        number = buffers.ints(trace.location_count, 0)
+        count = 1
+        for index in range(self.size):
+            event = by_thread[index]
+            if trace.kind[event] & ACCESS:
+                location = trace.location[event]
+                if owner[location] != trace.thread[event]:
+                    owner[location] = trace.thread[event]
+                    number[location] = count
+                    count += 1
+                strand[event] = number[location]
+        return count
+
+    def _thread_starts(self) -> Ints:
+        """Where each thread would start if the events were sorted by thread."""
+        start = buffers.ints(self.trace.thread_count + 1, 0)
+        for event in range(self.size):
+            start[self.trace.thread[event] + 1] += 1
+        for thread in range(self.trace.thread_count):
+            start[thread + 1] += start[thread]
+        return start
+
+    def own_writes(self) -> Ints:
+        """For each access, its thread's latest earlier write to the location, or `NOBODY`."""
+        if not self._has_own_writes:
+            strand, sort = self.strands(), self.sort
+            latest = buffers.ints(self.strand_count, NOBODY)
+            own_write = buffers.ints(self.size, 0)
+            for event in range(self.size):
+                write = latest[strand[event]]
+                own_write[event] = write
+                latest[strand[event]] = write + (event - write) * (sort[event] & WRITE != 0)
+            self._own_write = own_write
+            self._has_own_writes = True
+        return self._own_write
+
+    def releases(self) -> Ints:
+        """For each event, the first later one in its thread to begin after it ended, or `size`."""
+        if not self._has_releases:
+            release = buffers.ints(self.size, self.size)
+            if len(self.trace.begin):
+                self._find_releases(release)
+            self._release = release
+            self._has_releases = True
+        return self._release
+
+    def _find_releases(self, release: Ints) -> None:
+        # Each thread stacks the later events that began after all those before them did.
+        trace = self.trace
+        bottom, top = self._thread_starts(), self._thread_starts()
+        stack = buffers.ints(self.size, 0)
+        for event in range(self.size - 1, -1, -1):
+            if not self.sort[event]:
+                continue
+            thread = trace.thread[event]
+            low, high = bottom[thread], top[thread]
+            if trace.end[event] != NO_END:
+                release[event] = self._nearest_begun(stack, low, high, trace.end[event])
+            while high > low and trace.begin[stack[high - 1]] <= trace.begin[event]:
+                high -= 1
+            stack[high] = event
+            top[thread] = high + 1
+
+    def _nearest_begun(self, stack: Ints, bottom: int, top: int, time: int) -> int:
+        """The last of `stack[bottom:top]` to begin after `time`. It is seldom far from the top."""
+        low, high, stride = top - 1, top, 1
+        while low >= bottom and self.trace.begin[stack[low]] <= time:
+            low, high, stride = max(low - stride, bottom - 1), low, 2 * stride
+        while high - low > 1:
+            middle = low + (high - low) // 2
+            if self.trace.begin[stack[middle]] > time:
+                low = middle
+            else:
+                high = middle
+        return stack[low] if low >= bottom else self.size
