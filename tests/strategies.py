@@ -1,0 +1,216 @@
+"""Random traces and model files, from a `random.Random` or as Hypothesis strategies."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from hypothesis import strategies as st
+
+from mmsat.formats import parse
+from mmsat.model.parser import parse_model
+
+FEATURES = frozenset(
+    {"fences", "rmws", "repeats", "pins", "initials", "finals", "stamps", "uncertain"}
+)
+"""What every model takes."""
+
+ALL_FEATURES = FEATURES | {"waits"}
+"""For the models that have one view of all events."""
+
+
+def traces(features=FEATURES, **shape):
+    """Parsed traces; the arguments are those of `random_trace`."""
+    return trace_texts(features, **shape).map(parse)
+
+
+def trace_texts(features=FEATURES, **shape):
+    return _randoms().map(lambda rng: random_trace(rng, features, **shape))
+
+
+def models(one_view=False):
+    return model_texts(one_view).map(parse_model)
+
+
+def model_texts(one_view=False):
+    return _randoms().map(lambda rng: random_model(rng, one_view))
+
+
+def _randoms():
+    # Hypothesis's own draws shrink, but cost twenty times the check and favour tiny traces.
+    return st.randoms(use_true_random=True)
+
+
+def random_trace(rng, features=FEATURES, events=10, threads=3, locations=3):
+    """The text of a trace with up to so many of each, that uses some of `features`.
+
+    It is a run of a machine whose reads are sometimes stale, or even early, so both verdicts are
+    common under every model.
+    """
+    used = {feature for feature in sorted(features) if rng.random() < 0.5}
+    run = _Run(rng, used, rng.randint(min(2, threads), threads), rng.randint(1, locations))
+    for _ in range(rng.randint((events + 1) // 2, events)):
+        run.step()
+    return run.text()
+
+
+@dataclass
+class _Event:
+    thread: int
+    location: str
+    form: str = ""  # the operation, with `{}` for the value that it read
+    begin: int | str = ""
+    end: int | str = ""
+    value: int | None = None  # what it wrote
+    source: "_Event | None" = None
+
+
+class _Run:
+    def __init__(self, rng, features, threads, locations):
+        self.rng = rng
+        self.features = features
+        self.running = list(range(threads))
+        self.noise = rng.choice([0, 0.15, 0.3, 0.6])
+        self.events = []
+        self.queues = defaultdict(list)
+        names = [f"x{number}" for number in range(locations)]
+        self.writes = {x: [_Event(-1, x, value=int(self.wants("initials", 0.5)))] for x in names}
+
+    def wants(self, feature, chance):
+        return feature in self.features and self.rng.random() < chance
+
+    def step(self):
+        rng = self.rng
+        if not self.running:
+            return
+        event = _Event(rng.choice(self.running), rng.choice(list(self.writes)))
+        if "stamps" in self.features:
+            self.stamp(event)
+        self.events.append(event)
+        if self.wants("fences", 0.15):
+            event.form = "sync"
+        elif self.wants("waits", 0.5):
+            (self.notify if rng.random() < 0.45 else self.wait)(event)
+        elif self.wants("rmws", 0.25):
+            self.load(event)
+            self.store(event, "< {x} == {{}}; {x} := {value} >")
+        elif rng.random() < 0.5:
+            self.store(event, "{x} := {value}")
+        else:
+            self.load(event)
+            event.form = f"{event.location} == {{}}"
+
+    def stamp(self, event):
+        now, spread = len(self.events) + 4, self.rng.choice([1, 2, 4])
+        begin = now + self.rng.randint(-spread, 1)
+        end = begin + self.rng.randint(0, spread)
+        event.begin, event.end = self.rng.choice([(begin, end)] * 5 + [(begin, ""), ("", end)])
+
+    def load(self, event):
+        writes = self.writes[event.location]
+        stale = self.rng.random() < self.noise
+        event.source = self.rng.choice(writes[-3:]) if stale else writes[-1]
+
+    def store(self, event, form):
+        writes = self.writes[event.location]
+        event.value = self.rng.randint(0, 2) if "repeats" in self.features else len(self.events) + 1
+        event.form = form.format(x=event.location, value=event.value)
+        writes.append(event)
+        if self.wants("uncertain", 0.25):
+            event.form, event.end = f"maybe {event.form}", ""
+            self.running.remove(event.thread)
+            if self.rng.random() < 0.5:
+                writes.pop()
+
+    def wait(self, event):
+        self.load(event)
+        seen, event.source = event.source.value, None
+        result = self.rng.choice(["blocked", "blocked", "blocked", "not-equal", "timed-out"])
+        expected = self.rng.choice([0, seen + 1]) if result == "not-equal" else seen
+        event.form = f"wait {event.location} {expected} -> {result}"
+        if result == "blocked":
+            self.running.remove(event.thread)
+            self.queues[event.location].append(event)
+
+    def notify(self, event):
+        rng, limit = self.rng, self.rng.choice([0, 1, 1, 2, -1])
+        event.location = rng.choice([x for x in self.writes if self.queues[x]] or [event.location])
+        queue = self.queues[event.location]
+        if rng.random() < self.noise:
+            queue.reverse()
+        woken = queue[: limit % 2**64]
+        del queue[: len(woken)]
+        for wait in woken:
+            wait.form = wait.form.replace("blocked", "ok")
+            self.running.append(wait.thread)
+        count = rng.randint(0, 2) if rng.random() < self.noise / 2 else len(woken)
+        event.form = f"notify {event.location} {limit} -> {count}"
+
+    def text(self):
+        rng, lines, pins = self.rng, [], []
+        label = {id(event): f"e{number}" for number, event in enumerate(self.events)}
+        for event in self.events:
+            source = event.source
+            if source and rng.random() < self.noise / 4:
+                source = rng.choice([w for w in self.writes[event.location] if w is not event])
+            name = f"[{label[id(event)]}] " if "pins" in self.features else ""
+            form = event.form.format(source and source.value)
+            stamps = f" @ {event.begin}:{event.end}".removesuffix(" @ :")
+            lines.append(f"{event.thread}: {name}{form}{stamps}")
+            if source and self.wants("pins", 0.3):
+                pins.append(f"{label.get(id(source), 'init')} -> {label[id(event)]}")
+        if rng.random() < 0.5:
+            lines.sort(key=lambda line: line.partition(":")[0])
+        for location, writes in self.writes.items():
+            if writes[0].value:
+                lines.insert(0, f"init {location} := {writes[0].value}")
+            if self.wants("finals", 0.5):
+                last = rng.choice(writes[-2:]) if rng.random() < self.noise else writes[-1]
+                lines.append(f"final {location} == {last.value}")
+        return "\n".join([*lines, *pins, ""])
+
+
+def random_model(rng, one_view=False):
+    """The text of a model file. With `one_view` it takes wait and notify."""
+    if one_view:
+        return _family(rng, "serialize all", [])
+    families = [_any_family(rng) for _ in range(rng.choice([1, 1, 1, 2]))]
+    return "".join(families) + rng.choice(["", "", "agreeing\n"])
+
+
+def _any_family(rng):
+    per_thread, per_location = rng.random() < 0.45, rng.random() < 0.35
+    members = rng.choice(
+        ["W | t", "W | t", "W | t & R", "W | t | F", "all"]
+        if per_thread
+        else ["all", "all", "all", "W | R", "W | F", "W"]
+    )
+    scopes = " and ".join(["thread t"] * per_thread + ["location x"] * per_location)
+    head = f"serialize ({members}) & x" if per_location else f"serialize {members}"
+    return _family(rng, f"for each {scopes} {head}" if scopes else head, ["t"] * 2 * per_thread)
+
+
+def _family(rng, head, more_sets):
+    sets = ["R", "R", "W", "W", "F", "R & W", "R | F", "W | F", *more_sets]
+    rules = [_rule(rng, sets) for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 2, 3, 3]))]
+    clauses = [f"respecting {rule}" for rule in rules] + ["forwarding"] * (rng.random() < 0.3)
+    return "\n  ".join([head, *clauses]) + "\n"
+
+
+def _rule(rng, sets):
+    if rng.random() < 0.15:
+        others = rng.choice([[], ["rf"], [_relation(rng, sets, 1)]])
+        return f"({' | '.join([rng.choice(['po', 'po-loc']), *others, 'superseded'])})+"
+    return _relation(rng, sets, rng.choice([0, 1, 1, 2, 2, 3]))
+
+
+def _relation(rng, sets, depth):
+    if not depth:
+        return rng.choice(["po", "po", "po", "po-loc", "po-loc", "rf", "rf", "rt", "po-rt"])
+    a, b = (_relation(rng, sets, rng.randrange(depth) if n else depth - 1) for n in range(2))
+    s, u = (f"[{rng.choice(sets)}]" for _ in range(2))
+    return rng.choice(
+        [
+            *(f"({a} | {b})", f"{a} ; {b}", f"{a} ; {s} ; {b}", f"{a} ; ({s} | {b})"),
+            *(f"{s} ; {a}", f"{a} ; {s}", f"{s} ; {a} ; {u}"),
+            *(f"({a})+", f"({a} | {b})+", f"(po | {a})+"),
+        ]
+    )
