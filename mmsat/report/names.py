@@ -1,5 +1,8 @@
-"""What reports call views, and how users' text is made safe to print."""
+"""What reports call events and views, and how users' text is made safe to print."""
 
+from collections import Counter
+
+from mmsat.buffers import to_list
 from mmsat.kinds import FENCE, READ, WRITE
 from mmsat.model.syntax import EVERY_EVENT, Family, Model
 from mmsat.trace import Trace
@@ -12,6 +15,19 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def event_labels(trace: Trace) -> list[int] | list[str]:
+    """Each event's line. Events that share a line are told apart as in `7.1` and `7.2`."""
+    lines = to_list(trace.line)
+    if len(set(lines)) == len(lines):
+        return lines
+    passed: Counter[int] = Counter()
+    labels = []
+    for line in lines:
+        passed[line] += 1
+        labels.append(f"{line}.{passed[line]}")
+    return labels
 
 
 def view_name(trace: Trace, model: Model, family: int, thread: int, location: int) -> str:

@@ -1,0 +1,1 @@
+"""Small cores, and proofs that they are inconsistent, as data."""

@@ -1,0 +1,128 @@
+"""One case of a proof: the answers assumed so far, and every ordering that follows from them."""
+
+from collections.abc import Iterator
+from copy import copy
+from typing import NamedTuple
+
+from mmsat.explain.facts import Facts
+from mmsat.explain.proof import NOBODY, Question, Reason, Topic, ViewId
+from mmsat.explain.relations import Relations, Rows, close
+from mmsat.kinds import UNCERTAIN
+from mmsat.model.syntax import Model, Step
+
+Grounds = frozenset[Question]
+"""The questions whose assumed answers something rests on."""
+
+
+class Pair(NamedTuple):
+    view: ViewId
+    before: int
+    after: int
+
+
+class Inference(NamedTuple):
+    """`pair` is in order, for `reason`, as `premise` is. It rests on the answers to `asked`."""
+
+    pair: Pair
+    reason: Reason
+    about: int = NOBODY
+    premise: Pair | None = None
+    asked: tuple[Question, ...] = ()
+
+
+class Case:
+    """What is known of each view's order.
+
+    Attributes:
+        answers: those assumed, and those that had no alternative.
+        happened: the events that surely did. An uncertain event does once an answer names it:
+            while none does, leaving it out only helps.
+        given: for each view, the pairs that the model's rules order.
+        inferred: the other pairs that were ordered directly, each with the round that found it.
+        order: for each view, the closure of both.
+    """
+
+    def __init__(self, facts: Facts, model: Model) -> None:
+        self.facts = facts
+        self.model = model
+        self.members = facts.views(model)
+        self.answers: dict[Question, int] = {}
+        self.sources: dict[int, int] = {}
+        self.happened = (1 << facts.size) - 1 & ~facts.having(UNCERTAIN)
+        self.happened_on: dict[int, Grounds] = {}
+        self.relations: dict[int, Relations] = {}
+        self.given: dict[ViewId, Rows] = {}
+        self.inferred: dict[Pair, tuple[int, Inference]] = {}
+        self.order: dict[ViewId, Rows] = {}
+        self.round = 0
+        self._rules_applied_to: tuple[int, int] | None = None
+
+    def assuming(self, question: Question, answer: int) -> "Case":
+        case = copy(self)
+        case.answers, case.sources = dict(self.answers), dict(self.sources)
+        case.happened_on, case.inferred = dict(self.happened_on), dict(self.inferred)
+        case.order = dict(self.order)
+        case.record(question, answer)
+        return case
+
+    def record(self, question: Question, answer: int) -> None:
+        self.answers[question] = answer
+        if question.topic is Topic.SOURCE:
+            self.sources[question.subject] = answer
+        if answer >= 0 and not self.happened >> answer & 1:
+            self.happened |= 1 << answer
+            self.happened_on[answer] = self.grounds_to_ask(question) | {question}
+
+    def grounds_to_ask(self, question: Question) -> Grounds:
+        about = () if question.topic is Topic.LAST else (question.subject, question.other)
+        return frozenset().union(*(self.happened_on.get(event, ()) for event in about))
+
+    def present(self, view: ViewId) -> int:
+        return self.members[view] & self.happened
+
+    def holds(self, view: ViewId, before: int, after: int) -> bool:
+        return bool(self.order[view][before] & self.facts.bit(after))
+
+    def cycles(self) -> Iterator[tuple[ViewId, int]]:
+        """The events that have to precede themselves."""
+        for view, rows in self.order.items():
+            for event in range(self.facts.size):
+                if rows[event] >> event & 1:
+                    yield view, event
+
+    def apply_rules(self) -> None:
+        """Bring `given` and `order` up to date with the answers."""
+        follows_sources = not self.model.steps.isdisjoint({Step.RF, Step.SUPERSEDED})
+        state = (self.happened, len(self.sources) * follows_sources)
+        if state == self._rules_applied_to:
+            return
+        self._rules_applied_to = state
+        if follows_sources or not self.relations:
+            threads = {view.thread_of for view in self.members}
+            self.relations = {t: Relations(self.facts, self.sources, t) for t in threads}
+        self.given = {view: self._given(view) for view in self.members}
+        for view, given in self.given.items():
+            known = self.order.get(view, given)
+            self.order[view] = close([a | b for a, b in zip(given, known, strict=True)])
+
+    def learn(self, inferences: list[Inference]) -> None:
+        self.round += 1
+        for inference in inferences:
+            self.inferred.setdefault(inference.pair, (self.round, inference))
+            view, before, after = inference.pair
+            if not self.holds(view, before, after):
+                rows, bit = self.order[view], self.facts.bit(before)
+                onward = rows[after] | self.facts.bit(after)
+                self.order[view] = [row | onward if row & bit else row for row in rows]
+                self.order[view][before] |= onward
+
+    def _given(self, view: ViewId) -> Rows:
+        present = self.present(view)
+        reachable = present | 1 << self.facts.size
+        rules = self.model.families[view.family].rules
+        related = [self.relations[view.thread_of].rows(rule.relation) for rule in rules]
+        rows = [0] * self.facts.size + [present]
+        for event in self.facts.events(present):
+            for pairs in related:
+                rows[event] |= pairs[event] & reachable
+        return rows

@@ -1,0 +1,61 @@
+"""Proofs that need no order: a value that nobody wrote, and numbers that don't add up."""
+
+from collections import defaultdict
+
+from mmsat.buffers import to_list
+from mmsat.explain.proof import (
+    LostUpdate,
+    Proof,
+    Unwritten,
+    UnwrittenFinal,
+    WakeCount,
+    WokeTooMany,
+)
+from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
+from mmsat.trace import Trace
+
+UNSIGNED = 2**64 - 1
+
+_ByValue = dict[tuple[int, int], list[int]]
+
+
+def prove_by_counting(trace: Trace) -> Proof | None:
+    """Holds under every model. Takes time linear in the trace."""
+    writes: _ByValue = defaultdict(list)
+    updates: _ByValue = defaultdict(list)
+    reads: _ByValue = defaultdict(list)
+    columns = map(to_list, (trace.kind, trace.location, trace.loaded, trace.stored))
+    for event, (kind, location, loaded, stored) in enumerate(zip(*columns, strict=True)):
+        if kind & WRITE:
+            writes[location, stored].append(event)
+        if kind & (READ | UNCERTAIN | DIFFERS) == READ:
+            (updates if kind & ACCESS == ACCESS else reads)[location, loaded].append(event)
+
+    def writers(location: int, value: int) -> tuple[int, ...]:
+        return (*[INITIAL] * (trace.initial[location] == value), *writes.get((location, value), ()))
+
+    for key, readers in (*reads.items(), *updates.items()):
+        if writers(*key) in ((), (readers[0],)):
+            return Unwritten(readers[0])
+    for number, final in enumerate(trace.finals):
+        if not writers(final.location, final.value):
+            return UnwrittenFinal(number)
+    for key, readers in updates.items():
+        if len(readers) > len(writers(*key)):
+            return LostUpdate(tuple(readers), writers(*key))
+    return _count_wake_ups(trace) if trace.waits else None
+
+
+def _count_wake_ups(trace: Trace) -> Proof | None:
+    queues: dict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for event, kind in enumerate(to_list(trace.kind)):
+        if kind & NOTIFY and trace.loaded[event]:
+            if trace.loaded[event] & UNSIGNED > trace.stored[event] & UNSIGNED:
+                return WokeTooMany(event)
+            queues[trace.location[event]][0].append(event)
+        elif kind & WOKEN:
+            queues[trace.location[event]][1].append(event)
+    for notifies, waits in queues.values():
+        if sum(trace.loaded[notify] & UNSIGNED for notify in notifies) != len(waits):
+            return WakeCount(tuple(notifies), tuple(waits))
+    return None

@@ -1,0 +1,115 @@
+"""Draws a short cycle out of a refuted case, with the argument for each of its edges."""
+
+from collections import defaultdict
+from heapq import heappop, heappush
+from itertools import islice, pairwise
+
+from mmsat.budget import Budget
+from mmsat.explain.case import Case, Grounds, Pair
+from mmsat.explain.proof import Chain, Edge, Hop, Question, Reason, Topic, ViewId
+from mmsat.kinds import INITIAL, WRITE
+from mmsat.model.syntax import Step
+
+_STARTS = 24  # events of one view to look for the shortest cycle through
+
+# Roughly what an edge costs its reader. Of two equal cycles, stale reads are the more familiar.
+_PLAIN = 10
+_COSTS = {Reason.INITIAL: 15, Reason.OLDER: 12}
+_PER_ROUND = 12
+
+
+def shortest_cycle(case: Case, budget: Budget) -> tuple[Chain, Grounds]:
+    tracer = _Tracer(case, budget)
+    starts = defaultdict(list)
+    for view, event in case.cycles():
+        starts[view].append(event)
+    now = case.round + 1
+    routes = (
+        (*tracer.route(Pair(view, event, event), now), view)
+        for view, events in starts.items()
+        for event in islice(events, _STARTS)
+    )
+    _, events, view = min(routes, key=lambda route: route[0])
+    return tracer.chain(view, events), frozenset(tracer.grounds)
+
+
+class _Tracer:
+    """An argument for an edge may use only what was inferred in earlier rounds."""
+
+    def __init__(self, case: Case, budget: Budget) -> None:
+        self.case = case
+        self.budget = budget
+        self.grounds: set[Question] = set()
+        self.inferred: dict[tuple[ViewId, int], list[tuple[int, int, int]]] = defaultdict(list)
+        rounds = sorted({found for found, each in case.inferred.values() if each.premise})
+        for (view, before, after), (found, each) in case.inferred.items():
+            cost = _COSTS.get(each.reason, _PLAIN)
+            if each.premise:
+                cost += _PER_ROUND * (rounds.index(found) + 1)
+            self.inferred[view, before].append((after, cost, found))
+
+    def route(self, pair: Pair, now: int) -> tuple[int, list[int]]:
+        """The cost and the events of the cheapest way from `before` to `after`."""
+        self.budget.tick()
+        view, start, goal = pair
+        queue, settled = [(0, [start])], 0
+        while True:
+            spent, events = heappop(queue)
+            event = events[-1]
+            if spent and event == goal:
+                return spent, events
+            if settled & self.case.facts.bit(event):
+                continue
+            settled |= self.case.facts.bit(event)
+            fresh = self.case.given[view][event] & (~settled | self.case.facts.bit(goal))
+            cost = _COSTS[Reason.INITIAL] if event == INITIAL else _PLAIN
+            for onward in self.case.facts.events(fresh):
+                heappush(queue, (spent + cost, [*events, onward]))
+            for onward, cost, found in self.inferred[view, event]:
+                if found < now:
+                    heappush(queue, (spent + cost, [*events, onward]))
+
+    def chain(self, view: ViewId, events: list[int]) -> Chain:
+        return Chain(view, tuple(self._edge(Pair(view, *ends)) for ends in pairwise(events)))
+
+    def _edge(self, pair: Pair) -> Edge:
+        view, before, after = pair
+        self._rest_on_events(before, after)
+        if before == INITIAL:
+            return Edge(before, after, Reason.INITIAL)
+        if self.case.given[view][before] & self.case.facts.bit(after):
+            return self._rule_edge(pair)
+        found, (_, reason, about, premise, asked) = self.case.inferred[pair]
+        for question in asked:
+            self._rest_on(question)
+        because = premise and self.chain(premise.view, self.route(premise, found)[1])
+        return Edge(before, after, reason, about, because=because)
+
+    def _rule_edge(self, pair: Pair) -> Edge:
+        view, before, after = pair
+        relations = self.case.relations[view.thread_of]
+        paths = (
+            (relations.path(rule.relation, before, after), rule.label)
+            for rule in self.case.model.families[view.family].rules
+            if relations.rows(rule.relation)[before] & self.case.facts.bit(after)
+        )
+        path, label = min(paths, key=lambda each: len(each[0]))
+        for hop in path:
+            self._rest_on_hop(hop)
+        return Edge(before, after, Reason.RULE, label=label, path=path)
+
+    def _rest_on_hop(self, hop: Hop) -> None:
+        self._rest_on_events(hop.before, hop.after)
+        if hop.step is Step.RF:
+            self._rest_on(Question(Topic.SOURCE, hop.after))
+        elif hop.step is Step.SUPERSEDED:
+            self._rest_on(Question(Topic.SOURCE, hop.through))
+            if not self.case.facts.kind[hop.before] & WRITE:
+                self._rest_on(Question(Topic.SOURCE, hop.before))
+
+    def _rest_on(self, question: Question) -> None:
+        self.grounds |= {question, *self.case.grounds_to_ask(question)}
+
+    def _rest_on_events(self, *events: int) -> None:
+        for event in events:
+            self.grounds.update(self.case.happened_on.get(event, ()))

@@ -1,0 +1,86 @@
+"""The orderings that sources, final values and agreement force, beyond a model's own rules."""
+
+from collections.abc import Iterator
+
+from mmsat.explain.case import Case, Inference, Pair
+from mmsat.explain.facts import bits
+from mmsat.explain.proof import NOBODY, Question, Reason, Topic, ViewId
+from mmsat.explain.queues import queue_inferences
+from mmsat.kinds import INITIAL, WRITE
+
+
+def is_refuted(case: Case) -> bool:
+    """Infer in rounds until there is a cycle, or nothing new. Early rounds make short proofs."""
+    case.apply_rules()
+    for infer in (_outright, *[_dependent] * case.facts.size**2):
+        if any(case.cycles()):
+            return True
+        found = [each for each in infer(case) if not case.holds(*each.pair)]
+        if not found and infer is _dependent:
+            break
+        case.learn(found)
+    return any(case.cycles())
+
+
+def _outright(case: Case) -> Iterator[Inference]:
+    for question, answer in case.answers.items():
+        if question.topic is Topic.SOURCE:
+            for view, members in case.members.items():
+                if members >> question.subject & 1:
+                    yield from _of_source(case, view, question, answer)
+        elif question.topic is Topic.LAST and question.view:
+            location = case.facts.trace.finals[question.subject].location
+            writes = case.facts.writes & case.facts.at_location[location] & case.happened
+            for write in bits(writes & ~case.facts.bit(answer)):
+                pair = Pair(question.view, write, answer)
+                yield Inference(pair, Reason.FINAL, question.subject, asked=(question,))
+        elif question.topic is Topic.FIRST and question.view:
+            second = question.other if answer == question.subject else question.subject
+            yield Inference(Pair(question.view, answer, second), Reason.ASSUMED, asked=(question,))
+    yield from (each for each in queue_inferences(case) if not each.premise)
+
+
+def _of_source(case: Case, view: ViewId, question: Question, source: int) -> Iterator[Inference]:
+    facts, read, asked = case.facts, question.subject, (question,)
+    own = facts.own_write(read) if case.model.families[view.family].forwarding else NOBODY
+    if source != own or facts.kind[read] & WRITE:
+        yield Inference(Pair(view, source, read), Reason.SOURCE, asked=asked)
+        if own not in (NOBODY, source):
+            yield Inference(Pair(view, own, read), Reason.UNFORWARDED, asked=asked)
+    if source == INITIAL:
+        for write in bits(facts.writes_beside(read) & case.happened):
+            yield Inference(Pair(view, read, write), Reason.OVERWRITTEN, INITIAL, asked=asked)
+
+
+def _dependent(case: Case) -> Iterator[Inference]:
+    for view in case.members:
+        for read, source in case.sources.items():
+            if source != INITIAL and case.members[view] >> read & 1:
+                yield from _nothing_between(case, view, source, read)
+    if case.model.agreeing:
+        yield from _agreement(case)
+    yield from queue_inferences(case)
+
+
+def _nothing_between(case: Case, view: ViewId, source: int, read: int) -> Iterator[Inference]:
+    order, asked = case.order[view], (Question(Topic.SOURCE, read),)
+    rivals = case.facts.writes_beside(read) & case.happened & ~(1 << source)
+    for write in bits(rivals & order[source] & ~order[read]):
+        premise = Pair(view, source, write)
+        yield Inference(Pair(view, read, write), Reason.OVERWRITTEN, source, premise, asked)
+    for write in bits(rivals):
+        if order[write] >> read & 1 and not order[write] >> source & 1:
+            premise = Pair(view, write, read)
+            yield Inference(Pair(view, write, source), Reason.OLDER, read, premise, asked)
+
+
+def _agreement(case: Case) -> Iterator[Inference]:
+    for write in bits(case.facts.writes & case.happened):
+        views = [view for view, members in case.members.items() if members >> write & 1]
+        rivals, told = case.facts.writes_beside(write), 0
+        for knowing in views:
+            for later in bits(case.order[knowing][write] & rivals & ~told):
+                told |= 1 << later
+                premise = Pair(knowing, write, later)
+                for view in views:
+                    yield Inference(Pair(view, write, later), Reason.AGREEING, premise=premise)

@@ -1,0 +1,42 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.trace cimport Trace
+
+cdef int ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE, _EVENT, _QUEUE, _EMPTY
+
+@cython.final
+cdef class _Pairs:
+    cdef int bits
+    cdef bint counted
+    cdef int[::1] locations
+    cdef long long[::1] values
+    cdef dict counts
+    cdef int add(self, int location, long long value) except -1
+    cdef bint has(self, int location, long long value) except -1
+    cdef bint has_other(self, int location, long long value) except -1
+    @cython.locals(folded="long long", slot=Py_ssize_t)
+    cdef Py_ssize_t _slot(self, long long location, long long value) except -1
+
+@cython.final
+cdef class Piece:
+    cdef readonly Trace trace
+    cdef readonly list items
+    cdef readonly frozenset relaxed
+    @cython.locals(item=int)
+    cpdef list events(self)
+    @cython.locals(item=int)
+    cpdef Trace subtrace(self)
+    @cython.locals(item=int, passed=Py_ssize_t)
+    cpdef Piece without(self, list dropped)
+
+@cython.locals(item=int, event=int)
+cpdef Piece around(Trace trace, items, frozenset relaxed)
+@cython.locals(count=int)
+cpdef int count_writes(Trace trace, int location, long long value)
+cdef bint _is_wanted(Trace trace, int event, _Pairs wanted, _Pairs unwanted) except -1
+@cython.locals(item=int)
+cdef int _add_wake_ups(Trace trace, set chosen) except -1
+cdef bint _is_wake_up(Trace trace, int item) except -1
+cdef bint _needs_a_wake_up(Trace trace, int item, _Pairs offers) except -1
+cdef int _note_offer(_Pairs offers, Trace trace, int event) except -1
+cdef bint _needs_a_write(Trace trace, int item, _Pairs offers) except -1

@@ -1,0 +1,201 @@
+"""Parts of a trace that can only be inconsistent if the whole trace is.
+
+Leaving events out only loosens a model, unless it takes away something that another event needs:
+a read needs every possible source, and so does a final value; and on one location, the woken
+waits and the notifies that woke any need one another. A piece holds all that its items need.
+"""
+
+from collections.abc import Iterable
+
+from mmsat import buffers
+from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE
+from mmsat.subtrace import select
+from mmsat.trace import Trace
+
+# These stand in a pair where a location would.
+_EVENT = -1
+_QUEUE = -2
+_EMPTY = -3
+
+
+class Piece:
+    """Some of a trace's events and final values.
+
+    Attributes:
+        items: ascending. Final value number `i` is the item `trace.size + i`.
+        relaxed: the read-modify-writes among them of which only the write is kept.
+    """
+
+    def __init__(self, trace: Trace, items: list[int], relaxed: frozenset[int]) -> None:
+        self.trace = trace
+        self.items = items
+        self.relaxed = relaxed
+
+    def events(self) -> list[int]:
+        return [item for item in self.items if item < self.trace.size]
+
+    def subtrace(self) -> Trace:
+        trace = self.trace
+        finals = [trace.finals[item - trace.size] for item in self.items if item >= trace.size]
+        return select(trace, self.events(), self.relaxed, finals)
+
+    def relaxing(self, events: Iterable[int]) -> "Piece":
+        return Piece(self.trace, self.items, self.relaxed.union(events))
+
+    def without(self, dropped: list[int]) -> "Piece":
+        """What is left once the items `dropped`, ascending, are gone with all that needs them."""
+        trace = self.trace
+        gone = _Pairs(2 * len(dropped), trace.waits)
+        for item in dropped:
+            if item < trace.size:
+                _note_offer(gone, trace, item)
+        kept, relaxed = [], []
+        passed = 0
+        for item in self.items:
+            if passed < len(dropped) and item == dropped[passed]:
+                passed += 1
+            elif item in self.relaxed or _needs_a_write(trace, item, gone):
+                if item < trace.size and trace.kind[item] & WRITE:
+                    kept.append(item)
+                    relaxed.append(item)
+                elif _is_wake_up(trace, item):
+                    gone.add(_QUEUE, trace.location[item])
+            else:
+                kept.append(item)
+        if trace.waits:
+            kept = [item for item in kept if not _needs_a_wake_up(trace, item, gone)]
+        return Piece(trace, kept, frozenset(relaxed))
+
+
+def whole(trace: Trace) -> Piece:
+    return Piece(trace, list(range(trace.size + len(trace.finals))), frozenset())
+
+
+def around(trace: Trace, items: Iterable[int], relaxed: frozenset[int]) -> Piece:
+    """`items` and all that they need. A read-modify-write that is only a source comes relaxed."""
+    chosen = set(items)
+    if trace.waits:
+        _add_wake_ups(trace, chosen)
+    wanted = _Pairs(len(chosen), False)
+    unwanted = _Pairs(len(chosen) if trace.waits else 0, True)
+    for item in chosen:
+        if item >= trace.size:
+            final = trace.finals[item - trace.size]
+            wanted.add(final.location, final.value)
+        elif not trace.kind[item] & READ or item in relaxed:
+            continue
+        elif len(trace.pin) and trace.pin[item] != NO_SOURCE:
+            wanted.add(_EVENT, trace.pin[item])
+        elif trace.kind[item] & DIFFERS:
+            unwanted.add(trace.location[item], trace.loaded[item])
+        else:
+            wanted.add(trace.location[item], trace.loaded[item])
+    only_writes = []
+    for event in range(trace.size):
+        if _is_wanted(trace, event, wanted, unwanted) and event not in chosen:
+            chosen.add(event)
+            if trace.kind[event] & ACCESS == ACCESS:
+                only_writes.append(event)
+    return Piece(trace, sorted(chosen), relaxed.union(only_writes))
+
+
+def count_writes(trace: Trace, location: int, value: int) -> int:
+    count = 0
+    for event in range(trace.size):
+        if trace.stored[event] == value and trace.location[event] == location:
+            count += trace.kind[event] & WRITE != 0
+    return count
+
+
+def _is_wanted(trace: Trace, event: int, wanted: "_Pairs", unwanted: "_Pairs") -> bool:
+    if not trace.kind[event] & WRITE:
+        return False
+    return (
+        wanted.has(trace.location[event], trace.stored[event])
+        or (len(trace.pin) > 0 and wanted.has(_EVENT, event))
+        or unwanted.has_other(trace.location[event], trace.stored[event])
+    )
+
+
+def _add_wake_ups(trace: Trace, chosen: set[int]) -> int:
+    queues = _Pairs(len(chosen), False)
+    for item in chosen:
+        if _is_wake_up(trace, item):
+            queues.add(_QUEUE, trace.location[item])
+    for item in range(trace.size):
+        if _needs_a_wake_up(trace, item, queues):
+            chosen.add(item)
+    return 0
+
+
+def _is_wake_up(trace: Trace, item: int) -> bool:
+    if item >= trace.size:
+        return False
+    kind = trace.kind[item]
+    return kind & WOKEN != 0 or (kind & NOTIFY != 0 and trace.loaded[item] != 0)
+
+
+def _needs_a_wake_up(trace: Trace, item: int, offers: "_Pairs") -> bool:
+    return _is_wake_up(trace, item) and offers.has(_QUEUE, trace.location[item])
+
+
+def _note_offer(offers: "_Pairs", trace: Trace, event: int) -> int:
+    if trace.kind[event] & WRITE:
+        offers.add(trace.location[event], trace.stored[event])
+        if len(trace.pin):
+            offers.add(_EVENT, event)
+    elif _is_wake_up(trace, event):
+        offers.add(_QUEUE, trace.location[event])
+    return 0
+
+
+def _needs_a_write(trace: Trace, item: int, offers: "_Pairs") -> bool:
+    if item >= trace.size:
+        final = trace.finals[item - trace.size]
+        return offers.has(final.location, final.value)
+    if not trace.kind[item] & READ:
+        return False
+    if len(trace.pin) and trace.pin[item] != NO_SOURCE:
+        return offers.has(_EVENT, trace.pin[item])
+    if trace.kind[item] & DIFFERS:
+        return offers.has_other(trace.location[item], trace.loaded[item])
+    return offers.has(trace.location[item], trace.loaded[item])
+
+
+class _Pairs:
+    """A hash set of up to `capacity` pairs of a location and a value.
+
+    `has_other` needs `counted`.
+    """
+
+    def __init__(self, capacity: int, counted: bool) -> None:
+        self.bits = 6
+        while 1 << self.bits < 2 * capacity:
+            self.bits += 1
+        self.locations = buffers.ints(1 << self.bits, _EMPTY)
+        self.values = buffers.longs(1 << self.bits)
+        self.counted = counted
+        self.counts: dict[int, int] = {}
+
+    def add(self, location: int, value: int) -> int:
+        slot = self._slot(location, value)
+        if self.counted and self.locations[slot] == _EMPTY:
+            self.counts[location] = self.counts.get(location, 0) + 1
+        self.locations[slot] = location
+        self.values[slot] = value
+        return 0
+
+    def has(self, location: int, value: int) -> bool:
+        return self.locations[self._slot(location, value)] != _EMPTY
+
+    def has_other(self, location: int, value: int) -> bool:
+        return len(self.counts) > 0 and self.counts.get(location, 0) > self.has(location, value)
+
+    def _slot(self, location: int, value: int) -> int:
+        folded = (value ^ value >> 32 ^ location * 40503) & 0x7FFFFFFF
+        slot = (folded * 0x61C88647 & 0x7FFFFFFF) >> (31 - self.bits)
+        while self.locations[slot] != _EMPTY and (
+            self.locations[slot] != location or self.values[slot] != value
+        ):
+            slot = (slot + 1) & ((1 << self.bits) - 1)
+        return slot

@@ -1,0 +1,127 @@
+"""Proves a core inconsistent: by a count, by a cycle, or by cases that each end in one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+
+from mmsat.budget import Budget
+from mmsat.errors import OutOfTimeError
+from mmsat.explain.case import Case, Grounds
+from mmsat.explain.counts import prove_by_counting
+from mmsat.explain.cycles import shortest_cycle
+from mmsat.explain.facts import Facts, bits
+from mmsat.explain.inference import is_refuted
+from mmsat.explain.proof import Proof, Question, Split, Topic, Unwritten
+from mmsat.explain.queues import open_wakers, queue_rivals
+from mmsat.explain.shapes import Memo, shape_of
+from mmsat.model.syntax import Model
+from mmsat.trace import Trace
+
+MAX_EVENTS = 1000  # past this, only counts are tried
+MAX_CASES = 2000
+
+_Open = tuple[Question, list[int]]
+
+_proved = Memo()
+
+
+def prove(trace: Trace, model: Model, budget: Budget) -> Proof | None:
+    """A proof, or `None` if it would pass the limits above or the budget."""
+    shape = shape_of(trace, model)
+    proof: Proof | None = _proved.get(shape) or prove_by_counting(trace)
+    if proof is None and trace.size <= MAX_EVENTS:
+        with suppress(OutOfTimeError):
+            proof = _Prover(Facts(trace), budget).prove(model)
+    _proved.put(shape, proof)
+    return proof
+
+
+class _Prover:
+    def __init__(self, facts: Facts, budget: Budget) -> None:
+        self.facts = facts
+        self.budget = budget
+        self.possible = {read: facts.possible_sources(read) for read in bits(facts.reads)}
+        self.cases = 0
+
+    def prove(self, model: Model) -> Proof:
+        case = Case(self.facts, model)
+        return self._argue(case, self._settle(case))[0]
+
+    def _settle(self, case: Case) -> bool:
+        """Record the answers that have no alternative, and tell whether there is a cycle."""
+        self.budget.tick()
+        while forced := [each for each in self._about_values(case) if len(each[1]) == 1]:
+            for question, (answer,) in forced:
+                case.record(question, answer)
+        return is_refuted(case)
+
+    def _argue(self, case: Case, refuted: bool) -> tuple[Proof, Grounds]:
+        self.cases += 1
+        if self.cases > MAX_CASES:
+            raise OutOfTimeError("too many cases")
+        if refuted:
+            return shortest_cycle(case, self.budget)
+        question, outcomes = self._best_question(case)
+        grounds = case.grounds_to_ask(question)
+        if question.topic is Topic.WAKER:  # earlier wake-ups decide which notifies are left
+            grounds |= {asked for asked in case.answers if asked.topic is Topic.WAKER}
+        if not outcomes:
+            return Unwritten(question.subject), grounds
+        cases = []
+        for answer, outcome, cyclic in outcomes:
+            proof, used = self._argue(outcome, cyclic)
+            if question not in used:
+                return proof, used
+            cases.append((answer, proof))
+            grounds |= used - {question}
+        return Split(question, tuple(cases)), grounds
+
+    def _best_question(self, case: Case) -> tuple[Question, list[tuple[int, Case, bool]]]:
+        """The one that leaves the fewest cases standing, with where each answer leads."""
+        questions = [*self._about_values(case), *open_wakers(case)]
+        best, fewest = None, self.facts.size + 2
+        for question, answers in sorted(
+            questions or self._about_orders(case), key=lambda each: len(each[1])
+        ):
+            outcomes, standing = [], 0
+            for answer in answers:
+                outcome = case.assuming(question, answer)
+                outcomes.append((answer, outcome, self._settle(outcome)))
+                standing += not outcomes[-1][2]
+                if standing >= fewest:
+                    break
+            else:
+                best, fewest = (question, outcomes), standing
+                if not standing:
+                    break
+        if best is None:
+            raise AssertionError("the core is consistent")
+        return best
+
+    def _about_values(self, case: Case) -> Iterator[_Open]:
+        facts = self.facts
+        for read in bits(facts.reads & case.happened):
+            if read not in case.sources:
+                yield Question(Topic.SOURCE, read), self.possible[read]
+        for number, (location, value, _) in enumerate(facts.trace.finals):
+            for view, members in case.members.items():
+                question = Question(Topic.LAST, number, view=view)
+                if members & facts.at_location.get(location, 0) and question not in case.answers:
+                    yield question, facts.writers(location, value)
+
+    def _about_orders(self, case: Case) -> Iterator[_Open]:
+        facts = self.facts
+        sources = set(case.sources.values())
+        rivals = [
+            (one, other)
+            for one, other in combinations(bits(facts.writes & case.happened), 2)
+            if facts.location[one] == facts.location[other]
+            and (case.model.agreeing or one in sources or other in sources)
+        ]
+        for one, other in (*rivals, *queue_rivals(facts)):
+            for view, members in case.members.items():
+                ordered = case.holds(view, one, other) or case.holds(view, other, one)
+                if members >> one & 1 and not ordered:
+                    yield Question(Topic.FIRST, one, other, view), [one, other]
+                    if case.model.agreeing:
+                        break

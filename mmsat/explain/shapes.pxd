@@ -1,0 +1,9 @@
+cimport cython
+from mmsat.trace cimport Trace
+
+cdef int INITIAL, NO_SOURCE, NOTIFY, READ, WRITE
+
+@cython.locals(event=int, kind=int, location=int, stamps=bint)
+cpdef object shape_of(Trace trace, model)
+cdef int _first(int[::1] column, int item) except -9
+cdef int _first_writer(Trace trace, int location, long long value) except -9
