@@ -12,9 +12,12 @@ from mmsat.cli.endings import Status, run_to_the_end
 # Each module offers, under the command's name, a function or a `typer.Typer`. Modules are named,
 # not imported, so that a command pays only for itself.
 COMMANDS = {
+    "check": "mmsat.cli.check",
+    "classify": "mmsat.cli.check",
     "models": "mmsat.cli.listings",
     "backends": "mmsat.cli.listings",
     "generate": "mmsat.cli.generate",
+    "axe": "mmsat.cli.axe",
 }
 
 

@@ -10,6 +10,7 @@ from enum import IntEnum
 import typer
 
 from mmsat.errors import InputError, UndecidedError
+from mmsat.report.names import printable
 
 
 class Status(IntEnum):
@@ -56,7 +57,7 @@ def _describe(error: BaseException) -> tuple[Status, str | None]:
         case BrokenPipeError():
             return Status.CLOSED_PIPE, None
         case InputError():
-            return Status.BAD_INPUT, str(error) if error.file else f"mmsat: {error}"
+            return Status.BAD_INPUT, printable(str(error) if error.file else f"mmsat: {error}")
         case typer.TyperException():
             return (
                 Status.BAD_INPUT,
@@ -66,7 +67,7 @@ def _describe(error: BaseException) -> tuple[Status, str | None]:
             command = f'pip install ".[{EXTRAS[module]}]"'
             return Status.BAD_INPUT, f"mmsat: this needs {module}; in mmsat's source, run {command}"
         case OSError(strerror=str(cause)):
-            return Status.BAD_INPUT, f"{error.filename or 'mmsat'}: {cause}"
+            return Status.BAD_INPUT, printable(f"{error.filename or 'mmsat'}: {cause}")
         case MemoryError():
             return Status.UNKNOWN, "mmsat: out of memory"
         case UndecidedError():

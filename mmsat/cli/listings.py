@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from mmsat.backends import BACKENDS, DEFAULT_BACKEND
+from mmsat.backends.solvers import DEFAULT_SOLVER, SOLVERS
 from mmsat.model.catalogue import built_in_models, load_model
 
 
@@ -21,10 +22,14 @@ def models(
 
 
 def backends() -> None:
-    """List the backends."""
+    """List the backends and the SAT solvers."""
     summaries = {name: entry.summary for name, entry in BACKENDS.items()}
     summaries[DEFAULT_BACKEND] += " (the default)"
     _print_table(summaries)
+    print("\nSolvers, as in lazy:NAME or sat:NAME:")
+    for name, kind in SOLVERS.items():
+        notes = " (the default)" * (name == DEFAULT_SOLVER) + " (sat only)" * (not kind.incremental)
+        print(f"  {name}{notes}")
 
 
 def _print_table(rows: dict[str, str]) -> None:

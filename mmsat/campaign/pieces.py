@@ -1,0 +1,92 @@
+"""Cuts files into pieces of whole traces without parsing them, so that workers can."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from mmsat.errors import InputError
+from mmsat.formats import chunks, format_of, read_chunks
+from mmsat.formats.files import size_of
+from mmsat.formats.source import Source
+from mmsat.trace import Trace
+
+GROWTH = 8
+"""A piece is at most this fraction of what came before, so that a few hard traces spread too."""
+
+# To miss an odd spelling is harmless: the piece is then longer.
+_CHECK_LINE = re.compile(rb"\n[ \t]*check[ \t]*(?:#[ -~]*)?\n", re.IGNORECASE)
+
+
+@dataclass
+class Piece:
+    """Part of `file`: its `text`, and the `failure` that ended it, or else all of `path`."""
+
+    file: str
+    format: str
+    first_line: int = 1
+    text: list[bytes] = field(default_factory=list)
+    failure: InputError | None = None
+    path: str | None = None
+
+    @property
+    def size(self) -> int:
+        return size_of(self.path) if self.path else sum(map(len, self.text))
+
+    def read(self) -> Iterator[Trace | InputError]:
+        return read_chunks(self._chunks(), self.file, self.format, self.first_line, self.size)
+
+    def _chunks(self) -> Iterator[bytes]:
+        yield from chunks(self.path) if self.path else self.text
+        if self.failure:
+            raise self.failure
+
+
+def pieces(file: str, format: str | None, shared_disk: bool) -> Iterator[Piece]:
+    """Reading these in turn gives what reading the file would, errors included."""
+    for piece in _cut(file, format_of(file, format)):
+        whole = piece.first_line == 1 and not piece.failure
+        if shared_disk and whole and len(piece.text) > 2 and piece.size == size_of(file):
+            # A name travels faster than megabytes. A worker's /dev/stdin would not be ours.
+            yield Piece(file, piece.format, path=os.path.realpath(file))
+        else:
+            yield piece
+
+
+def _cut(file: str, format: str) -> Iterator[Piece]:
+    piece = Piece(file, format)
+    stretches = _stretches(file) if format == "trace" else ((text, False) for text in chunks(file))
+    try:
+        for text, ends_piece in stretches:
+            piece.text.append(text)
+            if ends_piece:
+                yield piece
+                lines = sum(each.count(b"\n") for each in piece.text)
+                piece = Piece(file, format, piece.first_line + lines)
+    except InputError as error:
+        piece.failure = error
+    yield piece
+
+
+def _stretches(file: str) -> Iterator[tuple[bytes, bool]]:
+    """Trace text as it arrives, and whether a piece should end after it."""
+    source = Source(chunks(file), file)
+    line, traces = 1, 0
+    while block := source.next_block(line):
+        line += block.count(b"\n")
+        if source.cut_off:
+            block = block.removesuffix(b"\n")
+        ends = _trace_ends(block)
+        start = taken = 0
+        while taken < len(ends):
+            taken = min(taken + 1 + (traces + taken) // GROWTH, len(ends))
+            yield block[start : ends[taken - 1]], True
+            start = ends[taken - 1]
+        traces += taken
+        yield block[start:], False
+
+
+def _trace_ends(block: bytes) -> list[int]:
+    if b"k" not in block and b"K" not in block:
+        return []  # twenty times faster than the pattern, on the bulk of a large trace
+    return [check.end() - 1 for check in _CHECK_LINE.finditer(b"\n" + block)]

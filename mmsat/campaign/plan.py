@@ -1,0 +1,158 @@
+"""What to do with each trace of a campaign, and the outcome as plain data that travels well."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from mmsat.backends import DEFAULT_BACKEND
+from mmsat.budget import Progress
+from mmsat.checking import check, classify
+from mmsat.decide import Verdict
+from mmsat.errors import InputError, UndecidedError
+from mmsat.model.catalogue import built_in_models
+from mmsat.model.syntax import Model
+from mmsat.report.names import printable
+from mmsat.result import Classification, Result
+from mmsat.trace import Trace
+
+ERROR = "error"
+"""The verdict on bad input."""
+
+Record = dict[str, Any]
+"""One line of `--json`."""
+
+Entry = Trace | InputError | UndecidedError
+"""A trace, or why there is none in its place."""
+
+
+class Plan(NamedTuple):
+    """The question, and the forms that the answer is wanted in.
+
+    Attributes:
+        models: `None` to classify.
+        details: whether records get more than the verdict.
+    """
+
+    models: tuple[Model, ...] | None
+    backend: str = DEFAULT_BACKEND
+    timeout: float | None = None
+    witness: bool = False
+    explain: bool = True
+    details: bool = True
+    text: bool = False
+    html: bool = False
+    cores: bool = False
+
+
+class Outcome(NamedTuple):
+    """One check, one classification, or one failure to get either.
+
+    Attributes:
+        line: where the trace's first event is; 0 if there is no trace.
+        model: the one that was asked about, if it was one.
+        records: one for each model, without `file` and `trace`.
+        problem: what is wrong with the input, as `file:line:column: why`.
+    """
+
+    line: int
+    name: str | None
+    model: str | None
+    records: list[Record]
+    text: str = ""
+    html: str = ""
+    cores: tuple[str, ...] = ()
+    problem: str = ""
+
+
+Examined = tuple[int, Iterable[Outcome]]
+"""The number of an input, and the outcomes on one of its traces."""
+
+
+def entries(traces: Iterable[Trace | InputError]) -> Iterator[Entry]:
+    """What a reader yields, and then its failure if it fails, so that other files go on."""
+    try:
+        yield from traces
+    except Exception as error:
+        yield error if isinstance(error, InputError) else UndecidedError(failure(error))
+
+
+def examine(entry: Entry, plan: Plan, progress: Progress | None = None) -> Iterator[Outcome]:
+    """Yields each outcome as soon as it is known. Never raises, but for Ctrl-C."""
+    if not isinstance(entry, Trace):
+        yield failed(entry, plan)
+        return
+    for model in plan.models or (None,):
+        try:
+            outcome = _answered(entry, model, plan, progress)
+        except Exception as error:
+            outcome = failed(error, plan._replace(models=(model,)) if model else plan, entry)
+        yield outcome
+
+
+def _answered(trace: Trace, model: Model | None, plan: Plan, progress: Progress | None) -> Outcome:
+    answer: Result | Classification
+    if model:
+        answer = check(trace, model, backend=plan.backend, timeout=plan.timeout, progress=progress)
+        results, records = [answer], [_record(answer, plan)]
+    else:
+        answer = classify(trace, backend=plan.backend, timeout=plan.timeout, progress=progress)
+        results, records = list(answer.values()), _classification_records(answer, plan)
+    return Outcome(
+        _first_line(trace),
+        trace.name,
+        model.name if model else None,
+        records,
+        answer.to_text(plan.witness, plan.explain) if plan.text else "",
+        _section(answer) if plan.html else "",
+        _cores(results) if plan.cores else (),
+    )
+
+
+def _record(result: Result, plan: Plan) -> Record:
+    return result.to_json(plan.details and plan.witness, plan.details and plan.explain)
+
+
+def _classification_records(classification: Classification, plan: Plan) -> list[Record]:
+    records = {name: _record(result, plan) for name, result in classification.items()}
+    for name in classification.strongest:
+        records[name]["strongest"] = True
+    first, *rest = records.values()
+    return [{**first, "left_out": classification.left_out}, *rest]
+
+
+def _section(answer: Result | Classification) -> str:
+    from mmsat.report.html import section
+
+    return section(answer)
+
+
+def _cores(results: list[Result]) -> tuple[str, ...]:
+    refuted = (result for result in results if result.verdict is Verdict.INCONSISTENT)
+    return tuple(result.core_text() for result in refuted)
+
+
+def failed(error: Exception, plan: Plan, trace: Trace | None = None) -> Outcome:
+    bad = isinstance(error, InputError)
+    verdict, reason = (ERROR, str(error)) if bad else (Verdict.UNKNOWN.value, failure(error))
+    names = [model.name for model in plan.models or built_in_models().values()]
+    return Outcome(
+        0 if trace is None else _first_line(trace),
+        None if trace is None else trace.name,
+        names[0] if len(names) == 1 else None,
+        [{"model": name, "verdict": verdict, "reason": reason} for name in names],
+        text=printable(f"{verdict}: {reason}"),
+        problem=reason if bad else "",
+    )
+
+
+def _first_line(trace: Trace) -> int:
+    return trace.line[0] if trace.size else 0
+
+
+def failure(error: Exception) -> str:
+    if isinstance(error, UndecidedError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return (
+        f"this is a bug in mmsat; please report it with the trace ({type(error).__name__}: {error})"
+    )

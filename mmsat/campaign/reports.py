@@ -1,0 +1,25 @@
+"""The files that a campaign can leave behind. Each imports what it needs only when asked for."""
+
+from collections.abc import Callable, Sequence
+
+from mmsat.campaign.running import Finding
+
+Report = Callable[[Sequence[Finding]], str]
+
+
+def html_report(findings: Sequence[Finding]) -> str:
+    from mmsat.report.html import notice, page
+
+    return page([each.outcome.html or notice(each.place, each.outcome.text) for each in findings])
+
+
+def core_batch(findings: Sequence[Finding]) -> str:
+    """Trace text with the core of each inconsistent verdict."""
+    cores = [core.rstrip() for finding in findings for core in finding.outcome.cores]
+    return "\ncheck\n".join(cores or ["# No verdict was inconsistent, so there is no core."]) + "\n"
+
+
+def junit_report(findings: Sequence[Finding]) -> str:
+    from mmsat.campaign.junit import to_xml
+
+    return to_xml(findings)

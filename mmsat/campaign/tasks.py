@@ -1,0 +1,89 @@
+"""A campaign as tasks of about equal size, and what a worker does with one."""
+
+import pickle
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from time import monotonic
+from typing import NamedTuple
+
+from mmsat.campaign.pieces import GROWTH, Piece, pieces
+from mmsat.campaign.plan import Entry, Examined, Plan, entries, examine
+from mmsat.errors import InputError
+from mmsat.formats.files import size_of
+
+TASK_BYTES = 50_000
+"""So much text takes some milliseconds, which repays the trip to a worker."""
+
+
+class Part(NamedTuple):
+    """Text or a trace from input number `source`."""
+
+    source: int
+    content: Piece | Entry
+
+
+@dataclass
+class Task:
+    """A class of its own, so that Dask does not look inside."""
+
+    parts: list[Part]
+
+
+@dataclass
+class Done:
+    """The outcomes of a task's first traces, and the tasks that hold the rest."""
+
+    examined: list[Examined]
+    rest: list[Task]
+
+
+def tasks(
+    files: Iterable[str | InputError], format: str | None, shared_disk: bool
+) -> Iterator[Task]:
+    """Small at first, then up to `TASK_BYTES`. No part is held back while a pipe is awaited."""
+    parts: list[Part] = []
+    held = sent = 0
+    for source, file in enumerate(files):
+        if isinstance(file, InputError):
+            parts.append(Part(source, file))
+            continue
+        is_pipe = not size_of(file)
+        if is_pipe and parts:
+            yield Task(parts)
+            parts = []
+        for piece in pieces(file, format, shared_disk):
+            parts.append(Part(source, piece))
+            held += piece.size
+            if is_pipe or held >= min(TASK_BYTES, sent // GROWTH):
+                yield Task(parts)
+                parts, held, sent = [], 0, sent + held
+    if parts:
+        yield Task(parts)
+
+
+def work(packed_plan: bytes, task: Task, seconds: float) -> Done:
+    """Examine traces for about `seconds`, and hand back the rest in tasks of as many."""
+    plan = _unpack(packed_plan)
+    deadline = monotonic() + seconds
+    waiting = _entries(task)
+    examined: list[Examined] = []
+    while monotonic() < deadline and (first := next(waiting, None)):
+        source, entry = first
+        examined.append((source, list(examine(entry, plan))))
+    rest = [Part(source, entry) for source, entry in waiting]
+    step = len(examined) or 1
+    return Done(examined, [Task(rest[start : start + step]) for start in range(0, len(rest), step)])
+
+
+@lru_cache(maxsize=8)
+def _unpack(packed_plan: bytes) -> Plan:
+    """Once for each worker: what is worked out from a model is kept by the model's identity."""
+    plan: Plan = pickle.loads(packed_plan)
+    return plan
+
+
+def _entries(task: Task) -> Iterator[tuple[int, Entry]]:
+    for source, content in task.parts:
+        for entry in entries(content.read()) if isinstance(content, Piece) else [content]:
+            yield source, entry
