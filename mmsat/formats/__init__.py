@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from importlib import import_module
+from itertools import chain, islice
 
 from mmsat.errors import InputError
 from mmsat.formats.builder import Builder
@@ -21,16 +22,27 @@ __all__ = [
     "read",
     "read_all",
     "read_chunks",
+    "write",
 ]
 
 # Each format's module in this package, which offers `read(source)` and is imported on first use.
 FORMATS = {
     "trace": "text",
+    "jsonl": "jsonl",
+    "tracegen": "tracegen",
+    "edn": "jepsen.edn",
+    "log": "jepsen.log",
 }
 EXTENSIONS = {
     ".trace": "trace",
     ".axe": "trace",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".tracegen": "tracegen",
+    ".edn": "edn",
+    ".log": "log",
 }
+_LINES_IN_A_PIECE = 4096
 
 
 def parse(text: str) -> Trace:
@@ -84,6 +96,21 @@ def read_chunks(
         yield from reader.read(Source(chunks, file, first_line, size))
     except InputError as error:
         yield error
+
+
+def write(traces: Iterable[Trace], format: str = "trace") -> Iterator[str]:
+    """The traces as one file of trace text or of JSON Lines, in pieces."""
+    from mmsat.formats.records import json_lines
+    from mmsat.formats.writer import text_lines
+
+    writers = {"trace": (text_lines, "check"), "jsonl": (json_lines, '{"op": "check"}')}
+    if format not in writers:
+        raise InputError(f"found the format {quote(format)}, expected {' or '.join(writers)}")
+    lines_of, check = writers[format]
+    for trace in traces:
+        lines = chain(lines_of(trace), [check])
+        while piece := list(islice(lines, _LINES_IN_A_PIECE)):
+            yield "\n".join(piece) + "\n"
 
 
 def format_of(file: str, format: str | None = None) -> str:

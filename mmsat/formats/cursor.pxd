@@ -20,6 +20,7 @@ cdef class Cursor:
     cdef bint hexadecimal, negative
     cdef int load(self, bytes text) except -1
     cdef bint begin_line(self) except -1
+    @cython.locals(at=Py_ssize_t)
     cdef int skip_line(self) except -1
     cdef int end_line(self) except -1
     cdef bint at_end(self) except -1
@@ -40,7 +41,12 @@ cdef class Cursor:
     @cython.locals(at=Py_ssize_t, letter=object)
     cdef int check_name(self) except -1
     cdef bint at_number(self) except -1
-    @cython.locals(at=Py_ssize_t, first=Py_ssize_t, magnitude="unsigned long long", base="unsigned int", digit="unsigned int")
     cdef long long number(self, str expected) except? 123456789
+    cdef long long address(self) except? 123456789
+    cdef str line_text(self)
     cdef error(self, str expected, Py_ssize_t at)
+    cdef bytes _line(self)
+    cdef bint _take_hex_prefix(self) except -1
+    @cython.locals(at=Py_ssize_t, magnitude="unsigned long long", digit="unsigned int")
+    cdef unsigned long long _magnitude(self, unsigned int base, str expected) except? 123456789
     cdef int _rest(self, Py_ssize_t at) except -1

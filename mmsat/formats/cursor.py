@@ -15,6 +15,7 @@ _ALL_BITS = 2**64 - 1
 _NO_DIGIT = 16
 _OTHER_LETTER = 127
 _LONGEST_KEYWORD = 9
+_IN_RANGE = "a number from -2^63 to 2^64-1"
 _TOKEN = re.compile(r"[-+]?\w[\w.-]*|[:=<>-]+|.", re.DOTALL)
 
 # For each byte, its value as a digit, and its lower case in seven bits if it can be in a word.
@@ -66,7 +67,10 @@ class Cursor:
         return True
 
     def skip_line(self) -> int:
-        self.at = self.text.index(b"\n", self.line_start) + 1
+        at = self.line_start
+        while self.text[at] != ord("\n"):
+            at += 1
+        self.at = at + 1
         return 0
 
     def end_line(self) -> int:
@@ -175,34 +179,55 @@ class Cursor:
 
     def number(self, expected: str) -> int:
         """Pass a decimal or hexadecimal number, and return it in two's complement."""
-        self.start = at = self.at
-        self.negative = self.text[at] == ord("-")
-        at += self.negative
-        self.hexadecimal = self.text[at] == ord("0") and self.text[at + 1] | 32 == ord("x")
-        base = 16 if self.hexadecimal else 10
-        first = at = at + 2 * self.hexadecimal
-        magnitude = 0
-        while (digit := _digits[self.text[at]]) < base:
-            if magnitude >> 60 and magnitude > (_ALL_BITS - digit) // base:
-                raise self.error("a number from -2^63 to 2^64-1", self.start)
-            magnitude = magnitude * base + digit
-            at += 1
-        if at == first or _letters[self.text[at]]:
-            raise self.error(expected, self.start)
-        self._rest(at)
+        self.start = self.at
+        self.negative = self.peek() == ord("-")
+        self.at += self.negative
+        self.hexadecimal = self._take_hex_prefix()
+        magnitude = self._magnitude(16 if self.hexadecimal else 10, expected)
         if not self.negative:
             return bits.as_signed(magnitude)
         if magnitude > _LARGEST + 1:
-            raise self.error("a number from -2^63 to 2^64-1", self.start)
+            raise self.error(_IN_RANGE, self.start)
         return bits.as_signed(0 - magnitude)
 
+    def address(self) -> int:
+        """Pass a number that is hexadecimal with or without `0x`."""
+        self.start = self.at
+        self._take_hex_prefix()
+        return bits.as_signed(self._magnitude(16, "a hexadecimal address"))
+
+    def line_text(self) -> str:
+        return self._line().decode(errors="replace")
+
     def error(self, expected: str, at: int) -> InputError:
-        line = self.text[self.line_start : self.text.index(b"\n", self.line_start)]
+        line = self._line()
         column = len(line[: at - self.line_start].decode(errors="replace")) + 1
-        token = _TOKEN.match(line.decode(errors="replace"), column - 1)
+        token = _TOKEN.match(self.line_text(), column - 1)
         found = quote(token[0]) if token else "the end of the line"
         reason = not_text(line) or f"found {found}, expected {expected}"
         return InputError(reason, self.file, self.line, column)
+
+    def _line(self) -> bytes:
+        return self.text[self.line_start : self.text.index(b"\n", self.line_start)]
+
+    def _take_hex_prefix(self) -> bool:
+        if self.peek() != ord("0") or self.text[self.at + 1] | 32 != ord("x"):
+            return False
+        self.at += 2
+        return True
+
+    def _magnitude(self, base: int, expected: str) -> int:
+        at = self.at
+        magnitude = 0
+        while (digit := _digits[self.text[at]]) < base:
+            if magnitude >> 60 and magnitude > (_ALL_BITS - digit) // base:
+                raise self.error(_IN_RANGE, self.start)
+            magnitude = magnitude * base + digit
+            at += 1
+        if at == self.at or _letters[self.text[at]]:
+            raise self.error(expected, self.start)
+        self._rest(at)
+        return magnitude
 
     def _rest(self, at: int) -> int:
         while self.text[at] == ord(" ") or self.text[at] == ord("\t"):

@@ -17,11 +17,11 @@ cdef class Grammar:
     cdef Cursor cursor
     cdef Draft draft
     cdef Labels labels
-    cdef bint stated
+    cdef bint stated, ended
     cdef int nil_fields
-    @cython.locals(ends=bint)
-    cdef bint read_line(self) except -1
-    cdef bint _statement(self) except -1
+    cdef int read_line(self) except -1
+    cdef int skip_line(self) except -1
+    cdef int _statement(self) except -1
     cdef int _pin(self) except -1
     cdef Labels _labels(self)
     cdef int _event(self, int thread) except -1

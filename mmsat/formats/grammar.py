@@ -44,37 +44,42 @@ for _operator in list(Operator)[1:]:
 
 
 class Grammar:
-    """Reads the lines of one trace into `draft`."""
+    """Reads the lines of one trace into `draft`, until it has `ended` with `check`."""
 
     def __init__(self, cursor: Cursor, draft: Draft) -> None:
         self.cursor = cursor
         self.draft = draft
         self.labels: Labels | None = None
-        self.stated = False
+        self.stated = self.ended = False
         self.nil_fields = 0
 
-    def read_line(self) -> bool:
-        """Read the line that the cursor has begun, and say whether it ends the trace."""
-        ends = False
+    def read_line(self) -> int:
+        """Read the line that the cursor has begun."""
         if not self.cursor.at_end():
             self.draft.at_line = self.cursor.line
-            ends = self._statement()
             self.stated = True
+            self._statement()
         elif self.cursor.peek() == ord("#") and not self.stated and self.draft.name is None:
             self.cursor.comment()
             comment = self.cursor.text[self.cursor.start : self.cursor.end]
             self.draft.name = comment.decode().strip() or None
-        self.cursor.end_line()
-        return ends
+        return self.cursor.end_line()
 
-    def _statement(self) -> bool:
+    def skip_line(self) -> int:
+        """Pass the line that the cursor has begun, noting only whether it is `check`."""
+        if self.cursor.peek() | 32 == ord("c"):
+            self.cursor.word("a word")
+            self.ended = self.cursor.keyword == _CHECK and self.cursor.at_end()
+        return self.cursor.skip_line()
+
+    def _statement(self) -> int:
         self.cursor.word("a thread, as in '0: x := 1'")
         if self.cursor.take(ord(":")):
             self._event(names.thread(self.cursor, self.draft))
         elif self.cursor.take_pair(ord("-"), ord(">")):
             self._pin()
         elif self.cursor.keyword == _CHECK:
-            return True
+            self.ended = True
         elif self.cursor.keyword == _INIT:
             location = self._location()
             self.cursor.expect_pair(ord(":"), ord("="))
@@ -85,7 +90,7 @@ class Grammar:
             self.draft.add_final(location, self._stated_value())
         else:
             raise self.cursor.error("':' after a thread, or '->' after a label", self.cursor.at)
-        return False
+        return 0
 
     def _pin(self) -> int:
         source = INITIAL if self.cursor.keyword == _INIT else self._labels().number(self.cursor)

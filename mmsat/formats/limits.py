@@ -8,6 +8,8 @@ MAX_EVENTS = 50_000_000
 MAX_THREADS = 1_000_000
 MAX_LOCATIONS = 10_000_000
 MAX_DECOMPRESSED_BYTES = 2 << 30
+MAX_EDN_BYTES = 256 << 20
+MAX_NESTING = 100
 
 
 def too_many(things: str, limit: int) -> str:

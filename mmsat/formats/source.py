@@ -21,9 +21,9 @@ _SIGNATURES = {
 }
 # How a line of each format starts. These only improve a message; they never choose a reader.
 _LOOKS = {
-    "trace": r"\s*[\w.$-]+\s*:.*(:=|==|->|\bsync\b)",
-    "tracegen": r"\s*\d+\s*:\s*[a-z-]+-req\b",
-    "log": r".*\bjepsen\.\w+",
+    "trace": r"\s*[\w.$-]+\s*:\s*(sync\b|[{<]?\s*[\w.$\[\]]+\s*[:=]=)",
+    "tracegen": r"\s*\d+\s*:\s*([a-z-]+-req|resp|fence-resp)\b",
+    "log": r".*\bjepsen\.(util|print|core)\b|\s*\d+\s+:invoke\b",
     "edn": r"[\s\[(]*(#[\w.]+\s*)?\{\s*:\w",
     "jsonl": r'\s*\{\s*"',
 }
@@ -36,6 +36,11 @@ def quote(found: object) -> str:
     if isinstance(found, int) and found.bit_length() > 128:
         return f"a number of {found.bit_length()} bits"
     return reprlib.repr(found)
+
+
+def looks_like(line: str) -> str | None:
+    """The format that a line seems to be in."""
+    return next((name for name, start in _LOOKS.items() if re.match(start, line[:200])), None)
 
 
 def not_text(data: bytes) -> str | None:
@@ -72,6 +77,8 @@ class Source:
 
     def next_block(self, line: int, limit: int = MAX_LINE_BYTES) -> bytes:
         """The whole lines that have arrived, of which the first is `line`; empty at the end."""
+        if line > MAX_LINES:
+            raise InputError(too_many("lines", MAX_LINES), self.file, line, 1)
         parts = [self._rest]
         length = len(self._rest)
         self._rest = b""
@@ -90,28 +97,47 @@ class Source:
         self.cut_off = True
         return self._check_start(b"".join([*parts, b"\n"]))
 
-    def lines(self, limit: int = MAX_LINE_BYTES) -> Iterator[tuple[int, str]]:
+    def lines(self) -> Iterator[tuple[int, str]]:
         """Each line's number and text."""
-        number = self.first_line - 1
-        while block := self.next_block(number + 1, limit):
-            if number > MAX_LINES:
-                raise InputError(too_many("lines", MAX_LINES), self.file, number, 1)
-            suspect = not_text(block)
-            for line in block.splitlines():
-                number += 1
-                if suspect and (reason := not_text(line)):
-                    raise InputError(reason, self.file, number, 1)
-                yield number, line.decode()
+        first = self.first_line
+        while block := self.next_block(first):
+            lines = self._decode(block, first).split("\n")[:-1]
+            yield from enumerate(lines, first)
+            first += len(lines)
+
+    def text(self, limit: int) -> str:
+        """All of the input, which may have up to `limit` bytes."""
+        parts, size, line = [], 0, self.first_line
+        while block := self.next_block(line, limit):
+            size += len(block)
+            if size > limit:
+                raise InputError(too_many("bytes", limit), self.file, line, 1)
+            parts.append(self._decode(block, line))
+            line += block.count(b"\n")
+        return "".join(parts)
 
     def explain(self, error: InputError, line: str, format: str) -> InputError:
         """`error`, which `line` of the latest block caused, with the likely cause added."""
-        reason = error.reason
-        looks = [name for name, start in _LOOKS.items() if re.match(start, line[:200])]
-        if looks and format not in looks:
-            reason += f"; this looks like another format: try --format {looks[0]}"
-        elif self.cut_off and self.file is not None:
-            reason += "; the file ends within this line, so it may have been cut off"
-        return InputError(reason, self.file, error.line, error.column)
+        if self.cut_off and self.file is not None and looks_like(line) in (None, format):
+            return self._with_hint(error, "the file ends within this line, so it may be cut off")
+        return self.name_format(error, line, format)
+
+    def name_format(self, error: InputError, line: str, format: str) -> InputError:
+        """`error`, with the format that `line` seems to be in, if that is not `format`."""
+        other = looks_like(line)
+        if other is None or other == format:
+            return InputError(error.reason, self.file, error.line, error.column)
+        return self._with_hint(error, f"this looks like another format, so try --format {other}")
+
+    def _with_hint(self, error: InputError, hint: str) -> InputError:
+        return InputError(f"{error.reason}; {hint}", self.file, error.line, error.column)
+
+    def _decode(self, block: bytes, first_line: int) -> str:
+        if not_text(block):
+            for number, line in enumerate(block.splitlines(), first_line):
+                if reason := not_text(line):
+                    raise InputError(reason, self.file, number, 1)
+        return block.decode()
 
     def _check_start(self, block: bytes) -> bytes:
         if self._started:

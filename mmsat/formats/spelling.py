@@ -1,4 +1,4 @@
-"""The words for operators and for the results of a wait, which all formats share."""
+"""The words and numbers that readers and writers must agree on."""
 
 from mmsat.kinds import BLOCKED, DIFFERS, WOKEN, Operator
 
@@ -6,3 +6,4 @@ OPERATORS = tuple(operator.name.lower() for operator in Operator)
 WIDTHS = (8, 16, 32, 64)
 WAIT_RESULTS = {WOKEN: "ok", DIFFERS: "not-equal", 0: "timed-out", BLOCKED: "blocked"}
 WAIT_BITS = WOKEN | DIFFERS | BLOCKED
+JSONL_VERSION = 1

@@ -11,9 +11,10 @@ cdef class Scanner:
     cdef Cursor cursor
     cdef Py_ssize_t expected
     cdef bint first, in_bad_trace
-    @cython.locals(grammar=Grammar, first=bint, ended=bint)
+    @cython.locals(grammar=Grammar, first=bint)
     cpdef next_trace(self)
     cdef Trace _finish(self, Grammar grammar)
-    cdef bint _load(self) except -1
+    cdef bint _has_line(self) except -1
     cdef _give_up(self, error)
+    @cython.locals(grammar=Grammar)
     cdef int _skip_trace(self) except -1

@@ -1,6 +1,5 @@
 """Reads trace text: splits a batch into traces, and goes on after a bad one."""
 
-import re
 from collections.abc import Iterator
 
 from mmsat.errors import InputError
@@ -8,11 +7,10 @@ from mmsat.formats import rules
 from mmsat.formats.cursor import Cursor
 from mmsat.formats.draft import Draft
 from mmsat.formats.grammar import Grammar
-from mmsat.formats.limits import MAX_EVENTS, MAX_LINES, too_many
+from mmsat.formats.limits import MAX_EVENTS
 from mmsat.formats.source import NO_OPERATION, Source
 from mmsat.trace import Trace
 
-_CHECK_LINE = re.compile(rb"^[ \t]*check[ \t]*(#.*)?\n", re.IGNORECASE | re.MULTILINE)
 _SHORT_LINE_BYTES = 10
 
 
@@ -40,12 +38,13 @@ class Scanner:
             self._skip_trace()
         grammar = Grammar(self.cursor, Draft(self.source.file, self.expected))
         first = self.first
-        self.first = ended = False
-        while not ended and (self.cursor.at < len(self.cursor.text) or self._load()):
+        self.first = False
+        while not grammar.ended and self._has_line():
             try:
-                while not ended and self.cursor.begin_line():
-                    ended = grammar.read_line()
+                while not grammar.ended and self.cursor.begin_line():
+                    grammar.read_line()
             except InputError as error:
+                self.in_bad_trace = not grammar.ended
                 return self._give_up(error)
         if not grammar.stated and not first:
             return None
@@ -62,25 +61,20 @@ class Scanner:
             grammar.labels.resolve(grammar.draft)
         return rules.finish(grammar.draft)
 
-    def _load(self) -> bool:
-        if self.cursor.line > MAX_LINES:
-            raise InputError(too_many("lines", MAX_LINES), self.source.file, self.cursor.line, 1)
-        self.cursor.load(self.source.next_block(self.cursor.line + 1))
+    def _has_line(self) -> bool:
+        if self.cursor.at == len(self.cursor.text):
+            self.cursor.load(self.source.next_block(self.cursor.line + 1))
         return len(self.cursor.text) > 0
 
     def _give_up(self, error: InputError) -> InputError:
-        self.in_bad_trace = True
         self.expected = 0
         self.cursor.skip_line()
-        line = self.cursor.text[self.cursor.line_start : self.cursor.at]
-        return self.source.explain(error, line.decode(errors="replace"), "trace")
+        return self.source.explain(error, self.cursor.line_text(), "trace")
 
     def _skip_trace(self) -> int:
         self.in_bad_trace = False
-        while True:
-            check = _CHECK_LINE.search(self.cursor.text, self.cursor.at)
-            end = check.end() if check else len(self.cursor.text)
-            self.cursor.line += self.cursor.text.count(b"\n", self.cursor.at, end)
-            self.cursor.at = end
-            if check or not self._load():
-                return 0
+        grammar = Grammar(self.cursor, Draft(None, 0))
+        while not grammar.ended and self._has_line():
+            self.cursor.begin_line()
+            grammar.skip_line()
+        return 0

@@ -1,0 +1,1 @@
+"""Jepsen histories of registers, as EDN and as logs."""

@@ -1,0 +1,173 @@
+"""Reads JSON Lines: one object for each line that trace text would have."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+from mmsat.errors import InputError
+from mmsat.formats.builder import Builder
+from mmsat.formats.source import NO_OPERATION, Source, quote
+from mmsat.formats.spelling import JSONL_VERSION, OPERATORS
+from mmsat.kinds import Operator
+from mmsat.trace import Trace
+
+Record = dict[str, Any]
+
+# For each op, the fields that it needs and those that it may have. They are `Builder`'s parameters.
+_EVENT = "begin end label"
+_ARITHMETIC = OPERATORS[Operator.ADD : Operator.CMPXCHG]
+_SCHEMA = {
+    "read": ("thread location value", _EVENT),
+    "write": ("thread location value", f"{_EVENT} maybe"),
+    "fence": ("thread", _EVENT),
+    "rmw": ("thread location old new", f"{_EVENT} maybe"),
+    **dict.fromkeys(_ARITHMETIC, ("thread location operand old", f"{_EVENT} maybe width")),
+    "cmpxchg": ("thread location expected new old", f"{_EVENT} maybe width"),
+    "wait": ("thread location value result", _EVENT),
+    "notify": ("thread location count woke", _EVENT),
+    "init": ("location value", ""),
+    "final": ("location value", ""),
+    "pin": ("source read", ""),
+    "trace": ("", "name version"),
+    "check": ("", ""),
+}
+_NEEDED = {op: frozenset(needed.split()) for op, (needed, _) in _SCHEMA.items()}
+_ALLOWED = {op: frozenset(" ".join(fields).split()) for op, fields in _SCHEMA.items()}
+_VALUES = frozenset(["value", "old", "new", "operand", "expected"])
+_NUMBER = re.compile(r"(-?[0-9]{1,20})|-?0x[0-9a-f]+", re.IGNORECASE)
+_CHECK = re.compile(r'"op"\s*:\s*"check"', re.IGNORECASE)
+
+
+def read(source: Source) -> Iterator[Trace | InputError]:
+    reader = _Reader(source.file)
+    first, in_bad_trace = True, False
+    line = 0
+    for line, text in source.lines():
+        if in_bad_trace:
+            in_bad_trace = not _CHECK.search(text)
+            continue
+        try:
+            if not reader.read_line(line, text):
+                continue
+        except InputError as error:
+            in_bad_trace = not _CHECK.search(text)
+            yield source.explain(error, text, "jsonl")
+        else:
+            yield reader.finish()
+        reader, first = _Reader(source.file), False
+    if reader.stated:
+        yield reader.finish()
+    elif first:
+        yield InputError(NO_OPERATION, source.file, max(line, 1), 1)
+
+
+def _fields(pairs: list[tuple[str, Any]]) -> Record:
+    record = {key.lower(): value for key, value in pairs}
+    if len(record) < len(pairs):
+        raise ValueError("a field is repeated")
+    return record
+
+
+_decode = json.JSONDecoder(object_pairs_hook=_fields).decode
+
+
+class _Reader:
+    """Reads the lines of one trace."""
+
+    def __init__(self, file: str | None) -> None:
+        self.file = file
+        self.line = 0
+        self.stated = False
+        self.name: str | None = None
+        self.builder = Builder(file=file)
+        self.labels: dict[int | str, int] = {}
+        self.pins: list[tuple[Any, Any, int]] = []
+
+    def read_line(self, line: int, text: str) -> bool:
+        """Read a line, and say whether it ends the trace."""
+        if text.lstrip()[:1] in ("", "#"):
+            return False
+        self.builder.line = self.line = line
+        op, fields = self._parse(text)
+        if op == "trace" and self.stated:
+            self._refuse(op, 'it only as the first line of a trace; "check" ends the one before')
+        self.stated = True
+        if op == "trace":
+            self._header(fields.get("name"), fields.get("version", JSONL_VERSION))
+        elif op == "pin":
+            self.pins.append((fields["source"], fields["read"], line))
+        elif op != "check":
+            label = fields.pop("label", None)
+            if op in _ARITHMETIC:
+                event = self.builder.operate(operator=op, **fields)
+            else:
+                event = getattr(self.builder, op)(**fields)
+            if label is not None:
+                self._define(label, event)
+        return op == "check"
+
+    def finish(self) -> Trace | InputError:
+        try:
+            for source, read, line in self.pins:
+                self.builder.line = self.line = line
+                self.builder.pin(
+                    None if source == "init" else self._event(source), self._event(read)
+                )
+            trace = self.builder.build()
+        except InputError as error:
+            return error
+        trace.name = self.name
+        return trace
+
+    def _parse(self, text: str) -> tuple[str, Record]:
+        try:
+            fields = _decode(text)
+        except json.JSONDecodeError as error:
+            found = quote(text[error.pos :]) if text[error.pos :] else "the end of the line"
+            reason = f"found {found}, expected one JSON object to a line ({error.msg.lower()})"
+            raise InputError(reason, self.file, self.line, error.colno) from None
+        except (ValueError, RecursionError):
+            self._refuse(text, "JSON with no repeated field, huge number or deep nesting")
+        if not isinstance(fields, dict):
+            self._refuse(fields, "one JSON object to a line")
+        op = fields.pop("op", None)
+        if not isinstance(op, str) or (op := op.lower()) not in _SCHEMA:
+            self._refuse(text if op is None else op, f'an "op" among {", ".join(_SCHEMA)}')
+        fields.pop("meta", None)
+        self._check_fields(op, fields)
+        return op, fields
+
+    def _check_fields(self, op: str, fields: Record) -> None:
+        allowed = _ALLOWED[op]
+        for key, value in fields.items():
+            if key not in allowed:
+                self._refuse(key, f"a field of {op}: {', '.join([*sorted(allowed), 'meta'])}")
+            if isinstance(value, bool) != (key == "maybe"):
+                self._refuse(value, f'true or false for "maybe" and for no other field, in "{key}"')
+            if isinstance(value, str) and key in _VALUES and (number := _NUMBER.fullmatch(value)):
+                fields[key] = int(value, 10 if number[1] else 16)
+        for key in _NEEDED[op]:
+            if key not in fields:
+                missing = ", ".join(sorted(_NEEDED[op] - fields.keys()))
+                self._refuse(op, f"it to come with {missing}")
+
+    def _header(self, name: object, version: object) -> None:
+        if version != JSONL_VERSION:
+            self._refuse(version, f"the format version {JSONL_VERSION}; a later mmsat may read it")
+        if not isinstance(name, str | None):
+            self._refuse(name, "a string as the name")
+        self.name = name and name.encode(errors="replace").decode()
+
+    def _define(self, label: object, event: int) -> None:
+        if not isinstance(label, int | str) or label == "init" or label in self.labels:
+            self._refuse(label, 'a label: a string or integer that is not repeated, nor "init"')
+        self.labels[label] = event
+
+    def _event(self, label: object) -> int:
+        if not isinstance(label, int | str) or label not in self.labels:
+            self._refuse(label, "the label of an event")
+        return self.labels[label]
+
+    def _refuse(self, found: object, expected: str) -> NoReturn:
+        raise InputError(f"found {quote(found)}, expected {expected}", self.file, self.line, 1)
