@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from mmsat.errors import InputError
+from mmsat.model.catalogue import built_in_models
 from mmsat.workloads.shape import Shape
 
 
@@ -12,7 +14,9 @@ def generate(
     machine: Annotated[
         str,
         Argument(
-            help="A built-in model, for a machine whose traces it allows.", show_default=False
+            help="A built-in model, for a machine whose traces it allows; "
+            "or a program: lock, peterson, xor or counter.",
+            show_default=False,
         ),
     ],
     ops: Annotated[int, Option(help="Operations in all.")] = Shape.ops,
@@ -49,7 +53,14 @@ def generate(
     ] = False,
 ) -> None:
     """Print a trace from a simulated machine or program."""
-    options = locals().copy()
-    from mmsat.workloads.machines import simulate
+    options = {name: value for name, value in locals().items() if name != "machine"}
+    from mmsat.workloads import machines, programs
 
-    sys.stdout.write(simulate(options.pop("machine"), Shape(**options)))
+    name = machine.lower()
+    if name in programs.PROGRAMS:
+        sys.stdout.write(programs.simulate(name, Shape(**options)))
+    elif name in machines.MACHINES or name in built_in_models():
+        sys.stdout.write(machines.simulate(name, Shape(**options)))
+    else:
+        names = ", ".join([*machines.MACHINES, *programs.PROGRAMS])
+        raise InputError(f"found the machine {machine!r}, expected one of: {names}")
