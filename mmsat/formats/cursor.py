@@ -43,6 +43,7 @@ class Cursor:
     Attributes:
         start, end: where the latest word is; `start` also serves the latest number.
         keyword: the latest word's lower-case letters, packed, or 0 if it is too long for that.
+        magnitude: the latest number without its sign, in two's complement.
         hexadecimal, negative: how the latest number was written.
     """
 
@@ -140,20 +141,9 @@ class Cursor:
         self._rest(at)
         return 0
 
-    def is_digits(self, start: int) -> bool:
-        """Whether the latest word, from `start` on, is a decimal number."""
-        at = start
-        while _digits[self.text[at]] < 10:
-            at += 1
-        return start < at == self.end
-
-    def word_number(self, start: int) -> int:
-        """The decimal number in the latest word from `start` on."""
-        after = self.at
-        self.at = start
-        number = self.number("a number")
-        self.at = after
-        return number
+    def word_is_number(self, start: int) -> bool:
+        """Whether the latest word, from `start` on, is decimal; if so it is now `magnitude`."""
+        return self._pass_digits(start, 10) == self.end > start
 
     def word_index(self, numbering: Numbering) -> int:
         return numbering.of_word(self.text, self.start, self.end)
@@ -179,22 +169,26 @@ class Cursor:
 
     def number(self, expected: str) -> int:
         """Pass a decimal or hexadecimal number, and return it in two's complement."""
-        self.start = self.at
-        self.negative = self.peek() == ord("-")
-        self.at += self.negative
-        self.hexadecimal = self._take_hex_prefix()
-        magnitude = self._magnitude(16 if self.hexadecimal else 10, expected)
+        self.start = at = self.at
+        self.negative = self.text[at] == ord("-")
+        if self.negative:
+            at += 1
+        self.hexadecimal = self._has_hex_prefix(at)
+        if self.hexadecimal:
+            self._pass_number(at + 2, 16, expected)
+        else:
+            self._pass_number(at, 10, expected)
         if not self.negative:
-            return bits.as_signed(magnitude)
-        if magnitude > _LARGEST + 1:
+            return self.magnitude
+        if self.magnitude & _ALL_BITS > _LARGEST + 1:
             raise self.error(_IN_RANGE, self.start)
-        return bits.as_signed(0 - magnitude)
+        return bits.as_signed(0 - (self.magnitude & _ALL_BITS))
 
     def address(self) -> int:
         """Pass a number that is hexadecimal with or without `0x`."""
         self.start = self.at
-        self._take_hex_prefix()
-        return bits.as_signed(self._magnitude(16, "a hexadecimal address"))
+        self._pass_number(self.at + 2 * self._has_hex_prefix(self.at), 16, "a hexadecimal address")
+        return self.magnitude
 
     def line_text(self) -> str:
         return self._line().decode(errors="replace")
@@ -210,24 +204,25 @@ class Cursor:
     def _line(self) -> bytes:
         return self.text[self.line_start : self.text.index(b"\n", self.line_start)]
 
-    def _take_hex_prefix(self) -> bool:
-        if self.peek() != ord("0") or self.text[self.at + 1] | 32 != ord("x"):
-            return False
-        self.at += 2
-        return True
+    def _has_hex_prefix(self, at: int) -> bool:
+        return self.text[at] == ord("0") and self.text[at + 1] | 32 == ord("x")
 
-    def _magnitude(self, base: int, expected: str) -> int:
-        at = self.at
-        magnitude = 0
-        while (digit := _digits[self.text[at]]) < base:
-            if magnitude >> 60 and magnitude > (_ALL_BITS - digit) // base:
-                raise self.error(_IN_RANGE, self.start)
-            magnitude = magnitude * base + digit
-            at += 1
-        if at == self.at or _letters[self.text[at]]:
+    def _pass_number(self, start: int, base: int, expected: str) -> int:
+        end = self._pass_digits(start, base)
+        if end == start or _letters[self.text[end]]:
             raise self.error(expected, self.start)
-        self._rest(at)
-        return magnitude
+        return self._rest(end)
+
+    def _pass_digits(self, at: int, base: int) -> int:
+        """Read digits into `magnitude`, and return where they end."""
+        total = 0
+        while (digit := _digits[self.text[at]]) < base:
+            if total >> 60 and total > (_ALL_BITS - digit) // base:
+                raise self.error(_IN_RANGE, self.start)
+            total = total * base + digit
+            at += 1
+        self.magnitude = bits.as_signed(total) if total > _LARGEST else total & _LARGEST
+        return at
 
     def _rest(self, at: int) -> int:
         while self.text[at] == ord(" ") or self.text[at] == ord("\t"):

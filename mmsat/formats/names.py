@@ -14,8 +14,8 @@ VARIABLE = "v{}"
 
 def thread(cursor: Cursor, draft: Draft) -> int:
     """The thread that the latest word names."""
-    if cursor.is_digits(cursor.start):
-        return numbered_thread(draft, cursor.word_number(cursor.start))
+    if cursor.word_is_number(cursor.start):
+        return numbered_thread(draft, cursor.magnitude)
     index = cursor.word_index(draft.thread_numbers)
     if index == len(draft.threads):
         draft.name_thread(cursor.name())
@@ -30,8 +30,8 @@ def location(cursor: Cursor, draft: Draft) -> int:
             raise cursor.error("an address", cursor.start)
         cursor.expect(ord("]"))
         return address(draft, number, HEXADECIMAL if cursor.hexadecimal else DECIMAL)
-    if cursor.text[cursor.start] == ord("v") and cursor.is_digits(cursor.start + 1):
-        return address(draft, cursor.word_number(cursor.start + 1), VARIABLE)
+    if cursor.text[cursor.start] == ord("v") and cursor.word_is_number(cursor.start + 1):
+        return address(draft, cursor.magnitude, VARIABLE)
     if ord("0") <= cursor.text[cursor.start] <= ord("9"):
         raise cursor.error(LOCATION, cursor.start)
     index = cursor.word_index(draft.location_numbers)

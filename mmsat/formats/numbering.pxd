@@ -3,6 +3,7 @@ from mmsat cimport buffers
 from mmsat.formats cimport bits, growing
 
 cdef unsigned long long _ALL_BITS, _GOLDEN, _SEED
+cdef int _SMALL
 
 cdef unsigned long long _mix(unsigned long long key) noexcept
 
@@ -12,8 +13,8 @@ cdef class Numbering:
     cdef int shift
     cdef long long[::1] keys, ends
     cdef unsigned char[::1] letters
-    cdef int[::1] slots
-    @cython.locals(index=int)
+    cdef int[::1] slots, small
+    @cython.locals(index=int, small=bint)
     cdef int of_number(self, long long number) except -1
     @cython.locals(slot=Py_ssize_t, index=int)
     cdef int find_number(self, long long number) except -2

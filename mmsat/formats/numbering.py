@@ -6,6 +6,7 @@ from mmsat import buffers
 from mmsat.formats import bits, growing
 
 _ALL_BITS = 2**64 - 1
+_SMALL = 256
 _GOLDEN = 0x9E3779B97F4A7C15
 # Unknown to whoever wrote the input, so that no file can be made to collide. No result shows it.
 _SEED = int.from_bytes(os.urandom(8))
@@ -21,6 +22,7 @@ class Numbering:
 
     Entry `i` has `keys[i]`, which is the number or the word's hash, and the word
     `letters[ends[i]:ends[i + 1]]`, which is empty for a number. A slot holds an entry plus one.
+    `small` is a slot for each small number, which spares most lines a search.
     """
 
     def __init__(self) -> None:
@@ -29,11 +31,19 @@ class Numbering:
         self.ends = buffers.longs(9)
         self.letters = buffers.octets(32)
         self.slots = buffers.ints(32, 0)
+        self.small = buffers.ints(_SMALL, 0)
         self.shift = 64 - 5
 
     def of_number(self, number: int) -> int:
+        small = 0 <= number < _SMALL
+        if small and self.small[number]:
+            return self.small[number] - 1
         index = self.find_number(number)
-        return index if index >= 0 else self._add(number, 0)
+        if index < 0:
+            index = self._add(number, 0)
+        if small:
+            self.small[number] = index + 1
+        return index
 
     def find_number(self, number: int) -> int:
         """The index of `number`, or -1 if it has none."""

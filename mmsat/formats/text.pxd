@@ -1,5 +1,5 @@
 cimport cython
-from mmsat.formats cimport rules
+from mmsat.formats cimport plain, rules
 from mmsat.formats.cursor cimport Cursor
 from mmsat.formats.draft cimport Draft
 from mmsat.formats.grammar cimport Grammar
@@ -13,6 +13,7 @@ cdef class Scanner:
     cdef bint first, in_bad_trace
     @cython.locals(grammar=Grammar, first=bint)
     cpdef next_trace(self)
+    cdef int _read_block(self, Grammar grammar) except -1
     cdef Trace _finish(self, Grammar grammar)
     cdef bint _has_line(self) except -1
     cdef _give_up(self, error)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mmsat.errors import InputError
-from mmsat.formats import rules
+from mmsat.formats import plain, rules
 from mmsat.formats.cursor import Cursor
 from mmsat.formats.draft import Draft
 from mmsat.formats.grammar import Grammar
@@ -41,8 +41,7 @@ class Scanner:
         self.first = False
         while not grammar.ended and self._has_line():
             try:
-                while not grammar.ended and self.cursor.begin_line():
-                    grammar.read_line()
+                self._read_block(grammar)
             except InputError as error:
                 self.in_bad_trace = not grammar.ended
                 return self._give_up(error)
@@ -53,6 +52,13 @@ class Scanner:
             return self._finish(grammar)
         except InputError as error:
             return error
+
+    def _read_block(self, grammar: Grammar) -> int:
+        while not grammar.ended and self.cursor.begin_line():
+            grammar.read_line()
+            if grammar.stated and not grammar.ended:
+                plain.read_lines(self.cursor, grammar.draft)
+        return 0
 
     def _finish(self, grammar: Grammar) -> Trace:
         if not grammar.draft.size:

@@ -1,0 +1,11 @@
+cimport cython
+from mmsat.formats cimport names
+from mmsat.formats.cursor cimport Cursor
+from mmsat.formats.draft cimport Draft
+
+cdef int READ, WRITE, _SAFE_DIGITS
+
+@cython.locals(text=bytes, at=Py_ssize_t, thread="long long", address="long long", value="long long", writes=int)
+cdef int read_lines(Cursor cursor, Draft draft) except -1
+@cython.locals(number="long long", at=Py_ssize_t)
+cdef (long long, Py_ssize_t) _decimal(bytes text, Py_ssize_t start) except *
