@@ -1,19 +1,23 @@
 """Spreads a campaign's tasks over an executor, and gives back the outcomes in input order."""
 
 import pickle
+import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from queue import SimpleQueue
+from typing import TypeVar
 
-from mmsat.campaign.plan import Examined, Outcome, Plan, failed
-from mmsat.campaign.tasks import Done, Task, work
+from mmsat.campaign.plan import Examined, Plan, failed
+from mmsat.campaign.tasks import Done, Part, Task, take_apart, work
 from mmsat.campaign.workers import Workers
 from mmsat.errors import UndecidedError
 from mmsat.trace import Trace
+
+T = TypeVar("T")
 
 SLICE = 0.25
 """The seconds after which a task hands back the traces that it has not begun, to be shared."""
@@ -73,24 +77,26 @@ class Spreader:
                         exhausted = True
 
     def _read(self, tasks: Iterator[Task]) -> None:
+        # Python aborts if, as it exits, it closes a standard input that this thread is waiting on.
+        _kept_open = sys.stdin
         try:
             self.news.put(next(tasks, None))
         except Exception as error:
             self.news.put(error)
 
     def _start(self, task: Task) -> _Job:
-        job = _Job(task, self._submit(task, SLICE))
+        job = _Job(task, self._submit(work, self.packed_plan, task, SLICE))
         self.running.add(job.future)
         job.future.add_done_callback(lambda _: self.news.put(job))
         return job
 
-    def _submit(self, task: Task, seconds: float) -> Future[Done]:
+    def _submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
         try:
-            return self.executor.submit(work, self.packed_plan, task, seconds)
+            return self.executor.submit(function, *arguments)
         except BrokenExecutor:
             # One crash ends a ProcessPoolExecutor for good.
             self.executor = self.cleanup.enter_context(Workers(self.width))
-            return self._submit(task, seconds)
+            return self._submit(function, *arguments)
 
     def _settle(self, job: _Job) -> None:
         self.running.remove(job.future)
@@ -105,29 +111,27 @@ class Spreader:
         """Take a lost task apart. Only a trace that fails while nothing else runs is to blame."""
         wait(self.running)
         for part in task.parts:
-            yield from self._alone(Task([part]), 0)
+            singles = self._submit(take_apart, Task([part]))
+            if error := _failure(singles):
+                yield self._blame(part, error)
+                continue
+            for single in singles.result():
+                alone = self._submit(work, self.packed_plan, single, SLICE)
+                error = _failure(alone)
+                yield self._blame(single.parts[0], error) if error else alone.result().examined[0]
 
-    def _alone(self, task: Task, seconds: float) -> Iterator[Examined]:
-        future = self._submit(task, seconds)
-        if error := _failure(future):
-            yield task.parts[0].source, [self._blame(task, error)]
-            return
-        yield from future.result().examined
-        for single in future.result().rest:
-            yield from self._alone(single, float("inf"))
-
-    def _blame(self, task: Task, error: BaseException) -> Outcome:
+    def _blame(self, part: Part, error: BaseException) -> Examined:
         if not isinstance(error, UndecidedError):
             error = UndecidedError(f"the worker failed ({type(error).__name__})")
-        content = task.parts[0].content
-        return failed(error, self.plan, content if isinstance(content, Trace) else None)
+        trace = part.content if isinstance(part.content, Trace) else None
+        return part.source, [failed(error, self.plan, trace)]
 
     def _cancel(self) -> None:
         for future in self.running:
             future.cancel()
 
 
-def _failure(future: Future[Done]) -> BaseException | None:
+def _failure(future: Future[T]) -> BaseException | None:
     """Waits for the future."""
     wait([future])
     if future.cancelled():

@@ -63,17 +63,26 @@ def tasks(
 
 
 def work(packed_plan: bytes, task: Task, seconds: float) -> Done:
-    """Examine traces for about `seconds`, and hand back the rest in tasks of as many."""
+    """Examine traces until `seconds` have passed, and hand back the rest in tasks of as many."""
     plan = _unpack(packed_plan)
-    deadline = monotonic() + seconds
     waiting = _entries(task)
     examined: list[Examined] = []
-    while monotonic() < deadline and (first := next(waiting, None)):
-        source, entry = first
+    deadline = monotonic() + seconds
+    for source, entry in waiting:
         examined.append((source, list(examine(entry, plan))))
-    rest = [Part(source, entry) for source, entry in waiting]
-    step = len(examined) or 1
-    return Done(examined, [Task(rest[start : start + step]) for start in range(0, len(rest), step)])
+        if monotonic() >= deadline:
+            break
+    return Done(examined, _grouped(waiting, len(examined) or 1))
+
+
+def take_apart(task: Task) -> list[Task]:
+    """A task for each trace. This parses, so it too is a worker's job."""
+    return _grouped(_entries(task), 1)
+
+
+def _grouped(traces: Iterable[tuple[int, Entry]], size: int) -> list[Task]:
+    parts = [Part(source, entry) for source, entry in traces]
+    return [Task(parts[start : start + size]) for start in range(0, len(parts), size)]
 
 
 @lru_cache(maxsize=8)

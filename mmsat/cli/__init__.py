@@ -1,13 +1,10 @@
 """The `mmsat` command: the table of subcommands, and the way into one."""
 
+import gc
+import io
+import os
 import sys
-from collections.abc import Iterable
-from importlib import import_module
-from typing import Annotated, NoReturn
-
-import typer
-
-from mmsat.cli.endings import Status, run_to_the_end
+from typing import NoReturn
 
 # Each module offers, under the command's name, a function or a `typer.Typer`. Modules are named,
 # not imported, so that a command pays only for itself.
@@ -22,49 +19,26 @@ COMMANDS = {
 
 
 def main() -> NoReturn:
-    sys.exit(run(sys.argv[1:]))
+    # Start-up and exit make no garbage, and looking for some there costs a sixth of a small check.
+    gc.set_threshold(100_000)
+    _prepare_streams()
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
     """Run a command line in this process, and return its exit status."""
-    return run_to_the_end(lambda: _invoke(arguments))
+    from mmsat.cli.app import invoke
+    from mmsat.cli.endings import run_to_the_end
+
+    return run_to_the_end(lambda: invoke(COMMANDS, arguments))
 
 
-def _invoke(arguments: list[str]) -> None:
-    names = [name for name in arguments[:1] if name in COMMANDS] or COMMANDS
-    command = typer.main.get_command(_app(names))
-    # Typer's own main loop would end a closed pipe with status 1, which here means inconsistent.
-    with command.make_context("mmsat", arguments or ["--help"]) as context:
-        command.invoke(context)
-
-
-def _app(names: Iterable[str]) -> typer.Typer:
-    app = typer.Typer(
-        callback=_mmsat,
-        add_completion=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    )
-    for name in names:
-        command = getattr(import_module(COMMANDS[name]), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
-    return app
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print("mmsat", version("mmsat"))
-        raise typer.Exit(Status.OK)
-
-
-def _mmsat(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Decide whether a trace of reads and writes is allowed by a memory consistency model."""
+def _prepare_streams() -> None:
+    """No verdict is lost to a closed stream, as after `>&-`, or a name that it can't encode."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

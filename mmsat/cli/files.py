@@ -1,13 +1,12 @@
 """Writes an output file whole or not at all."""
 
+import io
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, TextIO
-
-from mmsat.errors import InputError
+from typing import Any, TextIO
 
 
 @contextmanager
@@ -35,8 +34,26 @@ def whole_file(path: Path) -> Iterator[TextIO]:
         raise
 
 
-def _create(path: Path, mode: Literal["w", "x"], asked_for: Path) -> TextIO:
+def _create(path: Path, mode: str, asked_for: Path) -> TextIO:
+    with _naming(asked_for):
+        raw = _File(path, mode)
+    raw.asked_for = asked_for
+    return io.TextIOWrapper(io.BufferedWriter(raw), "utf-8", "backslashreplace")
+
+
+class _File(io.FileIO):
+    """Python does not say which file a full disk stopped."""
+
+    asked_for: Path
+
+    def write(self, data: Any, /) -> int:
+        with _naming(self.asked_for):
+            return super().write(data)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
     try:
-        return path.open(mode, encoding="utf-8", errors="backslashreplace")
+        yield
     except OSError as error:
-        raise InputError(f"can't write here: {error.strerror}", str(asked_for)) from None
+        raise OSError(error.errno, f"can't write here: {error.strerror}", str(path)) from None

@@ -24,6 +24,7 @@ class ProgressBar:
         self.label = label
         self.total = total
         self.done = 0.0
+        self._drawing = sys.stderr.isatty()
         self._opened = self._quiet_since = monotonic()
         self._shown: Progress | None = None
         self._terminal = threading.Lock()
@@ -31,7 +32,7 @@ class ProgressBar:
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
-        if sys.stderr.isatty():
+        if self._drawing:
             painter = threading.Thread(target=self._paint, daemon=True)
             painter.start()
             self._cleanup.callback(self._hide)
@@ -50,7 +51,7 @@ class ProgressBar:
         """Put `text` on `stream`, standard output by default, at once and clear of the bar."""
         stream = stream or sys.stdout
         with self._terminal:
-            if stream.isatty():
+            if self._drawing and stream.isatty():
                 self._hide()
             stream.write(text)
             stream.flush()

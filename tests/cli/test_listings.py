@@ -1,0 +1,31 @@
+from importlib import metadata
+
+import pytest
+from commands import command
+from corpus import ROOT
+
+from mmsat.backends import BACKENDS
+from mmsat.backends.solvers import SOLVERS
+
+
+def first_words(text):
+    return {line.split()[0] for line in text.splitlines() if line}
+
+
+def test_models_lists_every_built_in_one():
+    files = {path.stem for path in (ROOT / "encodings").glob("*.model")}
+    assert first_words(command("models").out) == files
+
+
+def test_models_prints_a_definition():
+    assert command("models", "TSO") == (0, (ROOT / "encodings" / "tso.model").read_text(), "")
+    assert command("models", "tsoo").status == 2
+
+
+def test_backends_lists_the_solvers_too():
+    assert first_words(command("backends").out) >= {*BACKENDS, *SOLVERS}
+
+
+@pytest.mark.skipif(not any(metadata.distributions(name="mmsat")), reason="not installed")
+def test_the_version_is_the_installed_one():
+    assert command("--version") == (0, f"mmsat {metadata.version('mmsat')}\n", "")
