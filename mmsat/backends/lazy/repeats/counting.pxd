@@ -1,0 +1,8 @@
+from mmsat cimport buffers
+from mmsat.backends.lazy.candidates cimport Candidates
+from mmsat.trace cimport Trace
+
+cdef int ACCESS, CERTAIN, NONE, READ, WRITE
+
+cpdef int overused_value(Trace trace, Candidates candidates, unsigned char[::1] status) except -2
+cpdef list writes_around(Trace trace, Candidates candidates, int value)

@@ -1,0 +1,284 @@
+"""All the states that one number of moves can reach, or the most promising of them."""
+
+from typing import NamedTuple
+
+from mmsat import buffers
+from mmsat.backends.lazy.repeats.machine import Machine
+from mmsat.backends.lazy.repeats.ranking import Ranking
+from mmsat.budget import Budget
+from mmsat.buffers import Ints, Stack
+from mmsat.kinds import NONE
+
+MAX_ITEMS = 1 << 25  # integers in all rows
+# What a row holds after its state.
+STEP = 0  # the entry of `steps` for the move before the last
+MOVE = 1  # the last move, or NONE
+SAME_BUCKET = 2  # the next row in its bucket; _DROPPED if another state is as good
+SWITCHES = 3  # how often the moves so far went from one thread to another
+THREAD = 4
+EXTRA = 5
+_DROPPED = -2
+_LEG_WORK = 1 << 17
+_LEG_LEVELS = 1 << 10
+_TICK_WORK = 1 << 20
+
+Route = tuple["Route", list[int]] | tuple[()]
+"""The moves that led to a state, as the route to an earlier state and the moves since."""
+
+
+class Checkpoint(NamedTuple):
+    """A frontier, to go on from. It is `whole` if no state was ever cut on the way to it."""
+
+    level: int
+    whole: bool
+    rows: Ints
+    routes: list[Route]
+
+
+class Frontier:
+    """The first `count` rows are the frontier, and the rows up to `end` are the next level.
+
+    A level places one certain event that is not free. Optional events stay within a level, where
+    a state makes way for an equal one that has used up only some of the same optional events.
+    """
+
+    def __init__(self, machine: Machine, budget: Budget) -> None:
+        self.machine = machine
+        self.chains = self.machine.chains
+        self.budget = budget
+        self.stride = machine.size + EXTRA
+        self.ranking: Ranking | None = None
+        self.max_width = max(MAX_ITEMS // self.stride // (self.chains.certain + 2), 1)
+        self.machine.rows = buffers.ints(16 * self.stride, 0)
+        self.buckets = buffers.ints(16, 0)
+        self.steps = Stack(0)  # pairs: the step before, or ~index of a route; and a move
+        self.routes: list[Route] = [()]
+        self.level = self.count = self.work = self.ticked = 0
+        self.whole = True
+        self.found = NONE
+        self.bursty = False
+        self._begin_level(1)
+        self.machine.start(0)
+        self._label(0, ~0, NONE)
+        self._admit(0)
+        self._end_level(self.max_width)
+
+    def advance(self, width: int) -> None:
+        """Go on for a short while, or until a state is `found` or none is left."""
+        last_level = self.level + _LEG_LEVELS
+        enough = self.work + _LEG_WORK
+        first_level = self.level + 16
+        while self.count and self.found == NONE and self.level < last_level:
+            if self.work > enough and self.level >= first_level:
+                break
+            self._begin_level(self.count)
+            for row in range(self.count):
+                self._expand(row, 0, self.chains.certain)
+            self._end_level(width)
+            self.level += 1
+
+    def done(self) -> float:
+        """The share of the view that one of the latest states has placed."""
+        placed = 0
+        for chain in range(self.chains.count):
+            placed += self.machine.rows[chain] - self.chains.start[chain]
+        return placed / (len(self.chains.event) + 1.0)
+
+    def moves(self) -> Ints:
+        """The moves that lead to the state that was found."""
+        legs = []
+        route = self._route(self.found)
+        while route:
+            route, leg = route
+            legs.append(leg)
+        return buffers.ints_of([move for leg in reversed(legs) for move in leg])
+
+    def heads(self, checkpoint: Checkpoint) -> list[int]:
+        """The next event of each chain, in each of the states."""
+        events = []
+        rows = checkpoint.rows
+        for row in range(len(checkpoint.routes)):
+            for chain in range(self.chains.certain):
+                events.append(self.chains.event[rows[row * self.stride + chain]])
+        return [event for event in set(events) if event != NONE]
+
+    def save(self) -> Checkpoint:
+        self.routes = [self._route(row) for row in range(self.count)]
+        self.steps.size = 0
+        for row in range(self.count):
+            self._label(row, ~row, NONE)
+        rows = buffers.copy(self.machine.rows[: self.count * self.stride])
+        return Checkpoint(self.level, self.whole, rows, self.routes)
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.level, self.whole, rows, self.routes = checkpoint
+        self.count = len(self.routes)
+        self.steps.size = 0
+        for index in range(len(rows)):
+            self.machine.rows[index] = rows[index]
+
+    def _route(self, row: int) -> Route:
+        step = self._note_step(row)
+        leg = []
+        while step >= 0:
+            leg.append(self.steps.items[step + 1])
+            step = self.steps.items[step]
+        leg.reverse()
+        return (self.routes[~step], leg)
+
+    def _extra(self, row: int) -> int:
+        return row * self.stride + self.machine.size
+
+    def _label(self, row: int, step: int, move: int) -> None:
+        self.machine.rows[self._extra(row) + STEP] = step
+        self.machine.rows[self._extra(row) + MOVE] = move
+
+    def _note_step(self, row: int) -> int:
+        """The entry of `steps` for the row's last move. Most rows are cut before they need one."""
+        extra = self._extra(row)
+        if self.machine.rows[extra + MOVE] != NONE:
+            step = self.steps.push(self.machine.rows[extra + STEP])
+            self.steps.push(self.machine.rows[extra + MOVE])
+            self._label(row, step, NONE)
+        return self.machine.rows[extra + STEP]
+
+    def _begin_level(self, parents: int) -> None:
+        self.end = self.count
+        self.bucket_count = parents * self.chains.count + 1
+        if self.bucket_count > len(self.buckets):
+            self.buckets = buffers.ints(2 * self.bucket_count, 0)
+        for bucket in range(self.bucket_count):
+            self.buckets[bucket] = NONE
+
+    def _end_level(self, width: int) -> None:
+        if self.chains.count > self.chains.certain:
+            row = self.count
+            while row < self.end and self.found == NONE:
+                if self.machine.rows[self._extra(row) + SAME_BUCKET] != _DROPPED:
+                    self._expand(row, self.chains.certain, self.chains.count)
+                row += 1
+        if self.found == NONE:
+            self._keep(width)
+
+    def _expand(self, row: int, first_chain: int, end_chain: int) -> None:
+        machine = self.machine
+        for chain in range(first_chain, end_chain):
+            position = machine.rows[row * self.stride + chain]
+            if not machine.can_move(row * self.stride, position):
+                continue
+            if not self._has_room():
+                self.whole = False
+                break
+            step = self._note_step(row)
+            self._copy(row, self.end)
+            self.work += self.stride
+            if machine.move(self.end * self.stride, position):
+                self._label(self.end, step, position)
+                extra = self._extra(self.end)
+                thread = machine.trace.thread[self.chains.event[position]]
+                machine.rows[extra + SWITCHES] += machine.rows[extra + THREAD] != thread
+                machine.rows[extra + THREAD] = thread
+                self._admit(self.end)
+        self.work += end_chain - first_chain
+        if self.work > self.ticked + _TICK_WORK:
+            self.ticked = self.work
+            self.budget.tick()
+
+    def _has_room(self) -> bool:
+        rows = self.machine.rows
+        if (self.end + 1) * self.stride > len(rows):
+            if len(rows) >= MAX_ITEMS:
+                return False
+            self.machine.rows = buffers.ints(2 * len(rows), 0)
+            for index in range(len(rows)):
+                self.machine.rows[index] = rows[index]
+        return True
+
+    def _copy(self, row: int, target: int) -> None:
+        row *= self.stride
+        target *= self.stride
+        for column in range(self.stride):
+            self.machine.rows[target + column] = self.machine.rows[row + column]
+
+    def _admit(self, row: int) -> None:
+        """Make the row just past `end` a state of the next level, unless one is as good."""
+        machine = self.machine
+        bucket = self._bucket(row * self.stride)
+        other = self.buckets[bucket]
+        while other != NONE:
+            if self._covers(other * self.stride, row * self.stride):
+                if machine.rows[self._extra(row) + SWITCHES] < machine.rows[
+                    self._extra(other) + SWITCHES
+                ] and self._covers(row * self.stride, other * self.stride):
+                    machine.rows[self._extra(row) + SAME_BUCKET] = machine.rows[
+                        self._extra(other) + SAME_BUCKET
+                    ]
+                    self._copy(row, other)
+                return
+            other = machine.rows[self._extra(other) + SAME_BUCKET]
+        machine.rows[self._extra(row) + SAME_BUCKET] = self.buckets[bucket]
+        self.buckets[bucket] = row
+        self.end += 1
+        if self.chains.count > self.chains.certain:
+            self._drop_covered(row)
+        if machine.has_run_out(row * self.stride) and machine.may_end(row * self.stride):
+            self.found = row
+
+    def _drop_covered(self, row: int) -> None:
+        link = self._extra(row) + SAME_BUCKET
+        while self.machine.rows[link] != NONE:
+            other = self.machine.rows[link]
+            self.work += 1
+            if self._covers(row * self.stride, other * self.stride):
+                self.machine.rows[link] = self.machine.rows[self._extra(other) + SAME_BUCKET]
+                self.machine.rows[self._extra(other) + SAME_BUCKET] = _DROPPED
+            else:
+                link = self._extra(other) + SAME_BUCKET
+
+    def _bucket(self, at: int) -> int:
+        mixed = self.machine.rows[at + self.machine.checksum]
+        for chain in range(self.chains.certain):
+            mixed = (mixed + self.machine.rows[at + chain]) * 0x9E3779B1 & 0xFFFFFFFF
+        return mixed * self.bucket_count >> 32
+
+    def _covers(self, at: int, other: int) -> bool:
+        machine = self.machine
+        for column in range(self.chains.certain):
+            if machine.rows[at + column] != machine.rows[other + column]:
+                return False
+        for column in range(self.chains.certain, self.chains.count):
+            if machine.rows[at + column] > machine.rows[other + column]:
+                return False
+        for column in range(self.chains.count, machine.size):
+            if machine.rows[at + column] != machine.rows[other + column]:
+                return False
+        return True
+
+    def _keep(self, width: int) -> None:
+        """Make the next level the frontier, cutting it down to `width` states."""
+        first = self.count
+        ranking = None
+        if self.end - first > width:
+            if self.ranking is None:
+                self.ranking = Ranking(self.machine)
+            ranking = self.ranking
+            ranking.clear()
+            for row in range(first, self.end):
+                if self.machine.rows[self._extra(row) + SAME_BUCKET] != _DROPPED:
+                    ranking.enter(
+                        row * self.stride,
+                        self.machine.rows[self._extra(row) + SWITCHES] if self.bursty else 0,
+                    )
+            self.work += (self.end - first) * 8 * self.chains.certain
+            if ranking.states.size > width:
+                self.whole = False
+                ranking.order()
+                for index in range(width, ranking.states.size):
+                    self.machine.rows[
+                        ranking.states.items[index] + self.machine.size + SAME_BUCKET
+                    ] = _DROPPED
+        self.count = 0
+        for row in range(first, self.end):
+            if self.machine.rows[self._extra(row) + SAME_BUCKET] != _DROPPED:
+                self._copy(row, self.count)
+                self.count += 1

@@ -1,0 +1,28 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.backends.lazy.candidates cimport Candidates
+from mmsat.backends.lazy.repeats.chains cimport Chains
+from mmsat.trace cimport Trace
+from mmsat.views.links cimport Links
+
+cdef int ACCESS, DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE, NONE, FINAL, KEPT
+
+@cython.final
+cdef class Program:
+    cdef Trace trace
+    cdef Candidates candidates
+    cdef readonly Chains chains
+    cdef int value_count
+    cdef list finals
+    cdef unsigned char[::1] kind, named, held, watched, forwards
+    cdef int[::1] location, wants, gives, earlier, own_write, twin, initial
+    cdef int[::1] last_reader, last_writer, next_reader, next_writer
+    cdef int value_of(self, int token) noexcept
+    cdef _note_reads(self, int[::1] sources)
+    cdef int _name(self, int slot) noexcept
+    cdef _note_writes(self)
+    cdef int _token_of(self, int slot) noexcept
+    cdef _note_finals(self)
+    cdef _list_last_accesses(self)
+    cdef _pair_twins(self)
+    cdef _link(self, Links links, bint forwarding)
