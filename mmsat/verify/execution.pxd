@@ -3,28 +3,30 @@ from mmsat cimport buffers
 from mmsat.trace cimport Trace
 
 cdef int ACCESS, DIFFERS, INITIAL, NO_SOURCE, READ, SORT, UNCERTAIN, WRITE, OWN, NOBODY
+cdef int _SLOW_ENOUGH_TO_TIME
 cdef long long NO_END
 
 @cython.final
 cdef class Execution:
     cdef Trace trace
+    cdef object budget
     cdef int size, strand_count
     cdef const int[::1] source
     cdef unsigned char[::1] sort
     cdef int[::1] census, _strand, _own_write, _release
     cdef bint _has_strands, _has_own_writes, _has_releases
 
+    cdef void tick(self)
     cdef flaw(self, int event, str what)
-    cdef int holds(self, int events, int thread, int event) noexcept nogil
     @cython.locals(total=int, sort=int, own=int, others=int)
     cdef int count(self, int events, int thread) noexcept
     @cython.locals(event=int, entry=int, totals=int)
     cdef void _take_census(self)
     @cython.locals(event=int)
     cdef void _omit(self, label)
-    @cython.locals(event=int, source=int, value="long long")
+    @cython.locals(event=int, source=int, pinned=bint, value="long long")
     cdef int _find_bad_source(self) noexcept
-    cdef bint _can_feed(self, int write, int read) noexcept
+    cdef inline bint _can_feed(self, int write, int read) noexcept
     @cython.locals(event=int, pairs="long long", locations=int)
     cdef int[::1] strands(self)
     @cython.locals(event=int, index=int, count=int, location=int)

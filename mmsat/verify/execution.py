@@ -1,6 +1,7 @@
 """A trace with a witness's sources: the facts that every view shares."""
 
 from mmsat import buffers
+from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.kinds import (
     ACCESS,
@@ -15,6 +16,8 @@ from mmsat.kinds import (
 )
 from mmsat.trace import Trace
 from mmsat.verify.plan import NOBODY, OWN
+
+_SLOW_ENOUGH_TO_TIME = 1 << 10  # events
 
 
 class FlawError(Exception):
@@ -31,7 +34,10 @@ class Execution:
         census: the number of events of each sort, at `thread * OWN + sort`, and then in all.
     """
 
-    def __init__(self, trace: Trace, sources: Ints, omitted: tuple[int, ...]) -> None:
+    def __init__(
+        self, trace: Trace, sources: Ints, omitted: tuple[int, ...], budget: Budget
+    ) -> None:
+        self.budget = budget
         self.trace = trace
         self.size = self.trace.size
         if len(sources) != self.size:
@@ -48,12 +54,13 @@ class Execution:
         if read != NOBODY:
             raise self.flaw(read, "can't have the source that it is given")
 
+    def tick(self) -> None:
+        """Call this before each pass over the events."""
+        if self.size >= _SLOW_ENOUGH_TO_TIME:
+            self.budget.tick()
+
     def flaw(self, event: int, what: str) -> FlawError:
         return FlawError(f"line {self.trace.line[event]} {what}")
-
-    def holds(self, events: int, thread: int, event: int) -> int:
-        """1 if the set `events`, as the view of `thread` reads it, has `event`; else 0."""
-        return events >> (self.sort[event] + OWN * (self.trace.thread[event] == thread)) & 1
 
     def count(self, events: int, thread: int) -> int:
         """The size of the set `events`, as the view of `thread` reads it."""
@@ -105,8 +112,9 @@ class Execution:
         return NOBODY
 
     def _can_feed(self, write: int, read: int) -> bool:
-        same_location = self.trace.location[write] == self.trace.location[read]
-        return same_location and self.sort[write] & WRITE != 0 and write != read
+        if write == read or not self.sort[write] & WRITE:
+            return False
+        return self.trace.location[write] == self.trace.location[read]
 
     def strands(self) -> Ints:
         """For each access, a number below `strand_count` for its thread and location together."""

@@ -11,10 +11,19 @@ cdef int _DONE
 cdef class Graph:
     cdef int nodes, exit
     cdef list bundles
+    @cython.locals(node=int)
+    cdef void clear(self, int[::1] mark) noexcept nogil
     @cython.locals(pairs=Pairs, tails=int, heads=int, head=int, index=Py_ssize_t, ends="int[::1]")
     cdef void spread(self, int[::1] mark)
 
-cdef Graph lay_out(Execution execution, circuit, int thread, dict known)
+@cython.final
+cdef class Graphs:
+    cdef Execution execution
+    cdef dict _graphs, _links
+    cdef Graph of(self, circuit, int thread)
+    @cython.locals(graph=Graph)
+    cdef Graph _build(self, circuit, int thread)
+    cdef Pairs _pairs(self, link, int events, int thread)
 
 @cython.final
 cdef class _Sorter:

@@ -28,6 +28,11 @@ class Graph:
         self.exit = exit
         self.bundles: list[tuple[Pairs, int, int]] = []
 
+    def clear(self, mark: Ints) -> None:
+        nodes = self.nodes
+        for node in range(nodes):
+            mark[node] = 0
+
     def spread(self, mark: Ints) -> None:
         """Give each node the highest mark that leads to it.
 
@@ -42,23 +47,40 @@ class Graph:
                     mark[head] = max(mark[head], mark[tails + ends[2 * index]] | 1)
 
 
-def lay_out(execution: Execution, circuit: Circuit, thread: int, known: dict[Link, Pairs]) -> Graph:
-    """The graph for the view of `thread`. `known` keeps links' pairs from one graph to the next."""
-    stride = execution.size + 1
-    if stride * (circuit.layers + len(circuit.wires)) > _MAX_ITEMS:
-        raise UndecidedError("this model's relations are too large to verify on this trace")
-    graph = Graph(stride * circuit.layers, stride * circuit.exit)
-    for link, events, tail, head in circuit.wires:
+class Graphs:
+    """Builds graphs, and keeps all that a later view can use. Threads share one."""
+
+    def __init__(self, execution: Execution) -> None:
+        self.execution = execution
+        self._graphs: dict[Circuit, Graph] = {}
+        self._links: dict[Link, Pairs] = {}
+
+    def of(self, circuit: Circuit, thread: int) -> Graph:
+        """The graph of `circuit` in the view of `thread`."""
+        if circuit.personal:
+            return self._build(circuit, thread)
+        if circuit not in self._graphs:
+            self._graphs[circuit] = self._build(circuit, thread)
+        return self._graphs[circuit]
+
+    def _build(self, circuit: Circuit, thread: int) -> Graph:
+        stride = self.execution.size + 1
+        if stride * (circuit.layers + len(circuit.wires)) > _MAX_ITEMS:
+            raise UndecidedError("this model's relations are too large to verify on this trace")
+        graph = Graph(stride * circuit.layers, stride * circuit.exit)
+        for link, events, tail, head in circuit.wires:
+            self.execution.tick()
+            graph.bundles.append((self._pairs(link, events, thread), stride * tail, stride * head))
+        if circuit.loops:
+            graph.bundles = [(_Sorter(graph).sort(), 0, 0)]
+        return graph
+
+    def _pairs(self, link: Link, events: int, thread: int) -> Pairs:
         if link is _SAME:
-            pairs = links.pairs_within(execution, events, thread)
-        elif link in known:
-            pairs = known[link]
-        else:
-            pairs = known[link] = links.pairs_of(execution, link)
-        graph.bundles.append((pairs, stride * tail, stride * head))
-    if circuit.loops:
-        graph.bundles = [(_Sorter(graph).sort(), 0, 0)]
-    return graph
+            return links.pairs_within(self.execution, events, thread)
+        if link not in self._links:
+            self._links[link] = links.pairs_of(self.execution, link)
+        return self._links[link]
 
 
 class _Sorter:

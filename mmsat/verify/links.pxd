@@ -2,7 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
 
-cdef int ACCESS, INITIAL, READ, SORT, WRITE
+cdef int ACCESS, INITIAL, READ, SORT, WRITE, OWN
 cdef object _NEXT, _NEXT_HERE, _READER, _NEWER, _RELEASED, _FIRST_BEGUN
 
 @cython.final

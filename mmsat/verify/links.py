@@ -10,7 +10,7 @@ from mmsat import buffers
 from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS, INITIAL, READ, SORT, WRITE
 from mmsat.verify.execution import Execution
-from mmsat.verify.plan import Link
+from mmsat.verify.plan import OWN, Link
 
 _NEXT, _NEXT_HERE, _READER, _NEWER = Link.NEXT, Link.NEXT_HERE, Link.READER, Link.NEWER
 _RELEASED, _FIRST_BEGUN = Link.RELEASED, Link.FIRST_BEGUN
@@ -33,7 +33,7 @@ def pairs_within(execution: Execution, events: int, thread: int) -> Pairs:
     """The pairs of `Link.SAME`."""
     pairs = Pairs(execution.size)
     for event in range(execution.size):
-        if execution.holds(events, thread, event):
+        if events >> (execution.sort[event] + OWN * (execution.trace.thread[event] == thread)) & 1:
             pairs.add(event, event)
     return pairs
 

@@ -3,15 +3,12 @@
 import cython
 
 from mmsat import buffers
-from mmsat.budget import Budget
-from mmsat.buffers import Ints
+from mmsat.buffers import Ints, Longs
 from mmsat.kinds import NO_BEGIN
 from mmsat.model.syntax import Step
-from mmsat.verify import graphs
-from mmsat.verify.execution import Execution
-from mmsat.verify.graphs import Graph
-from mmsat.verify.links import Pairs
-from mmsat.verify.plan import NOBODY, Check, Circuit, Link
+from mmsat.verify.graphs import Graph, Graphs
+from mmsat.verify.orders import Order
+from mmsat.verify.plan import NOBODY, Check, Circuit
 
 _PO_LOC, _PO_RT, _RT = Step.PO_LOC, Step.PO_RT, Step.RT
 _UNMARKED = 2**31 - 1
@@ -19,150 +16,147 @@ _ANYWHERE = -1
 
 
 class Rules:
-    """Checks one order after another; each thread needs its own.
+    """Checks whatever `order` holds at the time; each thread needs its own.
 
     Attributes:
-        graphs, links: what has been built so far, which the threads share.
-        order, thread, origins, targets: what is being checked.
+        origins, targets: the sets at the two ends of the relation that is being checked.
+        mark: working memory for a graph's nodes.
     """
 
-    def __init__(
-        self,
-        execution: Execution,
-        budget: Budget,
-        known_graphs: dict[Circuit, Graph],
-        known_links: dict[Link, Pairs],
-    ) -> None:
-        self.execution = execution
-        self.budget = budget
-        self.graphs = known_graphs
-        self.links = known_links
+    def __init__(self, order: Order, graphs: Graphs) -> None:
+        self.order = order
+        self.execution = self.order.execution
+        self.graphs = graphs
         self.mark = buffers.ints(0, 0)
 
-    def check(self, order: Ints, thread: int, per_location: bool, check: Check) -> None:
-        """Raise `FlawError` unless `order`, which has just its view's members, passes `check`."""
-        self.order, self.thread = order, thread
+    def check(self, check: Check, per_location: bool) -> None:
+        execution, thread = self.execution, self.order.thread
         self.origins, self.targets = check.origins, check.targets
-        execution = self.execution
         if not execution.count(self.origins, thread) or not execution.count(self.targets, thread):
             return
         middle = check.middle
         if isinstance(middle, Circuit):
-            event = self._search(self._graph(middle), check)
+            event = self._search(self.graphs.of(middle, thread), check)
         else:
             event = self._scan_step(middle, per_location)
         if event != NOBODY:
             raise execution.flaw(event, f"is out of place for {check.label}")
 
     def _scan_step(self, step: Step, per_location: bool) -> int:
-        execution = self.execution
-        trace = execution.trace
-        if (step is _RT or step is _PO_RT) and not len(trace.begin):
+        execution, trace = self.execution, self.execution.trace
+        stamped, released = step is _RT, step is _PO_RT
+        if (stamped or released) and not len(trace.begin):
             return NOBODY
-        if step is _RT and per_location:
+        if stamped and per_location:
             group, groups = trace.location, trace.location_count
-        elif step is _RT:
+        elif stamped:
             group, groups = buffers.ints(execution.size, 0), 1
         elif step is _PO_LOC or per_location:
             group = execution.strands()
             groups = execution.strand_count
         else:
             group, groups = trace.thread, trace.thread_count
-        stamped, released = step is _RT, step is _PO_RT
-        release = execution.releases() if released else group
+        release = execution.releases() if released else buffers.ints(0, 0)
         latest = buffers.longs(groups)
         with cython.nogil:
-            for index in range(groups):
-                latest[index] = NO_BEGIN
-            event = self._scan(group, latest, stamped, released, release)
+            event = self._scan(group, latest, stamped, release)
         return event
 
-    def _scan(self, group: Ints, latest: Ints, stamped: bool, released: bool, release: Ints) -> int:
-        """An origin that comes although a target of its group has begun after its end.
+    def _scan(self, group: Ints, latest: Longs, stamped: bool, release: Ints) -> int:
+        """An origin that is placed after a target of its group that began after it ended.
 
         Each of `po`, `po-loc`, `po-rt` and `rt` says that one interval ends before another begins.
+        Only the last takes the intervals from the stamps; the others count in events.
         """
-        order, thread, origins, targets = self.order, self.thread, self.origins, self.targets
-        for index in range(len(order)):
-            begin = end = event = order[index]
+        events, role, origins, targets = (
+            self.order.events,
+            self.order.role,
+            self.origins,
+            self.targets,
+        )
+        for index in range(len(latest)):
+            latest[index] = NO_BEGIN
+        for index in range(self.order.size):
+            begin = end = event = events[index]
             if stamped:
                 begin, end = self.execution.trace.begin[event], self.execution.trace.end[event]
-            elif released:
+            elif len(release):
                 end = release[event] - 1
-            begin = begin if self.execution.holds(targets, thread, event) else NO_BEGIN
+            begin = begin if targets >> role[index] & 1 else NO_BEGIN
             begin = latest[group[event]] = max(latest[group[event]], begin)
-            if self.execution.holds(origins, thread, event) & (end < begin):
+            if origins >> role[index] & (end < begin):
                 return event
         return NOBODY
 
-    def _graph(self, circuit: Circuit) -> Graph:
-        graph = self.graphs.get(circuit)
-        if graph is None:
-            graph = graphs.lay_out(self.execution, circuit, self.thread, self.links)
-            if not circuit.personal:
-                self.graphs[circuit] = graph
+    def _search(self, graph: Graph, check: Check) -> int:
         if len(self.mark) < graph.nodes:
             self.mark = buffers.ints(graph.nodes, 0)
-        return graph
-
-    def _search(self, graph: Graph, check: Check) -> int:
         event = self._find_early(graph, _ANYWHERE)
         if event == NOBODY or not check.leaves_location:
             return event
-        # The order holds a view for each location, and pairs between them do not count.
+        # The order holds a view for each location, and pairs between those do not count.
         trace = self.execution.trace
         by_thread = check.extends_back and trace.thread_count < trace.location_count
         for part in range(trace.thread_count if by_thread else trace.location_count):
-            self.budget.tick()
-            event = (
-                self._find_early_for(graph, part) if by_thread else self._find_early(graph, part)
-            )
+            self.execution.tick()
+            event = self._find_early_by(graph, part) if by_thread else self._find_early(graph, part)
             if event != NOBODY:
                 break
         return event
 
     def _find_early(self, graph: Graph, only: int) -> int:
-        """A target that some origin at or after it leads to, both on the location `only`."""
-        order, mark, location = self.order, self.mark, self.execution.trace.location
-        thread, origins, targets = self.thread, self.origins, self.targets
+        """A target that an origin placed at or after it leads to, both on the location `only`."""
+        events, role, mark = self.order.events, self.order.role, self.mark
+        location, origins, targets = self.execution.trace.location, self.origins, self.targets
         with cython.nogil:
-            buffers.refill(mark[: graph.nodes], 0)
-            for index in range(len(order)):
-                event = order[index]
-                if only == _ANYWHERE or location[event] == only:
-                    mark[event] = (2 * index + 2) * self.execution.holds(origins, thread, event)
+            graph.clear(mark)
+            for index in range(self.order.size):
+                if only == _ANYWHERE or location[events[index]] == only:
+                    mark[events[index]] = _mark(index) * (origins >> role[index] & 1)
         graph.spread(mark)
         with cython.nogil:
-            for index in range(len(order)):
-                event = order[index]
-                if mark[graph.exit + event] > 2 * index + 2:
-                    here = only == _ANYWHERE or location[event] == only
-                    if here and self.execution.holds(targets, thread, event):
-                        return event
-        arrived = mark[graph.exit + self.execution.size] // 2
-        return order[arrived - 1] if arrived else NOBODY  # nothing can precede an initial write
+            for index in range(self.order.size):
+                event = events[index]
+                early = targets >> role[index] & (mark[graph.exit + event] > _mark(index))
+                if early and (only == _ANYWHERE or location[event] == only):
+                    return event
+        index = self._mark_on_initial_writes(graph)
+        return NOBODY if index == NOBODY else events[index]
 
-    def _find_early_for(self, graph: Graph, writer: int) -> int:
-        """A target that an origin of the thread `writer`, at or after it in its view, leads to.
+    def _find_early_by(self, graph: Graph, thread: int) -> int:
+        """A target that an origin in `thread`, placed at or after it on its location, leads to.
 
-        The marks are one component of a vector clock: the last of these origins to lead there.
+        The marks are one entry of a vector clock: the last of these origins to lead there.
         """
-        order, mark, trace = self.order, self.mark, self.execution.trace
-        thread, origins, targets = self.thread, self.origins, self.targets
+        events, role, mark, trace = (
+            self.order.events,
+            self.order.role,
+            self.mark,
+            self.execution.trace,
+        )
         earliest = buffers.ints(trace.location_count, _UNMARKED)
         with cython.nogil:
-            buffers.refill(mark[: graph.nodes], 0)
-            for event in range(self.execution.size):
-                if trace.thread[event] == writer and self.execution.holds(origins, thread, event):
-                    mark[event] = 2 * event + 2
+            graph.clear(mark)
+            for index in range(self.order.size):
+                event = events[index]
+                if trace.thread[event] == thread and self.origins >> role[index] & 1:
+                    mark[event] = _mark(event)
         graph.spread(mark)
         with cython.nogil:
-            for index in range(len(order) - 1, -1, -1):
-                event = order[index]
+            for index in range(self.order.size - 1, -1, -1):
+                event = events[index]
                 location = trace.location[event]
-                if trace.thread[event] == writer and self.execution.holds(origins, thread, event):
-                    earliest[location] = min(earliest[location], 2 * event + 2)
-                late = mark[graph.exit + event] > earliest[location]
-                if late and self.execution.holds(targets, thread, event):
+                if trace.thread[event] == thread and self.origins >> role[index] & 1:
+                    earliest[location] = min(earliest[location], _mark(event))
+                if self.targets >> role[index] & (mark[graph.exit + event] > earliest[location]):
                     return event
-        return mark[graph.exit + self.execution.size] // 2 - 1
+        return self._mark_on_initial_writes(graph)
+
+    def _mark_on_initial_writes(self, graph: Graph) -> int:
+        """The number in the mark that has reached them, or `NOBODY`. Nothing may precede them."""
+        return self.mark[graph.exit + self.execution.size] // 2 - 1
+
+
+def _mark(number: int) -> int:
+    """Even and positive, as `Graph.spread` asks."""
+    return 2 * number + 2

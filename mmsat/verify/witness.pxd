@@ -1,21 +1,22 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.trace cimport Trace
 from mmsat.verify cimport queues
 from mmsat.verify.execution cimport Execution
+from mmsat.verify.graphs cimport Graphs
+from mmsat.verify.orders cimport Order
 from mmsat.verify.replay cimport Replay
 from mmsat.verify.rules cimport Rules
 
-cdef int NOBODY, _LARGE, _WORTH_A_THREAD
+cdef int NOBODY, _WORTH_THREADS, _MAX_THREADS
 
 @cython.final
 cdef class _Judge:
+    cdef Order order
     cdef Replay replay
     cdef Rules rules
-    cdef _Judge twin(self)
-    @cython.locals(order="const int[::1]")
-    cdef void check(self, plan, int thread, given, bint first)
+    cpdef void drain(self, jobs)
+    cdef void check(self, tuple job, bint first)
 
 @cython.locals(judge=_Judge)
-cdef void _check(Execution execution, model, orders, budget)
-cdef void _share_out(_Judge judge, list jobs)
+cdef void _check(Execution execution, model, orders)
+cdef void _share_out(_Judge judge, jobs)

@@ -1,5 +1,8 @@
 """Takes a witness through every check, view by view."""
 
+import os
+from collections.abc import Iterator
+
 from mmsat import buffers
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
@@ -8,14 +11,16 @@ from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 from mmsat.verify import queues
 from mmsat.verify.execution import Execution, FlawError
+from mmsat.verify.graphs import Graphs
+from mmsat.verify.orders import Order
 from mmsat.verify.plan import NOBODY, Plan, plans_for
 from mmsat.verify.replay import Replay
 from mmsat.verify.rules import Rules
 
-_LARGE = 1 << 12  # events; below this, looking at the clock would be much of the work
-_WORTH_A_THREAD = 1 << 21  # events times views
+_WORTH_THREADS = 1 << 21  # events times views
+_MAX_THREADS = 4
 
-Job = tuple[Plan, int, Ints]
+Job = tuple[Plan, int, Ints]  # what to hold an order to, its view's thread, and the order
 
 
 def find_flaw(trace: Trace, model: Model, witness: Witness, budget: Budget) -> str | None:
@@ -25,13 +30,13 @@ def find_flaw(trace: Trace, model: Model, witness: Witness, budget: Budget) -> s
     """
     try:
         sources, orders, omitted = witness
-        _check(Execution(trace, sources, omitted), model, orders, budget)
+        _check(Execution(trace, sources, omitted, budget), model, orders)
     except FlawError as flaw:
         return str(flaw)
     return None
 
 
-def _check(execution: Execution, model: Model, orders: list[Ints], budget: Budget) -> None:
+def _check(execution: Execution, model: Model, orders: list[Ints]) -> None:
     views = [
         (plan, thread if plan.per_thread else NOBODY)
         for plan in plans_for(model)
@@ -39,66 +44,57 @@ def _check(execution: Execution, model: Model, orders: list[Ints], budget: Budge
     ]
     if len(orders) != len(views):
         raise FlawError(f"it has {len(orders)} orders for {len(views)} views")
+    jobs = iter([(plan, thread, orders[index]) for index, (plan, thread) in enumerate(views)])
     agreed = buffers.ints(execution.size if model.agreeing else 0, 0)
-    judge = _Judge(Replay(execution, agreed), Rules(execution, budget, {}, {}))
+    judge = _Judge(execution, Graphs(execution), agreed)
     if not views:
         judge.replay.check_finals()
-    elif len(views) < 3 or len(views) * execution.size < _WORTH_A_THREAD:
-        for index, (plan, thread) in enumerate(views):
-            judge.check(plan, thread, orders[index], index == 0)
-    else:
-        jobs = [(plan, thread, orders[index]) for index, (plan, thread) in enumerate(views)]
+        return
+    # One view goes first and alone, because it builds what the others share.
+    judge.check(next(jobs), True)
+    if len(views) > 2 and len(views) * execution.size >= _WORTH_THREADS:
         _share_out(judge, jobs)
+    else:
+        judge.drain(jobs)
 
 
-def _share_out(judge: "_Judge", jobs: list[Job]) -> None:
+def _share_out(judge: "_Judge", jobs: Iterator[Job]) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
-    # The first view goes alone, because it builds what the others share.
-    plan, thread, order = jobs.pop(0)
-    judge.check(plan, thread, order, True)
-    with ThreadPoolExecutor(1) as pool:
-        helped = pool.submit(judge.twin().drain, jobs)
+    shared = judge.order.execution, judge.rules.graphs, judge.replay.agreed
+    spare = min(os.cpu_count() or 1, _MAX_THREADS) - 1
+    with ThreadPoolExecutor(_MAX_THREADS) as pool:
+        running = [pool.submit(_Judge(*shared).drain, jobs) for _ in range(spare)]
         judge.drain(jobs)
-        helped.result()
+        for future in running:
+            future.result()
 
 
 class _Judge:
     """Checks views one after another, in memory of its own."""
 
-    def __init__(self, replay: Replay, rules: Rules) -> None:
-        self.replay = replay
-        self.rules = rules
+    def __init__(self, execution: Execution, graphs: Graphs, agreed: Ints) -> None:
+        self.order = Order(execution)
+        self.replay = Replay(execution, agreed)
+        self.rules = Rules(self.order, graphs)
 
-    def twin(self) -> "_Judge":
-        rules = self.rules
-        twin_rules = Rules(rules.execution, rules.budget, rules.graphs, rules.links)
-        return _Judge(Replay(rules.execution, self.replay.agreed), twin_rules)
-
-    def drain(self, jobs: list[Job]) -> None:
-        """Check jobs from a list that another judge takes from too. A failure stops both."""
+    def drain(self, jobs: Iterator[Job]) -> None:
+        """Check jobs that other judges may be taking too. A failure leaves none for them."""
         try:
-            while True:
-                try:
-                    plan, thread, order = jobs.pop()
-                except IndexError:
-                    return
-                self.check(plan, thread, order, False)
-        finally:
-            jobs.clear()
+            for job in jobs:
+                self.check(job, False)
+        except BaseException:
+            list(jobs)
+            raise
 
-    def check(self, plan: Plan, thread: int, given: Ints, first: bool) -> None:
-        execution = self.replay.execution
-        if given is None:
-            raise FlawError("an order is missing")
-        order = given
-        self.replay.check_members(order, plan.members, thread)
-        self.replay.check_reads(order, plan.forwarding)
-        if len(self.replay.agreed):
-            self.replay.check_agreement(order, first)
+    def check(self, job: Job, first: bool) -> None:
+        plan, thread, events = job
+        order, execution = self.order, self.order.execution
+        execution.tick()
+        order.load(events, plan.members, thread)
+        self.replay.check(order, plan.forwarding, first)
         if execution.trace.waits:
-            queues.check_queues(execution, order)
+            queues.check_queues(execution, order.events)
         for check in plan.checks:
-            if execution.size >= _LARGE:
-                self.rules.budget.tick()
-            self.rules.check(order, thread, plan.per_location, check)
+            execution.tick()
+            self.rules.check(check, plan.per_location)
