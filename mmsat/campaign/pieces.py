@@ -4,10 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from mmsat.errors import InputError
 from mmsat.formats import chunks, format_of, read_chunks
-from mmsat.formats.files import size_of
+from mmsat.formats.files import CHUNK_BYTES, size_of
 from mmsat.formats.source import Source
 from mmsat.trace import Trace
 
@@ -15,7 +16,7 @@ GROWTH = 8
 """A piece is at most this fraction of what came before, so that a few hard traces spread too."""
 
 # To miss an odd spelling is harmless: the piece is then longer.
-_CHECK_LINE = re.compile(rb"\n[ \t]*check[ \t]*(?:#[ -~]*)?\n", re.IGNORECASE)
+_CHECK_LINE = re.compile(rb"\n[ \t]*check[ \t]*(?:#[ -~]*)?\r?\n", re.IGNORECASE)
 
 
 @dataclass
@@ -44,13 +45,22 @@ class Piece:
 
 def pieces(file: str, format: str | None, shared_disk: bool) -> Iterator[Piece]:
     """Reading these in turn gives what reading the file would, errors included."""
-    for piece in _cut(file, format_of(file, format)):
-        whole = piece.first_line == 1 and not piece.failure
-        if shared_disk and whole and len(piece.text) > 2 and piece.size == size_of(file):
-            # A name travels faster than megabytes. A worker's /dev/stdin would not be ours.
-            yield Piece(file, piece.format, path=os.path.realpath(file))
-        else:
-            yield piece
+    format = format_of(file, format)
+    if shared_disk and _travels_by_name(file, format):
+        # A worker's /dev/stdin would not be ours.
+        return iter([Piece(file, format, path=os.path.realpath(file))])
+    return _cut(file, format)
+
+
+def _travels_by_name(file: str, format: str) -> bool:
+    """Whether the file is large and not worth cutting. Searching an archive would cost too much."""
+    if size_of(file) <= CHUNK_BYTES or file.lower().endswith(".gz"):
+        return False
+    ends = (end for chunk in chunks(file) for end in _trace_ends(chunk))
+    try:
+        return format != "trace" or len(list(islice(ends, 2))) < 2
+    except InputError:
+        return False
 
 
 def _cut(file: str, format: str) -> Iterator[Piece]:

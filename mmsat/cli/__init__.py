@@ -14,6 +14,7 @@ COMMANDS = {
     "models": "mmsat.cli.listings",
     "backends": "mmsat.cli.listings",
     "generate": "mmsat.cli.generate",
+    "convert": "mmsat.cli.convert",
     "axe": "mmsat.cli.axe",
 }
 
