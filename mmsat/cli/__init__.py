@@ -14,6 +14,7 @@ COMMANDS = {
     "models": "mmsat.cli.listings",
     "backends": "mmsat.cli.listings",
     "generate": "mmsat.cli.generate",
+    "record": "mmsat.cli.record",
     "convert": "mmsat.cli.convert",
     "axe": "mmsat.cli.axe",
 }

@@ -1,0 +1,159 @@
+;; What every workload runs in: a WASI program that starts the threads, watches them, and prints
+;; their logs. A workload supplies $round and $leave; assembly.py, the opcodes and the constants.
+
+(global $thread (mut i32) (i32.const 0))
+(global $desk (mut i32) (i32.const 0))  ;; where this thread keeps the cells below
+(global $rounds (mut i64) (i64.const 0))
+(global $dice (mut i64) (i64.const 0))
+
+;; A desk has the end of the thread's log (offset 0), its rounds (4), the address that it last
+;; waited on (8), and a cell to nap on (12). Only its thread writes to it.
+(func $desk_of (param $thread i32) (result i32)
+  (i32.add (global.get $desks) (i32.shl (local.get $thread) (i32.const 7))))
+
+(func $log_of (param $thread i32) (result i32)
+  (i32.add (global.get $logs) (i32.mul (local.get $thread) (global.get $log_bytes))))
+
+;; The main thread
+
+(func (export "_start")
+  (local $thread i32)
+  (memory.init $constants (global.get $constants_at) (i32.const 0) (global.get $constant_bytes))
+  (global.set $desk (call $desk_of (global.get $threads)))
+  (loop $spawning
+    (i32.store (call $desk_of (local.get $thread)) (call $log_of (local.get $thread)))
+    (if (i32.lt_s (call $thread_spawn (local.get $thread)) (i32.const 0))
+      (then (call $give_up)))
+    (local.set $thread (i32.add (local.get $thread) (i32.const 1)))
+    (br_if $spawning (i32.lt_u (local.get $thread) (global.get $threads))))
+  (if (i32.eqz (call $watch (global.get $started) (global.get $ticks_to_start)))
+    (then (call $give_up)))
+  (if (i32.eqz (call $watch (global.get $finished) (global.get $patient_ticks)))
+    (then (call $end_hung_run)))
+  (call $print_trace (call $stopped))
+  (call $proc_exit (i32.const 0)))
+
+(func $give_up
+  (i32.atomic.store (global.get $stop) (i32.const 1))
+  (call $print_complaint)
+  (call $proc_exit (i32.const 2)))
+
+;; Whether all threads are counted at $tally before $patience ticks pass without a round.
+;; Ticks, unlike a clock, stand still while the whole process does.
+(func $watch (param $tally i32) (param $patience i32) (result i32)
+  (local $idle i32) (local $before i32)
+  (loop $ticking
+    (if (call $all_arrived (local.get $tally)) (then (return (i32.const 1))))
+    (local.set $before (call $all_rounds))
+    (call $nap (global.get $tick_microseconds))
+    (local.set $idle (select (i32.add (local.get $idle) (i32.const 1)) (i32.const 0)
+                             (i32.eq (call $all_rounds) (local.get $before))))
+    (br_if $ticking (i32.lt_u (local.get $idle) (local.get $patience))))
+  (i32.const 0))
+
+(func $all_rounds (result i32)
+  (local $thread i32) (local $sum i32)
+  (loop $adding
+    (local.set $sum
+      (i32.add (local.get $sum) (i32.atomic.load offset=4 (call $desk_of (local.get $thread)))))
+    (local.set $thread (i32.add (local.get $thread) (i32.const 1)))
+    (br_if $adding (i32.lt_u (local.get $thread) (global.get $threads))))
+  (local.get $sum))
+
+(func $end_hung_run
+  (local $thread i32)
+  (i32.atomic.store (global.get $stop) (i32.const 1))
+  (loop $releasing
+    (drop (memory.atomic.notify
+      (i32.atomic.load offset=8 (call $desk_of (local.get $thread))) (i32.const -1)))
+    (local.set $thread (i32.add (local.get $thread) (i32.const 1)))
+    (br_if $releasing (i32.lt_u (local.get $thread) (global.get $threads))))
+  (drop (call $watch (global.get $finished) (global.get $patient_ticks))))
+
+;; The other threads
+
+(func (export "wasi_thread_start") (param $id i32) (param $thread i32)
+  (local $full i32)
+  (global.set $thread (local.get $thread))
+  (global.set $desk (call $desk_of (local.get $thread)))
+  (global.set $dice (i64.xor (global.get $seed)
+                             (i64.shl (i64.extend_i32_u (local.get $thread)) (i64.const 56))))
+  (local.set $full (i32.add (call $log_of (local.get $thread))
+                            (i32.shl (global.get $quota) (i32.const 5))))
+  ;; A page fault in the middle of the run would act as a fence.
+  (memory.fill (call $log_of (local.get $thread)) (i32.const 0) (global.get $log_bytes))
+  (call $meet (global.get $started))
+  (loop $working
+    (if (i32.eqz (call $stopped))
+      (then
+        (call $round)
+        (global.set $rounds (i64.add (global.get $rounds) (i64.const 1)))
+        (i64.store32 offset=4 (global.get $desk) (global.get $rounds))
+        ;; Where threads outnumber cores, they would otherwise run one after another.
+        (if (i32.eqz (call $below (i32.const 4096))) (then (call $nap (i32.const 20))))
+        (br_if $working (i32.lt_u (call $log_end) (local.get $full))))))
+  (call $leave)
+  (call $arrive (global.get $finished)))
+
+;; Add an entry of 32 bytes to this thread's log. A form is a line, with letters for the rest.
+(func $log (param $form i32) (param $at i32) (param $a i64) (param $b i64) (param $result i64)
+  (local $entry i32)
+  (local.set $entry (call $log_end))
+  (i32.store (local.get $entry) (local.get $form))
+  (i32.store offset=4 (local.get $entry) (local.get $at))
+  (i64.store offset=8 (local.get $entry) (local.get $a))
+  (i64.store offset=16 (local.get $entry) (local.get $b))
+  (i64.store offset=24 (local.get $entry) (local.get $result))
+  (call $cut_log (i32.add (local.get $entry) (i32.const 32))))
+
+(func $log_end (result i32) (i32.load (global.get $desk)))
+
+(func $cut_log (param $end i32) (i32.store (global.get $desk) (local.get $end)))
+
+(func $forget_last_entry (call $cut_log (i32.sub (call $log_end) (i32.const 32))))
+
+(func $stopped (result i32) (i32.atomic.load (global.get $stop)))
+
+(func $nap (param $microseconds i32)
+  (drop (memory.atomic.wait32 offset=12 (global.get $desk) (i32.const 0)
+    (i64.mul (i64.extend_i32_u (local.get $microseconds)) (i64.const 1000)))))
+
+(func $pair (result i32) (i32.shr_u (global.get $thread) (i32.const 1)))
+
+(func $partner (result i32) (i32.xor (global.get $thread) (i32.const 1)))
+
+;; Barriers, each good for one use.
+
+(func $arrive (param $tally i32) (drop (i32.atomic.rmw.add (local.get $tally) (i32.const 1))))
+
+(func $all_arrived (param $tally i32) (result i32)
+  (i32.ge_u (i32.atomic.load (local.get $tally)) (global.get $threads)))
+
+(func $meet (param $tally i32)
+  (local $spins i32)
+  (if (call $all_arrived (local.get $tally)) (then (return)))
+  (call $arrive (local.get $tally))
+  (loop $spinning
+    (local.set $spins (i32.add (local.get $spins) (i32.const 1)))
+    (if (i32.eqz (i32.and (local.get $spins) (i32.const 0xffff))) (then (call $nap (i32.const 20))))
+    (br_if $spinning (i32.eqz (i32.or (call $all_arrived (local.get $tally)) (call $stopped))))))
+
+;; Values
+
+;; Steele, Lea and Flood's SplitMix64.
+(func $random (result i64)
+  (local $z i64)
+  (global.set $dice (i64.add (global.get $dice) (i64.const 0x9e3779b97f4a7c15)))
+  (local.set $z (i64.mul (i64.xor (global.get $dice) (i64.shr_u (global.get $dice) (i64.const 30)))
+                         (i64.const 0xbf58476d1ce4e5b9)))
+  (local.set $z (i64.mul (i64.xor (local.get $z) (i64.shr_u (local.get $z) (i64.const 27)))
+                         (i64.const 0x94d049bb133111eb)))
+  (i64.xor (local.get $z) (i64.shr_u (local.get $z) (i64.const 31))))
+
+(func $below (param $limit i32) (result i32)
+  (i32.rem_u (i32.wrap_i64 (call $random)) (local.get $limit)))
+
+;; A number above 0 that belongs to this thread and round alone.
+(func $token (result i64)
+  (i64.add (i64.mul (global.get $rounds) (i64.extend_i32_u (global.get $threads)))
+           (i64.extend_i32_u (i32.add (global.get $thread) (i32.const 1)))))

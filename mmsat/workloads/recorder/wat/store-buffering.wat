@@ -1,0 +1,22 @@
+;; In each round, one thread of a pair writes x and reads y, while the other writes y and reads x.
+;; Every round has fresh cells, so that two reads of 0 are a whole proof with their two writes.
+
+(func $round
+  (local $cell i32) (local $x i32) (local $y i32) (local $second i32)
+  (local.set $cell (i32.add (i32.mul (call $pair) (global.get $quota))
+                            (i32.wrap_i64 (global.get $rounds))))
+  (local.set $x (call $x_at (local.get $cell)))
+  (local.set $y (call $y_at (local.get $cell)))
+  (local.set $second (i32.and (global.get $thread) (i32.const 1)))
+  (call $keep_pace)
+  (call {set} (select (local.get $y) (local.get $x) (local.get $second)) (i64.const 1))
+  (drop (call {get} (select (local.get $x) (local.get $y) (local.get $second)))))
+
+;; Give the partner a moment to reach this round; only a moment, as it may have no core.
+(func $keep_pace
+  (local $spins i32)
+  (loop $spinning
+    (local.set $spins (i32.add (local.get $spins) (i32.const 1)))
+    (br_if $spinning (i32.and
+      (i64.lt_u (i64.atomic.load32_u offset=4 (call $desk_of (call $partner))) (global.get $rounds))
+      (i32.lt_u (local.get $spins) (i32.const 1024))))))
