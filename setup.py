@@ -31,9 +31,9 @@ for compiled in Path("mmsat").rglob(f"*{EXTENSION_SUFFIXES[0]}"):
         compiled.unlink()
 
 setup(
-    packages=[*find_namespace_packages(include=["mmsat*"]), "mmsat.encodings"],
+    packages=[*find_namespace_packages(include=["mmsat*"]), "mmsat.encodings", "mmsat.examples"],
     # A top-level package named `encodings` would shadow the standard library's.
-    package_dir={"mmsat.encodings": "encodings"},
+    package_dir={"mmsat.encodings": "encodings", "mmsat.examples": "examples"},
     options={"build": {"build_base": BUILD, "parallel": os.cpu_count()}},
     ext_modules=cythonize(
         [] if UNCOMPILED else extensions,

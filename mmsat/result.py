@@ -53,6 +53,11 @@ class Result:
     def __repr__(self) -> str:
         return f"<Result {self.model.name}: {self.verdict}>"
 
+    def _repr_html_(self) -> str:
+        from mmsat.report import html
+
+        return html.fragment(self)
+
     @cached_property
     def witness(self) -> list[ViewOrder] | None:
         """The order of each view."""
@@ -142,6 +147,11 @@ class Classification(dict[str, Result]):
 
     def __str__(self) -> str:
         return self.to_text()
+
+    def _repr_html_(self) -> str:
+        from mmsat.report import html
+
+        return html.fragment(self)
 
     def having(self, verdict: Verdict) -> list[str]:
         return [name for name, result in self.items() if result.verdict is verdict]

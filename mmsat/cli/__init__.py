@@ -17,6 +17,7 @@ COMMANDS = {
     "record": "mmsat.cli.record",
     "convert": "mmsat.cli.convert",
     "axe": "mmsat.cli.axe",
+    "serve": "mmsat.cli.serve",
 }
 
 

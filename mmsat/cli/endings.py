@@ -26,6 +26,8 @@ class Status(IntEnum):
 # The extra that installs each optional module.
 EXTRAS = {
     "distributed": "cluster",
+    "flask": "web",
+    "waitress": "web",
     "matplotlib": "bench",
     "wasmtime": "record",
 }

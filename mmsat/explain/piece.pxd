@@ -3,6 +3,7 @@ from mmsat cimport buffers
 from mmsat.trace cimport Trace
 
 cdef int ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE, _EVENT, _QUEUE, _EMPTY
+cdef int _FURTHEST
 
 @cython.final
 cdef class _Pairs:
@@ -31,6 +32,8 @@ cdef class Piece:
 
 @cython.locals(item=int, event=int)
 cpdef Piece around(Trace trace, items, frozenset relaxed)
+@cython.locals(event=int, step=int, other=int, wanted=int)
+cpdef list neighbours(Trace trace, list events, int reach)
 @cython.locals(count=int)
 cpdef int count_writes(Trace trace, int location, long long value)
 cdef bint _is_wanted(Trace trace, int event, _Pairs wanted, _Pairs unwanted) except -1

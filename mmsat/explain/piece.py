@@ -17,6 +17,8 @@ _EVENT = -1
 _QUEUE = -2
 _EMPTY = -3
 
+_FURTHEST = 1 << 16  # a thread may have no more events, and the trace millions
+
 
 class Piece:
     """Some of a trace's events and final values.
@@ -97,6 +99,20 @@ def around(trace: Trace, items: Iterable[int], relaxed: frozenset[int]) -> Piece
             if trace.kind[event] & ACCESS == ACCESS:
                 only_writes.append(event)
     return Piece(trace, sorted(chosen), relaxed.union(only_writes))
+
+
+def neighbours(trace: Trace, events: list[int], reach: int) -> list[int]:
+    """Up to `reach` events on either side of each of `events`, in its thread."""
+    found = []
+    for event in events:
+        for step in (-1, 1):
+            other, wanted = event + step, reach
+            while wanted and 0 <= other < trace.size and abs(other - event) < _FURTHEST:
+                if trace.thread[other] == trace.thread[event]:
+                    found.append(other)
+                    wanted -= 1
+                other += step
+    return found
 
 
 def count_writes(trace: Trace, location: int, value: int) -> int:

@@ -22,6 +22,7 @@ from mmsat.trace import Trace
 # Reports stop here; the JSON and `core_text` have everything.
 MAX_ROWS = 60
 MAX_SENTENCES = 120
+PROOF_GOES_ON = "... The proof goes on; the JSON has all of it."
 
 _SHRINKING_SHARE = 0.75
 
@@ -71,7 +72,7 @@ class Explanation:
         lines += self.remarks()
         told = list(islice(_indented([self.argument()], ""), MAX_SENTENCES + 1))
         if len(told) > MAX_SENTENCES:
-            told[-1] = "... The proof goes on; the JSON has all of it."
+            told[-1] = PROOF_GOES_ON
         return [printable(line) for line in lines + told]
 
     def argument(self) -> Sentence:

@@ -89,11 +89,11 @@ class Narrator:
         subject, answer = question.subject, self._listing(answers, "or")
         match question.topic:
             case Topic.SOURCE:
-                return f"it read {answer}" if INITIAL in answers else f"it read from {answer}"
+                return f"{self.names[subject]} read {'from ' * (INITIAL not in answers)}{answer}"
             case Topic.LAST:
-                return "that is the initial value" if INITIAL in answers else f"{answer} is last"
+                return f"{answer} is the last"
             case Topic.WAKER:
-                return f"{answer} woke it"
+                return f"{answer} woke {self.names[subject]}"
             case Topic.FIRST:
                 second = question.other if subject in answers else subject
                 return f"{answer} is before {self.names[second]}"

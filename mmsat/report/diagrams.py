@@ -1,0 +1,184 @@
+"""Pictures of evidence, with a column for each thread: a proof's cycle, a witness's timeline."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from mmsat.buffers import Ints
+from mmsat.explain.proof import Chain, Edge, Hop, LostUpdate, Reason
+from mmsat.formats.writer import operation_text
+from mmsat.kinds import FENCE, INITIAL
+from mmsat.model.syntax import Step
+from mmsat.report.drawing import PAPER, Box, Drawing, caption, shortened, stroke, width_of
+from mmsat.report.markup import element
+from mmsat.report.names import printable
+from mmsat.trace import Trace
+
+MAX_EVENTS = 40  # in one picture
+
+# The field's names for edges.
+LEGEND = {
+    "po": "program order",
+    "fence": "kept in order by a fence",
+    "rt": "real time",
+    "rf": "a write, then a read of it",
+    "fr": "a read, then a write over its value",
+    "co": "write order",
+    "final": "a write, then the write of the final value",
+    "drain": "a write leaves its thread's buffer",
+    "superseded": "an access, then a write that its thread read later",
+    "init": "the initial values come first",
+    "assumed": "the case at hand",
+    "wake": "a wait, its notify, then the rest of its thread",
+    "missed": "a notify that left nobody waiting, then a wait",
+    "queue": "waiters wake in turn",
+}
+_NAMES = {
+    Step.PO: "po",
+    Step.PO_LOC: "po",
+    Step.PO_RT: "po",
+    Reason.INITIAL: "init",
+    Reason.SOURCE: "rf",
+    Reason.OVERWRITTEN: "fr",
+    Reason.OLDER: "co",
+    Reason.AGREEING: "co",
+    Reason.UNFORWARDED: "drain",
+    Reason.WOKEN: "wake",
+    Reason.RESUMED: "wake",
+    Reason.LEFT: "queue",
+    Reason.QUEUED_FIRST: "queue",
+    Reason.WOKEN_FIRST: "queue",
+}
+_BOX_HEIGHT = 30
+
+
+class Arrow(NamedTuple):
+    before: int
+    after: int
+    label: str
+    style: str
+
+
+def arrows_of(trace: Trace, proof: Chain | LostUpdate) -> list[Arrow]:
+    """The proof's own edges, strong, and then those that they rest on, dashed."""
+    if isinstance(proof, LostUpdate):
+        rivals = proof.updates if len(proof.writes) == 1 else ()
+        return [Arrow(proof.writes[0], update, "rf", "strong") for update in rivals]
+    strong = [arrow for edge in proof.edges for arrow in _arrows(trace, edge, "strong")]
+    unique: dict[tuple[int, int], Arrow] = {}
+    for arrow in (*strong, *_support(trace, proof.edges)):
+        unique.setdefault((arrow.before, arrow.after), arrow)
+    return list(unique.values())
+
+
+def proof_diagram(trace: Trace, arrows: list[Arrow]) -> Element | None:
+    """`None` if there is nothing to draw, or too much."""
+    events = dict.fromkeys(end for arrow in arrows for end in (arrow.before, arrow.after))
+    if not 0 < len(events) <= MAX_EVENTS:
+        return None
+    # Columns in the order that the cycle visits them keep most arrows short.
+    threads = list(dict.fromkeys(_thread(trace, event) for event in events))
+    columns = [sorted(e for e in events if _thread(trace, e) == thread) for thread in threads]
+    if len(columns) <= 2 or INITIAL in events:
+        columns.sort()
+    places = {event: row for column in columns for row, event in enumerate(column)}
+    picked = {end for a in arrows if a.style == "strong" for end in (a.before, a.after)}
+    drawing = Drawing()
+    gap = 170 if len(columns) <= 2 else 88
+    boxes = _lay_out(drawing, trace, columns, places, picked, spacing=complex(gap, 80))
+    for arrow in arrows:
+        drawing.arrow(boxes[arrow.before], boxes[arrow.after], arrow.label, arrow.style)
+    return drawing.svg("The events of the proof, by thread, and the orderings between them")
+
+
+def timeline(trace: Trace, order: list[int], sources: Ints) -> Element:
+    """The first events of `order`, from top to bottom."""
+    places = {event: row for row, event in enumerate(order[:MAX_EVENTS])}
+    threads = sorted({trace.thread[event] for event in places})
+    columns = [[event for event in places if trace.thread[event] == thread] for thread in threads]
+    drawing = Drawing()
+    boxes = _lay_out(drawing, trace, columns, places, set(), spacing=44 + 44j)
+    left = min(box.corners()[0].real for box in boxes.values()) - 34
+    top, bottom = Box(complex(left, -42), 36, 20), Box(complex(left, 44 * len(places) - 26), 1, 1)
+    drawing.add(top, caption("time", top.centre, font_size=11.5, opacity=0.7))
+    drawing.arrow(top, bottom)
+    for read in places:
+        if sources[read] in places:
+            drawing.arrow(boxes[sources[read]], boxes[read], style="dashed")
+    return drawing.svg("The events of one view, in an order that the model allows")
+
+
+def _arrows(trace: Trace, edge: Edge, style: str) -> Iterator[Arrow]:
+    for hop in edge.path:
+        yield Arrow(hop.before, hop.after, _hop_name(trace, hop), style)
+    if not edge.path:
+        yield Arrow(edge.before, edge.after, _NAMES.get(edge.reason, edge.reason), style)
+
+
+def _hop_name(trace: Trace, hop: Hop) -> str:
+    if hop.step is Step.PO and FENCE in (trace.kind[hop.before], trace.kind[hop.after]):
+        return "fence"
+    return _NAMES.get(hop.step, hop.step)
+
+
+def _support(trace: Trace, edges: Iterable[Edge]) -> Iterator[Arrow]:
+    for edge in edges:
+        reads = [(hop.after, hop.through) for hop in edge.path if hop.step is Step.SUPERSEDED]
+        if edge.reason is Reason.OVERWRITTEN:
+            reads.append((edge.about, edge.before))
+        elif edge.reason is Reason.OLDER:
+            reads.append((edge.after, edge.about))
+        yield from (Arrow(*ends, "rf", "dashed") for ends in reads if INITIAL not in ends)
+        if edge.because:
+            for each in edge.because.edges:
+                yield from _arrows(trace, each, "dashed")
+            yield from _support(trace, edge.because.edges)
+
+
+def _thread(trace: Trace, event: int) -> int:
+    return -1 if event == INITIAL else trace.thread[event]
+
+
+def _lay_out(
+    drawing: Drawing,
+    trace: Trace,
+    columns: list[list[int]],
+    rows: dict[int, int],
+    picked: set[int],
+    spacing: complex,
+) -> dict[int, Box]:
+    """`spacing` is the gap between columns, and the step from row to row."""
+    boxes, left = {}, 0.0
+    for column in columns:
+        thread = _thread(trace, column[0])
+        heading = shortened(printable(f"thread {trace.threads[thread]}")) if thread >= 0 else ""
+        texts = {event: _texts(trace, event) for event in column}
+        width = max(width_of(heading), *(width_of("".join(each)) + 30 for each in texts.values()))
+        top = Box(complex(left + width / 2, -42), width, 22)
+        drawing.add(top, caption(heading, top.centre, font_weight="bold"))
+        foot = complex(top.centre.real, max(rows.values()) * spacing.imag + _BOX_HEIGHT * 0.8)
+        if heading:
+            drawing.below.append(stroke(top.centre + 14j, foot, opacity=0.1, stroke_width=1))
+        for event in column:
+            box = Box(complex(top.centre.real, rows[event] * spacing.imag), width, _BOX_HEIGHT)
+            drawing.add(box, _event_box(box, *texts[event], event in picked))
+            boxes[event] = box
+        left += width + spacing.real
+    return boxes
+
+
+def _texts(trace: Trace, event: int) -> tuple[str, str]:
+    if event == INITIAL:
+        return "", "initial value"
+    return str(trace.line[event]), shortened(printable(operation_text(trace, event)))
+
+
+def _event_box(box: Box, line: str, operation: str, picked: bool) -> Element:
+    outline = {"stroke_width": 1.8} if picked else {"stroke_opacity": 0.55}
+    inside = box.centre - box.width / 2 + 9
+    return element(
+        "g",
+        box.rectangle(class_="paper", fill=PAPER, stroke="currentColor", rx=6, **outline),
+        caption(line, inside, "start", font_size=11, opacity=0.7),
+        caption(operation, inside + (box.width - 10 + width_of(line)) / 2 - 3),
+    )

@@ -1,0 +1,105 @@
+"""A picture of the built-in models, the strongest on top, with each one's verdict."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from itertools import pairwise
+from xml.etree.ElementTree import Element
+
+from mmsat.decide import Verdict
+from mmsat.model.catalogue import built_in_models, implied_by
+from mmsat.report.drawing import PAPER, Box, Drawing, caption, curve, stroke, width_of
+from mmsat.report.layers import Layers
+from mmsat.report.markup import element
+
+Equals = tuple[str, ...]
+"""Models that allow the same traces."""
+
+_ROW, _HEIGHT, _EQUALS_SIGN = 62, 26, 18
+_TICK = (-4.5 + 0.5j, -1.5 + 3.5j, 4.5 - 4j)
+_CROSS = (-3.5 - 3.5j, 3.5 + 3.5j, 0j, 3.5 - 3.5j, -3.5 + 3.5j)
+
+
+def hierarchy(verdicts: Mapping[str, Verdict], link: Callable[[str], str] | None = None) -> Element:
+    """A model that has no verdict is drawn faintly. `link` gives the address behind each box."""
+    drawing = Drawing()
+    boxes, arrows = _layout()
+    for points in arrows:
+        drawing.arrow_along(points)
+    for equals, box in boxes.items():
+        drawing.add(box)
+        left = box.corners()[0].real
+        for name in equals:
+            own = Box(complex(left + _width(name) / 2, box.centre.imag), _width(name), _HEIGHT)
+            node = _model_box(own, name, verdicts.get(name))
+            if link and name in verdicts:
+                node = element("a", node, href=link(name), data_model=name)
+            drawing.above.append(node)
+            left += own.width + _EQUALS_SIGN
+            if name != equals[-1]:
+                drawing.above.append(
+                    caption("=", complex(left - _EQUALS_SIGN / 2, own.centre.imag))
+                )
+    return drawing.svg("The models, each above those that it implies, with their verdicts")
+
+
+def _model_box(box: Box, name: str, verdict: Verdict | None) -> Element:
+    at = box.centre - box.width / 2 + 14
+    frame = box.rectangle(class_="paper", fill=PAPER, stroke="currentColor", rx=_HEIGHT / 2)
+    if verdict is Verdict.CONSISTENT:
+        frame.attrib.update({"class": "tint", "fill": "#dcf5e3", "stroke-width": "1.8"})
+        mark = stroke(*(at + point for point in _TICK), stroke_width=2)
+    elif verdict is Verdict.INCONSISTENT:
+        frame.set("stroke-opacity", "0.5")
+        mark = stroke(*(at + point for point in _CROSS), stroke_width=1.6)
+    else:
+        frame.set("stroke-dasharray", "3 3")
+        mark = caption("?" if verdict else "-", at)
+    return element(
+        "g",
+        element("title", f"{name}: {verdict or 'left out'}"),
+        frame,
+        mark,
+        caption(name, box.centre + 7, font_weight="bold" if verdict == "consistent" else "normal"),
+        opacity=1 if verdict else 0.5,
+    )
+
+
+@cache
+def _layout() -> tuple[dict[Equals, Box], list[list[complex]]]:
+    """The box around each set of equal models, and the points of each arrow."""
+    widths = {e: sum(_width(name) + _EQUALS_SIGN for name in e) - _EQUALS_SIGN for e in _classes()}
+    edges = [(upper, lower) for upper in widths for lower in _just_below(upper)]
+    layers = Layers(list(widths.items()), edges)
+    centres = {node: complex(layers.x[node], row * _ROW) for node, row in layers.row.items()}
+    boxes = {node: Box(at, layers.widths.get(node, 0), _HEIGHT) for node, at in centres.items()}
+    arrows = [
+        [point for upper, lower in pairwise(route) for point in _link(boxes[upper], boxes[lower])]
+        for route in layers.routes
+    ]
+    return {equals: boxes[equals] for equals in widths}, arrows
+
+
+def _link(upper: Box, lower: Box) -> list[complex]:
+    """Each end leans toward the other, so that arrows don't meet. Waypoints are passed upright."""
+    across = (lower.centre - upper.centre).real
+    lean = across / (abs(across) + 120) / 3
+    start = upper.port(1j) + lean * upper.width if upper.width else upper.centre + 6j
+    end = lower.port(-1j) - lean * lower.width if lower.width else lower.centre - 6j
+    return curve(start, start + 22j * (not upper.width), end - 22j * (not lower.width), end, 12)
+
+
+@cache
+def _classes() -> list[Equals]:
+    """Each after all that are stronger."""
+    models = built_in_models()
+    equal = (tuple(n for n in models if implied_by(n) == implied_by(name)) for name in models)
+    return list(dict.fromkeys(equal))
+
+
+def _just_below(upper: Equals) -> list[Equals]:
+    weaker = [each for each in _classes() if implied_by(each[0]) < implied_by(upper[0])]
+    return [e for e in weaker if not any(implied_by(e[0]) < implied_by(w[0]) for w in weaker)]
+
+
+def _width(name: str) -> float:
+    return width_of(name) + 36

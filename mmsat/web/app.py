@@ -1,0 +1,159 @@
+"""The web application: its routes, and the guards on every request."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from threading import BoundedSemaphore
+from typing import Any
+
+from flask import Flask, Response, abort, render_template, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from mmsat.errors import InputError, OutOfTimeError, UndecidedError
+from mmsat.model.catalogue import built_in_models
+from mmsat.report.html import HIERARCHY_KEY, style_sheet
+from mmsat.web.answers import json_answer, page_answer
+from mmsat.web.isolation import isolated
+
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+}
+_FIRST_EXAMPLE = "store-buffering"
+_SOLVING_SHARE = 0.8  # of the time limit; the rest is for reading the trace and writing the answer
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Limits:
+    request_bytes: int = 1 << 20
+    seconds: float = 10.0
+    memory_bytes: int = 2 << 30
+    checks_at_once: int = 4
+
+
+@dataclass(frozen=True)
+class Checker:
+    """Answers requests within the limits."""
+
+    limits: Limits
+    places: BoundedSemaphore = field(repr=False)
+
+    def check(self) -> Json:
+        fields = _fields(trace=str, models=list, witness=bool, explain=bool)
+        models = [_built_in(name) for name in fields.get("models", built_in_models())]
+        witness, explain = fields.get("witness", False), fields.get("explain", True)
+        return self.run(partial(json_answer, fields["trace"], models, witness, explain))
+
+    def view(self) -> Json:
+        fields = _fields(trace=str, model=str)
+        name = _built_in(fields.get("model", "sc"))
+        answer = self.run(partial(page_answer, fields["trace"], name))
+        page = render_template(
+            "answer.html", model=built_in_models()[name], key=HIERARCHY_KEY, **answer
+        )
+        return {"html": page, "core": answer.get("core") or []}
+
+    def run(self, answer: Callable[[float], Json]) -> Json:
+        limits = self.limits
+        if not self.places.acquire(blocking=False):
+            abort(429, f"the server is at its limit of {limits.checks_at_once} checks at once")
+        try:
+            work = partial(answer, limits.seconds * _SOLVING_SHARE)
+            return isolated(work, limits.seconds, limits.memory_bytes)
+        finally:
+            self.places.release()
+
+
+def create_app(limits: Limits, hosts: Sequence[str] = ()) -> Flask:
+    """`hosts` are the names, beside loopback's, that a request may be addressed to."""
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = limits.request_bytes
+    app.before_request(partial(_require_host, {*LOOPBACK_NAMES, *map(str.lower, hosts)}))
+    checker = Checker(limits, BoundedSemaphore(limits.checks_at_once))
+    app.add_url_rule("/", "page", partial(_page, _examples(), limits))
+    app.add_url_rule("/report.css", "style", lambda: Response(style_sheet(), mimetype="text/css"))
+    app.add_url_rule("/check", view_func=checker.check, methods=["POST"])
+    app.add_url_rule("/view", view_func=checker.view, methods=["POST"])
+    for kind in (HTTPException, InputError, UndecidedError):
+        app.register_error_handler(kind, partial(_refusal, limits))
+    app.after_request(_with_headers)
+    return app
+
+
+def _require_host(names: set[str]) -> None:
+    """Another site could point its own name at this machine. Flask's guard can't take IPv6."""
+    name = re.sub(r":\d+$", "", request.headers.get("Host", "")).strip("[]").lower()
+    if name not in names:
+        abort(403, "this server does not answer to that name; see --allow-host")
+
+
+def _page(examples: list[tuple[str, str]], limits: Limits) -> str:
+    return render_template("page.html", examples=examples, limits=limits)
+
+
+def _examples() -> list[tuple[str, str]]:
+    """Each one's title and text. Installed, they are inside the package; in a checkout, beside."""
+    package = Path(__file__).parent.parent
+    folder = (
+        package / "examples" if (package / "examples").is_dir() else package.parent / "examples"
+    )
+    paths = sorted(
+        folder.glob("*.trace"), key=lambda path: (path.stem != _FIRST_EXAMPLE, path.stem)
+    )
+    texts = (path.read_text(encoding="utf-8") for path in paths)
+    return [(text.splitlines()[0].lstrip("# "), text) for text in texts]
+
+
+def _fields(**types: type) -> Json:
+    """Only JSON is taken: a browser won't let another site send that without our leave."""
+    if not request.is_json:
+        abort(415, "send JSON, with the header Content-Type: application/json")
+    try:
+        fields = request.get_json(silent=True)
+    except RecursionError:
+        fields = None
+    if not isinstance(fields, dict) or "trace" not in fields:
+        raise InputError('expected a JSON object such as {"trace": "0: x := 1"}')
+    for name, value in fields.items():
+        if name not in types:
+            raise InputError(f"found the field {name[:40]!r}, expected one of: {', '.join(types)}")
+        if not isinstance(value, types[name]):
+            wanted = {str: "a string", list: "a list", bool: "true or false"}[types[name]]
+            raise InputError(f"the field {name!r} must be {wanted}")
+    return fields
+
+
+def _built_in(name: object) -> str:
+    """The library would take any other name for the path of a model file."""
+    if not isinstance(name, str) or name.lower() not in built_in_models():
+        names = ", ".join(built_in_models())
+        raise InputError(f"found the model {str(name)[:40]!r}, expected one of: {names}")
+    return name.lower()
+
+
+def _refusal(limits: Limits, error: Exception) -> tuple[Json, int]:
+    match error:
+        case InputError(line=0):
+            return {"error": error.reason}, 400
+        case InputError():
+            return {"error": error.reason, "line": error.line, "column": error.column}, 400
+        case RequestEntityTooLarge():
+            return {"error": f"past the limit of {limits.request_bytes:,} bytes a request"}, 413
+        case HTTPException():
+            return {"error": error.description}, error.code or 500
+    return {"error": str(error)}, 504 if isinstance(error, OutOfTimeError) else 500
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
