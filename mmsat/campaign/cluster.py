@@ -1,5 +1,7 @@
 """A Dask cluster as an executor."""
 
+import logging
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -14,6 +16,9 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     """An executor on the scheduler at `address`, and how many calls it makes at once."""
     from distributed import Client
 
+    # Dask logs tracebacks for failures that the caller is told of, and objects to large traces.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Sending large graph")
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -122,7 +122,7 @@ class Spreader:
 
     def _blame(self, part: Part, error: BaseException) -> Examined:
         if not isinstance(error, UndecidedError):
-            error = UndecidedError(f"the worker failed ({type(error).__name__})")
+            error = UndecidedError(f"the worker failed ({type(error).__name__}: {error})")
         trace = part.content if isinstance(part.content, Trace) else None
         return part.source, [failed(error, self.plan, trace)]
 

@@ -1,7 +1,10 @@
 import gzip
 import os
+import pickle
 import signal
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 
 import pytest
@@ -92,3 +95,12 @@ def test_a_worker_that_is_killed_is_replaced():
         with pytest.raises(UndecidedError):
             workers.submit(os.getpid).result()
         assert workers.submit(os.getpid).result() != first
+
+
+def test_a_busy_worker_ends_when_its_parent_does():
+    with Workers(1) as workers:
+        workers.submit(os.getpid).result()
+        (worker,) = workers._all
+        pickle.dump(partial(time.sleep, 600), worker.calls)
+        worker.calls.close()  # as the system does when the parent is killed
+        assert worker.process.wait(timeout=30) == 1
