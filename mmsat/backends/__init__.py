@@ -33,6 +33,8 @@ BACKENDS = {
     "sat": Entry("mmsat.backends.sat", "every ordering variable and triple, on a PySAT solver"),
     "smt": Entry("mmsat.backends.smt", "a position for each event, in difference logic, on Z3"),
     "reference": Entry("mmsat.backends.reference", "plain backtracking over schedules"),
+    "dimacs": Entry("mmsat.backends.external.dimacs", "an outside SAT solver, as dimacs:COMMAND"),
+    "smtlib": Entry("mmsat.backends.external.smtlib", "an outside SMT solver, as smtlib:COMMAND"),
 }
 DEFAULT_BACKEND = "lazy"
 

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, TypeVar, TypeVarTuple, cast
 
 from mmsat.budget import Budget
@@ -37,7 +38,18 @@ def run(
                     return subprocess.CompletedProcess(command, process.returncode, output, errors)
                 budget.tick()
         finally:
-            process.kill()
+            if process.poll() is None:
+                _kill_children(process.pid)
+                process.kill()
+
+
+def _kill_children(parent: int) -> None:
+    """A solver's command is often a script around it. Only Linux lists a process's children."""
+    for listing in Path(f"/proc/{parent}/task").glob("*/children"):
+        with suppress(OSError):  # it has just ended
+            for child in map(int, listing.read_text().split()):
+                _kill_children(child)
+                os.kill(child, signal.SIGKILL)
 
 
 def call_in_process(

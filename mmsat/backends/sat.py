@@ -1,5 +1,6 @@
 """The `sat` backend: the whole formula, transitivity included, on a PySAT solver."""
 
+import tempfile
 from functools import partial
 from time import perf_counter
 from typing import IO
@@ -25,10 +26,21 @@ def _decide(trace: Trace, model: Model, budget: Budget, solver: str) -> Witness 
     return solve(cnf, solver, budget)
 
 
+def prove(cnf: Cnf, solver: str, budget: Budget, proof: IO[bytes]) -> Witness | Conflict:
+    """Like `solve`, but a conflict also writes a DRUP refutation of `cnf` to `proof`."""
+    with tempfile.TemporaryFile() as steps:
+        answer = solve(cnf, solver, budget, steps)
+        if isinstance(answer, Conflict):
+            steps.seek(0)
+            # A solver that meets the conflict while it takes in clauses leaves out the last step.
+            proof.writelines(step for step in steps if step.strip() != b"0")
+            proof.write(b"0\n")
+    return answer
+
+
 def solve(
     cnf: Cnf, solver: str, budget: Budget, proof: IO[bytes] | None = None
 ) -> Witness | Conflict:
-    """With `proof`, a conflict leaves a DRUP refutation of `cnf` there."""
     budget.variables += cnf.variable_count
     budget.clauses += cnf.clause_count
     with Solver(solver, budget, proof) as search:

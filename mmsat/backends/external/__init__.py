@@ -1,0 +1,71 @@
+"""Outside solvers as backends: a command that takes a formula's file and prints its answer."""
+
+import shlex
+import shutil
+import tempfile
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+
+from mmsat.backends import Backend, processes
+from mmsat.backends.formula.cnf import Cnf
+from mmsat.backends.formula.encoding import Formula
+from mmsat.backends.formula.smtlib import Script
+from mmsat.budget import Budget
+from mmsat.errors import InputError, UndecidedError
+from mmsat.evidence import Conflict, Witness
+from mmsat.model.syntax import Model
+from mmsat.trace import Trace
+from mmsat.verify import find_flaw
+
+Export = Cnf | Script
+
+
+def command_backend(export: type[Export], command: str | None) -> Backend:
+    """`command` is split as a shell would split it, but no shell runs it."""
+    try:
+        words = shlex.split(command or "")
+    except ValueError as error:
+        raise InputError(f"can't split the solver's command {command!r}: {error}") from None
+    if not words:
+        raise InputError("found no command after the colon, expected one as in dimacs:cadical")
+    if not shutil.which(words[0]):
+        raise InputError(f"found no program {words[0]!r} to run as a solver")
+    return partial(_decide, export=export, command=words)
+
+
+def decode(exported: Export, output: bytes, budget: Budget) -> Witness | Conflict:
+    """What a solver's output says. A false model is its fault, not a bug to report here."""
+    answer = exported.decode(output.decode(errors="replace"))
+    formula = exported.formula
+    if isinstance(answer, Witness):
+        if formula.refuted:
+            raise UndecidedError("found a model of a formula that has an empty clause")
+        if flaw := find_flaw(formula.trace, formula.model, answer, budget):
+            raise UndecidedError(f"found a model that is no witness: {flaw}")
+    return answer
+
+
+def _decide(
+    trace: Trace, model: Model, budget: Budget, export: type[Export], command: list[str]
+) -> Witness | Conflict:
+    start = perf_counter()
+    exported = export(Formula(trace, model, budget))
+    with tempfile.TemporaryDirectory(prefix="mmsat-") as folder:
+        path = Path(folder, f"formula{exported.suffix}")
+        try:
+            with path.open("w", encoding="ascii") as file:
+                file.writelines(exported.lines())
+            budget.variables += exported.variable_count
+            budget.clauses += exported.clause_count
+            budget.encode_seconds += perf_counter() - start
+            done = processes.run([*command, str(path)], budget)
+        except OSError as error:
+            raise UndecidedError(f"can't run {command[0]}: {error.strerror}") from None
+    try:
+        if done.returncode < 0:
+            raise UndecidedError("its output may be cut short")
+        return decode(exported, done.stdout, budget)
+    except UndecidedError as error:
+        budget.tick()
+        raise UndecidedError(f"{command[0]} {processes.ending(done)}; {error}") from None

@@ -1,0 +1,102 @@
+import random
+
+import pytest
+from strategies import ALL_FEATURES, random_model, random_trace
+
+from mmsat.backends import find_backend, sat
+from mmsat.backends.formula import clauses
+from mmsat.backends.formula.clauses import Clauses
+from mmsat.backends.formula.cnf import Cnf
+from mmsat.backends.formula.encoding import Formula
+from mmsat.backends.formula.masks import bits, closure, cover, mask_of
+from mmsat.backends.solvers import DEFAULT_SOLVER, Solver
+from mmsat.budget import Budget
+from mmsat.decide import decide, refusal
+from mmsat.errors import UndecidedError
+from mmsat.formats import parse
+from mmsat.model.catalogue import load_model
+from mmsat.model.parser import parse_model
+from mmsat.workloads.machines import simulate
+from mmsat.workloads.shape import Shape
+
+
+def unsimplified(trace, model, budget):
+    return sat.solve(Cnf(Formula(trace, model, budget, simplify=False)), DEFAULT_SOLVER, budget)
+
+
+def simulated(machine, **shape):
+    return parse(simulate(machine, Shape(**shape)))
+
+
+def test_the_formula_is_exact_with_and_without_fixed_pairs():
+    rng, seen = random.Random(1), set()
+    for _ in range(600):
+        trace = parse(random_trace(rng, ALL_FEATURES))
+        model = parse_model(random_model(rng, one_view=trace.waits))
+        if not refusal(trace, model):
+            backends = (find_backend("reference"), find_backend("sat"), unsimplified)
+            (verdict,) = {decide(trace, model, each, Budget()).verdict for each in backends}
+            seen.add(verdict)
+    assert seen == {"consistent", "inconsistent"}
+
+
+def test_fixing_pairs_leaves_a_small_share_of_the_variables():
+    trace, model = simulated("sc", ops=100), load_model("sc")
+    small, full = (Cnf(Formula(trace, model, Budget(), simplify)) for simplify in (True, False))
+    assert full.variable_count == 100 * 99 // 2
+    assert small.variable_count < full.variable_count / 4
+
+
+@pytest.mark.parametrize("model", ["sc", "pc", "gdo", "sra"])
+def test_the_counts_are_those_of_the_clauses(model):
+    cnf = Cnf(Formula(simulated("sc", ops=30, values=3), load_model(model), Budget()))
+    stated = list(cnf.clauses())
+    assert len(stated) == cnf.clause_count
+    assert max(abs(literal) for clause in stated for literal in clause) <= cnf.variable_count
+
+
+@pytest.mark.parametrize(
+    ("model", "shape", "things"),
+    [
+        ("sc", {"ops": 6000}, "events"),
+        ("pram", {"ops": 2000, "threads": 200}, "events in all views"),
+        ("sc", {"ops": 1500, "values": 2, "locations": 1}, "clauses"),
+        ("causal", {"ops": 1500, "values": 2}, "clauses"),
+        ("sc", {"ops": 2000, "threads": 200, "locations": 2000}, "pairs"),
+        ("sc", {"ops": 600, "threads": 100, "locations": 600}, "transitivity"),
+    ],
+)
+def test_too_large_a_formula_is_refused_with_its_size(model, shape, things):
+    with pytest.raises(UndecidedError, match=f"too large to encode up front: [0-9,]+ {things}"):
+        Cnf(Formula(simulated("sc", **shape), load_model(model), Budget()))
+
+
+def test_clauses_that_no_estimate_foresaw_meet_the_limit_too(monkeypatch):
+    monkeypatch.setattr(clauses, "MAX_CLAUSES", 1000)
+    with pytest.raises(UndecidedError, match="too large"):
+        Clauses(Budget()).at_most(50, range(1, 200))
+
+
+@pytest.mark.parametrize("limit", range(5))
+def test_the_counter_allows_exactly_the_sets_within_its_limit(limit):
+    stated = Clauses(Budget())
+    literals = [stated.variable("any") for _ in range(4)]
+    stated.at_most(limit, literals)
+    with Solver(DEFAULT_SOLVER, Budget()) as solver:
+        solver.add(stated.stated)
+        for chosen in range(16):
+            values = [v if chosen >> v - 1 & 1 else -v for v in literals]
+            assert solver.solve(values) == (chosen.bit_count() <= limit)
+
+
+def test_closures_and_covers_keep_every_path_even_through_cycles():
+    rng = random.Random(2)
+    for _ in range(200):
+        graph = {node: mask_of(rng.sample(range(8), rng.randint(0, 2))) for node in range(8)}
+        closed = closure(graph, Budget())
+        for node in graph:
+            reached = list(bits(graph[node]))
+            for step in reached:
+                reached += [target for target in bits(graph[step]) if target not in reached]
+            assert closed[node] == mask_of(reached)
+        assert closure({node: mask_of(cover(closed, node)) for node in graph}, Budget()) == closed
