@@ -18,6 +18,8 @@ COMMANDS = {
     "convert": "mmsat.cli.convert",
     "axe": "mmsat.cli.axe",
     "serve": "mmsat.cli.serve",
+    "encode": "mmsat.cli.encode",
+    "bench": "mmsat.cli.bench",
 }
 
 

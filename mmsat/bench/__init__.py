@@ -1,0 +1,1 @@
+"""Compares backends: each run in its own process, saved as a row, then tabled and plotted."""

@@ -1,0 +1,155 @@
+"""`mmsat encode`: a trace's formula for outside solvers, their models, and proofs."""
+
+import json
+import sys
+from contextlib import nullcontext, suppress
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from mmsat.backends.solvers import SOLVERS
+from mmsat.budget import Budget
+from mmsat.cli.endings import Status
+from mmsat.cli.files import whole_file
+from mmsat.cli.options import Format
+from mmsat.decide import Decision, Verdict, require_meaning
+from mmsat.errors import InputError, UndecidedError
+from mmsat.evidence import Conflict
+from mmsat.formats import chunks, read_all
+from mmsat.model.catalogue import load_model
+from mmsat.result import Result
+from mmsat.trace import Trace
+
+if TYPE_CHECKING:
+    from mmsat.backends.external import Export
+    from mmsat.backends.formula.cnf import Cnf
+
+_PROVERS = [name for name, kind in SOLVERS.items() if kind.proves]
+_STATUS = {
+    Verdict.CONSISTENT: Status.OK,
+    Verdict.INCONSISTENT: Status.INCONSISTENT,
+    Verdict.UNKNOWN: Status.UNKNOWN,
+}
+
+
+def encode(
+    file: Annotated[str, Argument(help="A trace; - is standard input.", show_default=False)],
+    model: Annotated[
+        str, Option("--model", "-m", metavar="MODEL", help="A built-in name or a model file.")
+    ] = "sc",
+    to: Annotated[
+        Literal["dimacs", "smtlib"], Option(case_sensitive=False, help="The formula's format.")
+    ] = "dimacs",
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write the formula here.")
+    ] = None,
+    number: Annotated[
+        int | None, Option("--trace", metavar="N", min=0, help="Which trace of a batch, from 0.")
+    ] = None,
+    simplify: Annotated[bool, Option(help="Fix the pairs that need no search.")] = True,
+    decode: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Verify and show the witness in a solver's output."),
+    ] = None,
+    proof: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Solve the formula; if inconsistent, write a DRUP proof."),
+    ] = None,
+    solver: Annotated[
+        str, Option(metavar="NAME", help=f"For --proof: {', '.join(_PROVERS)}.")
+    ] = "glucose4",
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", min=0, help="Give up after this long.")
+    ] = None,
+    as_json: Annotated[
+        bool, Option("--json", help="Print the verdict of --decode or --proof as JSON.")
+    ] = False,
+    format: Format = None,
+) -> None:
+    """Write a trace's formula as DIMACS or SMT-LIB 2.
+
+    With --decode or --proof, print a verdict instead; the formula then goes only to --output.
+    """
+    from mmsat.backends.formula.cnf import Cnf
+    from mmsat.backends.formula.encoding import Formula
+    from mmsat.backends.formula.smtlib import Script
+
+    if proof and (decode or to != "dimacs" or solver.lower() not in _PROVERS):
+        raise InputError(f"--proof needs DIMACS, no --decode, and one of: {', '.join(_PROVERS)}")
+    _protect([file, model, decode], [output, proof])
+    loaded, trace = load_model(model), _one_trace(file, format, number)
+    require_meaning(trace, loaded)
+    budget = Budget(timeout)
+    exported = (Cnf if to == "dimacs" else Script)(Formula(trace, loaded, budget, simplify))
+    if output or not (decode or proof):
+        _write(exported, output)
+    if decode:
+        decision = _decode(exported, decode, budget)
+    elif proof and isinstance(exported, Cnf):
+        decision = _prove(exported, solver.lower(), proof, budget)
+    else:
+        return
+    result = Result(trace, loaded, decision)
+    record = {"file": file, "trace": number or 0, **result.to_json(witness=True, explain=False)}
+    print(json.dumps(record) if as_json else result.to_text(witness=True, explain=False))
+    raise Exit(_STATUS[decision.verdict])
+
+
+def _protect(inputs: list[str | None], outputs: list[Path | None]) -> None:
+    taken = {Path(name).resolve() for name in inputs if name}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise InputError("this would overwrite an input or another output", str(path))
+        taken.add(path.resolve())
+
+
+def _one_trace(file: str, format: str | None, number: int | None) -> Trace:
+    traces = read_all(file, format)
+    passed = list(islice(traces, number or 0))
+    trace = next(traces, None)
+    if trace is None and not isinstance(trace := passed[-1], InputError):
+        raise InputError(f"found --trace {number}, expected 0 to {len(passed) - 1}", file)
+    if isinstance(trace, InputError):
+        raise trace
+    if number is None and next(traces, None) is not None:
+        raise InputError("this holds several traces; choose one with --trace N", file)
+    return trace
+
+
+def _write(exported: "Export", path: Path | None) -> None:
+    from mmsat.backends.formula.legend import legend
+
+    with whole_file(path) if path else nullcontext(sys.stdout) as file:
+        file.writelines(legend(exported.formula, exported.comment))
+        file.writelines(exported.lines())
+
+
+def _decode(exported: "Export", file: str, budget: Budget) -> Decision:
+    from mmsat.backends.external import decode
+
+    try:
+        answer = decode(exported, b"".join(chunks(file)), budget)
+    except UndecidedError as error:
+        budget.tick()
+        raise InputError(f"{error}; is it the answer to this very formula?", file) from None
+    if isinstance(answer, Conflict):
+        # Nothing ties the file to this formula, so its word alone is no verdict.
+        return Decision(Verdict.UNKNOWN, reason="the solver says unsatisfiable: no model to verify")
+    return Decision(Verdict.CONSISTENT, answer)
+
+
+class _NoProofError(Exception):
+    """Leaves the proof's file as it was."""
+
+
+def _prove(cnf: "Cnf", solver: str, path: Path, budget: Budget) -> Decision:
+    from mmsat.backends.sat import prove
+    from mmsat.decide import decide
+
+    with suppress(_NoProofError), whole_file(path) as file:
+        answer = prove(cnf, solver, budget, file.buffer)
+        if not isinstance(answer, Conflict):
+            raise _NoProofError
+    return decide(cnf.formula.trace, cnf.formula.model, lambda *_: answer, budget)

@@ -1,0 +1,92 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from mmsat.backends.solvers import SOLVERS
+from mmsat.bench.runs import expand_backends
+from mmsat.bench.suites import SUITES
+from mmsat.cli import run
+
+ROWS = Path("mmsat-bench/rows.jsonl")
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("a.trace").write_text("0: x := 1\n1: x := 1\n2: x == 1\n")
+    return lambda *options: (run(["bench", "--no-plots", *options]), *capsys.readouterr())
+
+
+def results():
+    return json.loads(Path("mmsat-bench/results.json").read_text())
+
+
+def test_a_comparison_leaves_a_table_rows_and_plots(bench):
+    pytest.importorskip("matplotlib")
+    status, table, _ = bench("a.trace", "-b", "sat", "-b", "reference", "--plots")
+    assert (status, table.count("1 of 1")) == (0, 2)
+    row = results()["rows"][0]
+    assert (row["backend"], row["verdict"]) == ("sat", "consistent")
+    assert min(row[key] for key in ("variables", "clauses", "solve_seconds", "peak_megabytes")) > 0
+    assert {"format", "processor", "python-sat"} <= results().keys()
+    names = {path.name for path in ROWS.parent.iterdir()}
+    assert names == {"rows.jsonl", "results.csv", "results.json", "cactus.svg"}
+
+
+def test_a_stopped_run_resumes_after_its_last_whole_row(bench):
+    bench("a.trace", "-b", "sat")
+    kept = ROWS.read_text()
+    ROWS.write_text(kept + '{"case": "a.tr')
+    assert bench("a.trace", "-b", "sat", "-b", "reference")[0] == 0
+    assert json.loads(ROWS.read_text().removeprefix(kept))["backend"] == "reference"
+
+
+def test_saved_rows_are_not_taken_for_another_trace_or_limit(bench):
+    bench("a.trace", "-b", "sat")
+    Path("a.trace").write_text("0: x == 1\n")
+    bench("a.trace", "-b", "sat")
+    assert [row["verdict"] for row in results()["rows"]] == ["inconsistent"]
+    status, _, message = bench("a.trace", "-b", "sat", "--timeout", "3")
+    assert status == 2
+    assert "seconds 10.0, and this run 3.0" in message
+
+
+@pytest.mark.parametrize("text", ["notes", "notes\n", "[1]\n", '{"format": 1}'])
+def test_a_foreign_file_is_left_alone(bench, text):
+    ROWS.parent.mkdir()
+    ROWS.write_text(text)
+    assert bench("a.trace")[0] == 2
+    assert ROWS.read_text() == text
+
+
+def test_a_disagreement_fails_the_run_and_keeps_the_trace(bench):
+    status, _, message = bench("a.trace", "-b", "sat", "-b", "dimacs:sh -c 'echo s UNSATISFIABLE'")
+    assert status == 3
+    assert "DISAGREEMENT on a.trace under sc: consistent by sat; inconsistent by dimacs:" in message
+    (kept,) = ROWS.parent.glob("disagreement-*.trace")
+    assert "2: x == 1" in kept.read_text()
+
+
+def test_a_crash_is_a_row_and_the_rest_go_on(bench):
+    assert bench("a.trace", "-b", "dimacs:sh -c 'kill -SEGV $PPID'", "-b", "sat")[0] == 0
+    crashed, next_run = results()["rows"]
+    assert "Segmentation fault" in crashed["reason"]
+    assert (crashed["verdict"], next_run["verdict"]) == ("unknown", "consistent")
+
+
+@pytest.mark.parametrize(
+    "options", ["litmos", "litmus -m tso", "a.trace -b sat:nope", "a.trace --timeout nan"]
+)
+def test_bad_requests_are_refused_before_any_run(bench, options):
+    assert bench(*options.split())[0] == 2
+    assert not ROWS.parent.exists()
+
+
+def test_groups_cover_every_solver_that_can_serve():
+    assert len(expand_backends(["all", "sat:all"])) == 2 * len(SOLVERS) - 1 + 2
+
+
+def test_the_help_lists_every_suite(bench):
+    words = bench("--help")[1].replace("-\n", "-").replace(",", " ").split()
+    assert all(name in "".join(words) for name in SUITES)
