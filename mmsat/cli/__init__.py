@@ -15,6 +15,7 @@ COMMANDS = {
     "backends": "mmsat.cli.listings",
     "generate": "mmsat.cli.generate",
     "record": "mmsat.cli.record",
+    "stress": "mmsat.cli.stress",
     "convert": "mmsat.cli.convert",
     "axe": "mmsat.cli.axe",
     "serve": "mmsat.cli.serve",

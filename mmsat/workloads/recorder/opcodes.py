@@ -1,5 +1,6 @@
 """The opcodes under test, each as a WebAssembly function that runs it and logs it."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -68,6 +69,12 @@ class Opcode(NamedTuple):
     @property
     def line(self) -> str:
         return _LINES[self.family].format(width=self.size.width)
+
+    def wrote(self, line: str) -> bool:
+        """Whether this opcode may have logged that line of a trace."""
+        forms = _wait_line("R") if self.family == "wait" else self.line
+        patterns = (re.sub("[A-Z]", r"\\S+", form) for form in forms.splitlines())
+        return any(re.fullmatch(pattern, line) for pattern in patterns)
 
     def code(self, *operands: str) -> str:
         """An expression that runs the opcode on `$at`. Operands and the result are i64."""

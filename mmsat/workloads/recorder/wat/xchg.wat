@@ -1,2 +1,2 @@
-;; Each thread swaps values of its own into one cell.
-(func $round (drop (call {xchg} (global.get $cell) (call $token))))
+;; Each thread swaps random values into one cell.
+(func $round (drop (call {xchg} (global.get $cell) (call $random))))
