@@ -42,9 +42,7 @@ cdef class Cursor:
     @cython.locals(at=Py_ssize_t)
     cdef long long number(self, str expected) except? 123456789
     cdef long long address(self) except? 123456789
-    cdef str line_text(self)
     cdef error(self, str expected, Py_ssize_t at)
-    cdef bytes _line(self)
     cdef inline bint _has_hex_prefix(self, Py_ssize_t at) except -1
     cdef inline int _pass_number(self, Py_ssize_t start, unsigned int base, str expected) except -1
     @cython.locals(total="unsigned long long", digit="unsigned int")

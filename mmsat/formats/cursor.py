@@ -190,19 +190,13 @@ class Cursor:
         self._pass_number(self.at + 2 * self._has_hex_prefix(self.at), 16, "a hexadecimal address")
         return self.magnitude
 
-    def line_text(self) -> str:
-        return self._line().decode(errors="replace")
-
     def error(self, expected: str, at: int) -> InputError:
-        line = self._line()
+        line = self.text[self.line_start : self.text.index(b"\n", self.line_start)]
         column = len(line[: at - self.line_start].decode(errors="replace")) + 1
-        token = _TOKEN.match(self.line_text(), column - 1)
+        token = _TOKEN.match(line.decode(errors="replace"), column - 1)
         found = quote(token[0]) if token else "the end of the line"
         reason = not_text(line) or f"found {found}, expected {expected}"
         return InputError(reason, self.file, self.line, column)
-
-    def _line(self) -> bytes:
-        return self.text[self.line_start : self.text.index(b"\n", self.line_start)]
 
     def _has_hex_prefix(self, at: int) -> bool:
         return self.text[at] == ord("0") and self.text[at + 1] | 32 == ord("x")

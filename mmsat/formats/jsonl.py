@@ -35,6 +35,7 @@ _SCHEMA = {
 _NEEDED = {op: frozenset(needed.split()) for op, (needed, _) in _SCHEMA.items()}
 _ALLOWED = {op: frozenset(" ".join(fields).split()) for op, fields in _SCHEMA.items()}
 _VALUES = frozenset(["value", "old", "new", "operand", "expected"])
+_EXACT_FLOATS = 2**53
 _NUMBER = re.compile(r"(-?[0-9]{1,20})|-?0x[0-9a-f]+", re.IGNORECASE)
 _CHECK = re.compile(r'"op"\s*:\s*"check"', re.IGNORECASE)
 
@@ -52,7 +53,7 @@ def read(source: Source) -> Iterator[Trace | InputError]:
                 continue
         except InputError as error:
             in_bad_trace = not _CHECK.search(text)
-            yield source.explain(error, text, "jsonl")
+            yield source.explain(error, "jsonl")
         else:
             yield reader.finish()
         reader, first = _Reader(source.file), False
@@ -147,6 +148,8 @@ class _Reader:
                 self._refuse(value, f'true or false for "maybe" and for no other field, in "{key}"')
             if isinstance(value, str) and key in _VALUES and (number := _NUMBER.fullmatch(value)):
                 fields[key] = int(value, 10 if number[1] else 16)
+            elif isinstance(value, float) and value.is_integer() and abs(value) < _EXACT_FLOATS:
+                fields[key] = int(value)
         for key in _NEEDED[op]:
             if key not in fields:
                 missing = ", ".join(sorted(_NEEDED[op] - fields.keys()))

@@ -10,7 +10,9 @@ from mmsat.formats.files import CHUNK_BYTES
 from mmsat.formats.limits import MAX_LINE_BYTES, MAX_LINES, too_many
 
 NO_OPERATION = "found an empty trace, expected at least one operation"
+CUT_OFF = "it may have been cut off"
 
+_OPENING_BYTES = 4096
 _LONGEST_QUOTE = 40
 _SIGNATURES = {
     codecs.BOM_UTF32_LE: "found the UTF-32 encoding, expected UTF-8",
@@ -23,7 +25,7 @@ _SIGNATURES = {
 _LOOKS = {
     "trace": r"\s*[\w.$-]+\s*:\s*(sync\b|[{<]?\s*[\w.$\[\]]+\s*[:=]=)",
     "tracegen": r"\s*\d+\s*:\s*([a-z-]+-req|resp|fence-resp)\b",
-    "log": r".*\bjepsen\.(util|print|core)\b|\s*\d+\s+:invoke\b",
+    "log": r"[^#;{]*(\{GMT\}.*)?\bjepsen\.(util|print|core)\b|\s*\d+\s+:invoke\b",
     "edn": r"[\s\[(]*(#[\w.]+\s*)?\{\s*:\w",
     "jsonl": r'\s*\{\s*"',
 }
@@ -36,11 +38,6 @@ def quote(found: object) -> str:
     if isinstance(found, int) and found.bit_length() > 128:
         return f"a number of {found.bit_length()} bits"
     return reprlib.repr(found)
-
-
-def looks_like(line: str) -> str | None:
-    """The format that a line seems to be in."""
-    return next((name for name, start in _LOOKS.items() if re.match(start, line[:200])), None)
 
 
 def not_text(data: bytes) -> str | None:
@@ -72,7 +69,7 @@ class Source:
         self.size = size
         self.cut_off = False
         self._chunks = _small_chunks(chunks)
-        self._rest = b""
+        self._rest = self._opening = b""
         self._started = first_line > 1
 
     def next_block(self, line: int, limit: int = MAX_LINE_BYTES) -> bytes:
@@ -87,7 +84,8 @@ class Source:
             length += chunk.index(b"\n") if end else len(chunk)
             if length > limit:
                 self._check_start(b"".join(parts))
-                raise InputError(too_many("bytes in a line", limit), self.file, line, 1)
+                reason = not_text(chunk) if b"\0" in chunk else None
+                raise InputError(reason or too_many("bytes in a line", limit), self.file, line, 1)
             if end:
                 self._rest = chunk[end:]
                 return self._check_start(b"".join([*parts, chunk[:end]]))
@@ -114,23 +112,20 @@ class Source:
                 raise InputError(too_many("bytes", limit), self.file, line, 1)
             parts.append(self._decode(block, line))
             line += block.count(b"\n")
+        self.cut_off = False  # it would say nothing about an earlier line
         return "".join(parts)
 
-    def explain(self, error: InputError, line: str, format: str) -> InputError:
-        """`error`, which `line` of the latest block caused, with the likely cause added."""
-        if self.cut_off and self.file is not None and looks_like(line) in (None, format):
-            return self._with_hint(error, "the file ends within this line, so it may be cut off")
-        return self.name_format(error, line, format)
-
-    def name_format(self, error: InputError, line: str, format: str) -> InputError:
-        """`error`, with the format that `line` seems to be in, if that is not `format`."""
-        other = looks_like(line)
-        if other is None or other == format:
-            return InputError(error.reason, self.file, error.line, error.column)
-        return self._with_hint(error, f"this looks like another format, so try --format {other}")
-
-    def _with_hint(self, error: InputError, hint: str) -> InputError:
-        return InputError(f"{error.reason}; {hint}", self.file, error.line, error.column)
+    def explain(self, error: InputError, format: str) -> InputError:
+        """`error`, which the reader of `format` met in the latest block, with its likely cause."""
+        reason = error.reason
+        looks = _looks_like(self._opening)
+        if looks is None and b"\0" in self._opening and "binary" not in reason:
+            reason += "; this looks like binary data"
+        elif looks is not None and looks != format:
+            reason += f"; this looks like another format, so try --format {looks}"
+        elif self.cut_off and self.file is not None and not reason.endswith(CUT_OFF):
+            reason += f"; the file ends within this line, so {CUT_OFF}"
+        return InputError(reason, self.file, error.line, error.column)
 
     def _decode(self, block: bytes, first_line: int) -> str:
         if not_text(block):
@@ -143,10 +138,20 @@ class Source:
         if self._started:
             return block
         self._started = True
+        self._opening = block[:_OPENING_BYTES].removeprefix(codecs.BOM_UTF8)
         for signature, reason in _SIGNATURES.items():
             if block.startswith(signature):
                 raise InputError(reason, self.file, 1, 1)
         return block.removeprefix(codecs.BOM_UTF8)
+
+
+def _looks_like(opening: bytes) -> str | None:
+    """The format that the first telling line seems to be in."""
+    for line in opening.decode(errors="replace").split("\n"):
+        for format, start in _LOOKS.items():
+            if re.match(start, line[:200], re.IGNORECASE):
+                return format
+    return None
 
 
 def _small_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:

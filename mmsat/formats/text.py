@@ -75,7 +75,7 @@ class Scanner:
     def _give_up(self, error: InputError) -> InputError:
         self.expected = 0
         self.cursor.skip_line()
-        return self.source.explain(error, self.cursor.line_text(), "trace")
+        return self.source.explain(error, "trace")
 
     def _skip_trace(self) -> int:
         self.in_bad_trace = False

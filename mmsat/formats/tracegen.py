@@ -60,7 +60,7 @@ class _Log:
                 while self.cursor.begin_line():
                     self._read_line()
             except InputError as error:
-                raise self.source.explain(error, self.cursor.line_text(), "tracegen") from None
+                raise self.source.explain(error, "tracegen") from None
         if self.reserves:
             self._infer_conditionals()
         return self._happened()

@@ -24,7 +24,7 @@ def read(source: Source) -> Iterator[Trace]:
                 history.add(line, entry["process"], entry["type"], entry["f"], entry.get("value"))
     except FormError as error:
         raise _placed(error, text, source) from None
-    yield history.trace(line)
+    yield history.trace()
 
 
 def _entry(form: Any, offset: int) -> dict[str | None, Any]:
@@ -44,4 +44,4 @@ def _placed(error: FormError, text: str, source: Source) -> InputError:
     start = text.rfind("\n", 0, error.offset) + 1
     line = text.count("\n", 0, start) + 1
     placed = InputError(error.reason, source.file, line, error.offset - start + 1)
-    return source.name_format(placed, text[start : start + 200].partition("\n")[0], "edn")
+    return source.explain(placed, "edn")

@@ -13,7 +13,7 @@ from edn_format import edn_lex
 from ply import lex
 
 from mmsat.formats.limits import MAX_NESTING, too_many
-from mmsat.formats.source import quote
+from mmsat.formats.source import CUT_OFF, quote
 
 _CLOSERS = {"VECTOR_START": "]", "LIST_START": ")", "MAP_START": "}", "SET_START": "}"}
 _ENDS = frozenset(["VECTOR_END", "LIST_END", "MAP_OR_SET_END"])
@@ -80,7 +80,7 @@ def forms(text: str, unwrap: bool = False) -> Iterator[tuple[int, Any]]:
             parent.items.append(value)
     if len(open_ones) > 1:
         closer = quote(_CLOSERS[open_ones[-1].opener])
-        reason = f"found the end, expected {closer}: the text may have been cut off"
+        reason = f"found the end, expected {closer}: {CUT_OFF}"
         raise FormError(reason, len(text.rstrip()))
 
 
@@ -94,7 +94,7 @@ def _tokens(text: str) -> Iterator[Any]:
         found = text[offset:].partition("\n")[0]
         reason = f"found {quote(found)}, expected EDN"
         if found.startswith('"') or offset + len(found) >= len(text.rstrip()):
-            reason += ": the text may have been cut off"
+            reason += f": {CUT_OFF}"
         raise FormError(reason, offset) from None
 
 

@@ -11,6 +11,7 @@ from mmsat.formats.builder import Builder
 from mmsat.formats.source import quote
 from mmsat.trace import Trace
 
+NO_INVOCATION = "found an empty history, expected at least one operation's :invoke"
 _REGISTER = "register"
 
 
@@ -62,10 +63,9 @@ class History:
         else:
             raise self._error(line, type, "the type :invoke, :ok, :fail or :info")
 
-    def trace(self, last_line: int) -> Trace:
+    def trace(self) -> Trace:
         if not self._invoked:
-            reason = "found an empty history, expected at least one operation's :invoke"
-            raise InputError(reason, self._file, max(last_line, 1), 1)
+            raise InputError(NO_INVOCATION, self._file, 1, 1)
         for process, call in self._pending.items():
             self._add_event(process, call, None)
         return self._builder.build(allow_empty=True)

@@ -9,8 +9,8 @@ from edn_format import Keyword
 
 from mmsat.errors import InputError
 from mmsat.formats.jepsen.forms import FormError, forms
-from mmsat.formats.jepsen.history import History
-from mmsat.formats.source import Source, looks_like, quote
+from mmsat.formats.jepsen.history import NO_INVOCATION, History
+from mmsat.formats.source import Source, quote
 from mmsat.trace import Trace
 
 # A line is a client's entry if it, or its message after the logger's name, starts with a number.
@@ -23,7 +23,7 @@ _DIGITS = re.compile(r"[0-9]+")
 
 def read(source: Source) -> Iterator[Trace]:
     history = History(source.file)
-    line, heading, logged = 0, "", False
+    heading, logged = "", False
     for line, text in source.lines():
         process = _LOGGED.search(text)
         logged = logged or process is not None
@@ -33,19 +33,18 @@ def read(source: Source) -> Iterator[Trace]:
             if process:
                 _add(history, line, text, process)
                 heading = text[: process.end()]
-            elif _is_stray(text, heading, source.cut_off):
+            elif source.cut_off and _begins_like(text, heading):
                 raise InputError(f"found {quote(text)}, expected an operation", None, line, 1)
         except InputError as error:
-            raise source.explain(error, text, "log") from None
-    yield history.trace(line)
-
-
-def _is_stray(text: str, heading: str, cut_off: bool) -> bool:
-    """Whether a line is no mere message, given how the latest entry's line began."""
+            raise source.explain(error, "log") from None
     if not heading:
-        return looks_like(text) not in (None, "log")
-    shape = _DIGITS.sub("0", text) if cut_off else ""
-    return bool(shape.strip()) and _DIGITS.sub("0", heading).startswith(shape)
+        raise source.explain(InputError(NO_INVOCATION, None, 1, 1), "log")
+    yield history.trace()
+
+
+def _begins_like(text: str, heading: str) -> bool:
+    """Whether a line could be the start of one like the latest entry's, and so is no message."""
+    return bool(text.strip()) and _DIGITS.sub("0", heading).startswith(_DIGITS.sub("0", text))
 
 
 def _add(history: History, line: int, text: str, process: re.Match[str]) -> None:

@@ -1,0 +1,53 @@
+"""What must hold for any input. `fuzz/run` starts this, with both twins on the path."""
+
+import sys
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+
+import atheris
+
+import mmsat.formats
+from mmsat.errors import InputError
+
+# Coverage comes from the uncompiled twin, whose branches are those of the compiled code.
+with atheris.instrument_imports(include=["uncompiled"]):
+    import uncompiled.errors
+    import uncompiled.formats
+    import uncompiled.model.parser
+
+    for module in [*uncompiled.formats.FORMATS.values(), "records"]:
+        import_module(f"uncompiled.formats.{module}")
+
+
+def read(format: str, data: bytes) -> None:
+    """Compiled and in pieces, a reader agrees with its twin; what it reads can be written."""
+    step = 1 + len(data) % 97
+    pieces = [data[at : at + step] for at in range(0, len(data), step)]
+    outcomes = list(mmsat.formats.read_chunks(pieces, "f", format))
+    twins = list(uncompiled.formats.read_chunks(pieces, "f", format))
+    assert outcomes
+    for outcome, twin in zip(outcomes, twins, strict=True):
+        if isinstance(outcome, InputError):
+            assert str(outcome) == str(twin)
+            assert outcome.line > 0
+            assert str(outcome).isprintable()
+            continue
+        for written_as in ("trace", "jsonl"):
+            text = "".join(mmsat.formats.write([outcome], written_as))
+            assert text == "".join(uncompiled.formats.write([twin], written_as))
+            [again] = mmsat.formats.read_chunks([text.encode()], "f", written_as)
+            assert not isinstance(again, InputError), again
+            assert not outcome.size or list(again.kind) == list(outcome.kind)
+
+
+def parse_model(data: bytes) -> None:
+    with suppress(uncompiled.errors.InputError):
+        uncompiled.model.parser.parse_model(data.decode(errors="replace"), "fuzzed", "f")
+
+
+if __name__ == "__main__":
+    assert not mmsat.formats.text.__file__.endswith(".py"), "expected the compiled scanner"
+    target = sys.argv.pop(1)
+    atheris.Setup(sys.argv, parse_model if target == "model" else partial(read, target))
+    atheris.Fuzz()
