@@ -23,12 +23,11 @@ class Printer:
         self.traces = 0
         self.latest: tuple[int, int] | None = None
         self.verdicts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        if len(inputs.files) > 1:
-            bar.total = len(inputs.files)
+        self.file_count = len(inputs.files)
 
     def show_share(self, share: float) -> None:
         """How far a check has come. That is the whole story only while there is one trace."""
-        if len(self.inputs.files) == 1 and self.traces <= 1:
+        if self.file_count == 1 and self.traces <= 1:
             self.bar.show_share(share)
 
     def print(self, finding: Finding) -> None:
@@ -48,10 +47,10 @@ class Printer:
             return
         self.latest = (finding.source, finding.trace)
         self.traces += 1
-        if self.traces > 1:
-            self.bar.label = f"{self.traces:,} traces done"
+        if self.traces > 1 or self.file_count > 1:
+            self.bar.label = f"checked {self.traces:,}"
             self.bar.done = finding.source
-            self.bar.total = len(self.inputs.files) if len(self.inputs.files) > 1 else None
+            self.bar.total = self.file_count if self.file_count > 1 else None
 
     def print_summary(self) -> None:
         if skipped := self.inputs.skipped:
@@ -62,7 +61,7 @@ class Printer:
             self.bar.write(self._summary(), sys.stderr if self.as_json else sys.stdout)
 
     def _summary(self) -> str:
-        lines = ["", f"{self.traces:,} traces in {_counted(len(self.inputs.files), 'file')}"]
+        lines = ["", f"{self.traces:,} traces in {_counted(self.file_count, 'file')}"]
         width = max(map(len, self.verdicts))
         for model, counts in self.verdicts.items():
             kinds = [f"{counts[kind]:,} {kind}" for kind in (*Verdict, ERROR) if counts[kind]]

@@ -1,4 +1,5 @@
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from commands import BUFFERED, PLAIN, batch, command, pigeonhole, process, send, write
+from corpus import ROOT
 
 from mmsat.cli import COMMANDS
 from mmsat.cli.endings import run_to_the_end
@@ -98,3 +100,13 @@ def test_a_timeout_is_unknown(backend):
     options = "--backend", backend, "--timeout", 0.1, "--json"
     ending = command("check", write("a.trace", HARD), *options)
     assert (ending.status, ending.records[0]["reason"]) == (3, "timed out after 0.1 s")
+
+
+def test_no_compiled_function_can_swallow_ctrl_c():
+    """One that is `noexcept` but runs Python code would print the exception and return 0."""
+    modules = [types.relative_to(ROOT) for types in (ROOT / "mmsat").rglob("*.pxd")]
+    generated = [ROOT / "build" / "fast" / module.with_suffix(".c") for module in modules]
+    if not all(path.exists() for path in generated):
+        pytest.skip("not compiled in this checkout")
+    swallowing = re.compile(r'__Pyx_WriteUnraisable\("(mmsat[^"]*)')
+    assert [name for path in generated for name in swallowing.findall(path.read_text())] == []
