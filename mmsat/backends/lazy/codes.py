@@ -13,4 +13,5 @@ PAUSED = 1  # to let the caller watch the clock
 REPAIRED = 2  # it met a cycle, and a flip satisfies the new clause
 STUCK = 3  # no single flip does
 REFUTED = 4  # nothing does
-TANGLED = 5  # relays alone form a cycle, which this method can't place
+SLOW = 5  # it has undone too much to be worth going on with this guess
+TANGLED = 6  # relays alone form a cycle, which this method can't place

@@ -1,14 +1,14 @@
 cimport cython
-from mmsat cimport buffers
-from mmsat.backends.lazy cimport goals
+from mmsat.backends.lazy cimport guess, timing
+from mmsat.backends.lazy.guess cimport Guess
+from mmsat.backends.lazy.scheduler cimport Scheduler
 from mmsat.backends.lazy.search cimport Search
 from mmsat.trace cimport Trace
-from mmsat.views cimport grouping
 from mmsat.views.blocks cimport Blocks
 from mmsat.views.graph cimport Graph
 from mmsat.views.links cimport Links
 
-cdef int SMALL, LARGE
+cdef int DONE, REFUTED, SMALL, LARGE
 
 @cython.final
 cdef class _Engine:
@@ -16,9 +16,7 @@ cdef class _Engine:
     cdef Links links
     cdef Blocks blocks
     cdef object model, budget, solver
-    cdef dict graphs, likely_orders
+    cdef dict graphs, guesses
     cdef decide(self)
-    cdef _prepare(self, family)
-    cdef _guide(self, family)
-    @cython.locals(thread=int, events="int[::1]")
-    cdef int[::1] _goals(self, list views)
+    @cython.locals(by_time=Guess)
+    cdef Guess _guess(self, family, int thread, strategy)

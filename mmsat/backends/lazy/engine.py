@@ -1,26 +1,39 @@
 """Decides a trace whose sources are fixed, by finding an order of each location's writes."""
 
 from itertools import repeat
+from typing import NamedTuple
 
-from mmsat import buffers
-from mmsat.backends.lazy import goals
+from mmsat.backends.lazy import guess, timing
+from mmsat.backends.lazy.codes import DONE, REFUTED
+from mmsat.backends.lazy.guess import Guess
+from mmsat.backends.lazy.scheduler import Scheduler
 from mmsat.backends.lazy.search import Search
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict, Witness
 from mmsat.kinds import READ
-from mmsat.model.syntax import EVERY_EVENT, Family, Model, Rule, Step, View
+from mmsat.model.syntax import Family, Model, View
 from mmsat.parallel import in_parallel
 from mmsat.trace import Trace
-from mmsat.views import grouping
 from mmsat.views.blocks import Blocks
 from mmsat.views.graph import Graph
 from mmsat.views.links import Links
 
 SMALL = 32  # events; up to here a wrong guess costs less than making a good one
 LARGE = 1 << 14  # from here on, views are worth a thread each
+FIRST_PATIENCE = 10  # steps for each node; a search that never backs up takes about 3
 
-_WHOLE_TRACE = Family(False, False, EVERY_EVENT, (Rule(Step.PO, "program order"),), False)
+
+class Strategy(NamedTuple):
+    """A way to guess. Each is tens of times faster than the others on some shape of trace."""
+
+    own_first: bool = False  # where only one thread's reads can object, writes wait until needed
+    late: bool = False  # threads that run in bursts are idle midway between their bounds
+    rivals: bool = False  # with many locations, times tell the order of each one's writes
+
+
+_ANY_VIEW = (Strategy(), Strategy(rivals=True), Strategy(late=True), Strategy(False, True, True))
+_ONE_READER = (Strategy(own_first=True), *_ANY_VIEW)
 
 
 def order_writes(
@@ -46,13 +59,13 @@ class _Engine:
         self.links = Links(trace)
         self.blocks = Blocks(trace, sources)
         self.graphs: dict[Family, Graph] = {}
-        self.likely_orders: dict[Family, Ints] = {}
+        self.guesses: dict[tuple[Family, bool], Guess] = {}
 
     def decide(self) -> Witness | Conflict:
         views = self.model.views(self.trace.thread_count)
         groups = [views] if self.model.agreeing and views else [[view] for view in views]
         for family in self.model.families:
-            self._prepare(family)
+            self.graphs[family] = Graph(self.trace, self.links, self.blocks, family, self.budget)
         if self.trace.size >= LARGE and len(groups) > 1:
             answers = in_parallel(self.serialize, groups, self.budget)
         else:
@@ -65,43 +78,37 @@ class _Engine:
         return Witness(self.blocks.sources, orders)
 
     def serialize(self, views: list[View], budget: Budget) -> list[Ints] | Conflict:
+        """Try each strategy briefly, then again with more patience, the most promising first."""
         lanes = [(self.graphs[family], thread) for family, thread in views]
-        search = Search(self.trace, self.blocks, lanes, self._goals(views), self.solver)
-        orders = search.run(budget)
-        if orders is not None:
-            return orders
-        # A large search must not live on in the result.
-        return Conflict(search.suspects if self.trace.size < LARGE else search.suspects().copy)
-
-    def _prepare(self, family: Family) -> None:
-        self.graphs[family] = Graph(self.trace, self.links, self.blocks, family, self.budget)
-        guide = self._guide(family)
-        if self.trace.size <= SMALL or guide in self.likely_orders:
-            return
-        graph = self.graphs.get(guide) or Graph(
-            self.trace, self.links, self.blocks, guide, self.budget
-        )
-        self.likely_orders[guide] = goals.writes_in_likely_order(self.trace, graph, self.blocks)
-
-    def _guide(self, family: Family) -> Family:
-        """Whose graph tells the time: views that see only part of the trace can't."""
-        return _WHOLE_TRACE if self.model.agreeing or _omits_reads(family) else family
-
-    def _goals(self, views: list[View]) -> Ints:
-        if self.trace.size <= SMALL:
-            return buffers.ints(0, 0)
         family, thread = views[0]
-        events = self.likely_orders[self._guide(family)]
-        if len(views) == 1 and family.per_thread and _omits_reads(family):
-            # Only this thread's reads can object, so other writes may wait until they are needed.
+        one_reader = len(views) == 1 and thread >= 0 and not family.members.has(READ, False)
+        progress = dict.fromkeys(_ONE_READER if one_reader else _ANY_VIEW, 0.0)
+        strategies = list(progress)
+        patience = FIRST_PATIENCE
+        while True:
+            for strategy in strategies:
+                first_guess = self._guess(family, thread, strategy)
+                search = Search(Scheduler(self.trace, self.blocks, lanes, first_guess), self.solver)
+                ending = search.run(patience, budget)
+                if ending == DONE:
+                    return search.orders()
+                if ending == REFUTED:
+                    # A large search must not live on in the result.
+                    is_large = self.trace.size >= LARGE
+                    return Conflict(search.suspects().copy if is_large else search.suspects)
+                progress[strategy] = search.progress()
+            strategies.sort(key=progress.__getitem__, reverse=True)
+            patience *= 8
+
+    def _guess(self, family: Family, thread: int, strategy: Strategy) -> Guess:
+        if self.trace.size <= SMALL:
+            return guess.no_guess(self.trace)
+        if (family, strategy.late) not in self.guesses:
+            graph = self.graphs[family]
+            times = timing.estimate_times(self.trace, self.links, graph, strategy.late)
+            self.guesses[family, strategy.late] = guess.guess_from(times, self.trace, self.blocks)
+        by_time = self.guesses[family, strategy.late]
+        if strategy.own_first:
             threads = self.links.threads
-            own = threads.items[threads.start[thread] : threads.start[thread + 1]]
-            events = goals.accesses_then(self.trace, own, events)
-        if len(views) == 1 and family.per_location:
-            # One location at a time, so that a conflict undoes nothing on the others.
-            events = grouping.sorted_by(events, self.trace.location, self.trace.location_count)
-        return events
-
-
-def _omits_reads(family: Family) -> bool:
-    return not family.members.has(READ, False)
+            return by_time.after(threads.items[threads.start[thread] : threads.start[thread + 1]])
+        return by_time.with_rivals(self.trace, self.blocks) if strategy.rivals else by_time

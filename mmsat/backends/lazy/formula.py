@@ -1,7 +1,8 @@
 """The ordering variables and clauses met so far, with an assignment that satisfies them."""
 
 from mmsat import buffers
-from mmsat.backends.lazy.codes import UNDECIDED
+from mmsat.backends.lazy.codes import REFUTED, REPAIRED, STUCK, UNDECIDED
+from mmsat.backends.lazy.guess import Guess
 from mmsat.backends.lazy.write_order import WriteOrder
 from mmsat.buffers import Stack
 from mmsat.kinds import NONE
@@ -23,9 +24,10 @@ class Formula:
         contradicted: the first decision of `order` that a changed variable contradicts.
     """
 
-    def __init__(self, event_count: int, order: WriteOrder) -> None:
+    def __init__(self, order: WriteOrder, guess: Guess) -> None:
         self.order = order
-        self._first_into = buffers.ints(event_count, 0)
+        self.guess = guess
+        self._first_into = buffers.ints(len(self.guess.keys), 0)
         self.earlier = Stack(_ROOM)
         self.holds = Stack(_ROOM)
         self.reasons = Stack(_ROOM)
@@ -48,11 +50,23 @@ class Formula:
         """A literal that puts `head` after another, or NONE."""
         return self._first_into[head] - 1
 
+    def literal(self, first: int, second: int) -> int:
+        """The literal for `first < second`, or NONE if it has no variable."""
+        # Search both heads' lists in step, as one of them may be very long.
+        literal = self.first_into(second)
+        opposite = self.first_into(first)
+        while literal != NONE and opposite != NONE:
+            if self.earlier.items[literal] == first:
+                return literal
+            if self.earlier.items[opposite] == second:
+                return opposite ^ 1
+            literal = self.next_into.items[literal]
+            opposite = self.next_into.items[opposite]
+        return NONE
+
     def deny(self, first: int, second: int) -> int:
         """Add `second < first` to the open clause. A new variable starts as `first < second`."""
-        literal = self.first_into(first)
-        while literal != NONE and self.earlier.items[literal] != second:
-            literal = self.next_into.items[literal]
+        literal = self.literal(second, first)
         if literal == NONE:
             self._new_literal(first, second, True)
             literal = self._new_literal(second, first, False)
@@ -74,7 +88,7 @@ class Formula:
         return literal
 
     def close_clause(self) -> int:
-        """End the open clause, all of whose literals are false, and return how many may change."""
+        """End the open clause, all of whose literals are false, and try to satisfy it."""
         clause = self.clause_count()
         self.starts.push(self.literals.size)
         free = 0
@@ -83,23 +97,26 @@ class Formula:
             if not self.is_ruled_out(self.literals.items[index]):
                 last = self.literals.items[index]
                 free += 1
+        if free == 0:
+            return REFUTED
         if free == 1:
             self.reasons.items[last] = clause
-        return free
+        return REPAIRED if self._flip_likeliest(clause) else STUCK
 
     def is_ruled_out(self, literal: int) -> bool:
         return self.reasons.items[literal ^ 1] != NONE
 
-    def flip_cheapest(self) -> bool:
-        """Satisfy the last clause by the one flip that breaks no other and undoes least, if any."""
+    def _flip_likeliest(self, clause: int) -> bool:
+        """Of the literals that can flip without breaking a clause, flip the one the guess favours."""
         best = NONE
-        best_rank = -1
-        for index in range(self.starts.items[self.clause_count() - 1], self.literals.size):
+        best_lead = 0
+        for index in range(self.starts.items[clause], self.literals.size):
             literal = self.literals.items[index]
-            rank = self._first_contradicted(literal)
-            if rank > best_rank and self._can_flip(literal):
+            first = self.earlier.items[literal]
+            lead = self.guess.keys[self.earlier.items[literal ^ 1]] - self.guess.keys[first]
+            if (best == NONE or lead > best_lead) and self._can_flip(literal):
                 best = literal
-                best_rank = rank
+                best_lead = lead
         if best != NONE:
             self.assign(best)
         return best != NONE
@@ -107,11 +124,9 @@ class Formula:
     def assign(self, literal: int) -> None:
         self.holds.items[literal] = True
         self.holds.items[literal ^ 1] = False
-        self.contradicted = min(self.contradicted, self._first_contradicted(literal))
-
-    def _first_contradicted(self, literal: int) -> int:
         later = self.order.rank(self.earlier.items[literal ^ 1])
-        return later if later < self.order.rank(self.earlier.items[literal]) else UNDECIDED
+        if later < self.order.rank(self.earlier.items[literal]):
+            self.contradicted = min(self.contradicted, later)
 
     def _can_flip(self, literal: int) -> bool:
         if self.is_ruled_out(literal):

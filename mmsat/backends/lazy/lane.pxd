@@ -12,7 +12,7 @@ cdef class Lane:
     cdef Trace trace
     cdef Graph graph
     cdef WriteOrder order
-    cdef int thread, peak_rank
+    cdef int number, thread, peak_rank
     cdef unsigned char[::1] state
     cdef int[::1] current
     cdef Stack trail, peaks

@@ -33,6 +33,7 @@ class Lane:
         self.trail = Stack(graph.size)
         self.peaks = Stack(self.trace.size)
         self.peak_rank = -1
+        self.number = 0
         self.next: Lane | None = None
         for location in range(self.trace.location_count):
             self.current[location] = self.trace.size + location

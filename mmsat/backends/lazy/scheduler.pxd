@@ -1,42 +1,46 @@
 cimport cython
 from mmsat cimport buffers
+from mmsat.backends.lazy.cycles cimport Cycles
 from mmsat.backends.lazy.formula cimport Formula
+from mmsat.backends.lazy.guess cimport Guess
 from mmsat.backends.lazy.lane cimport Lane
 from mmsat.backends.lazy.write_order cimport WriteOrder
-from mmsat.buffers cimport Stack
 from mmsat.trace cimport Trace
 from mmsat.views.blocks cimport Blocks
-from mmsat.views.graph cimport Graph
 
-cdef int NONE, UNDECIDED, WAITING, PLACING, PLACED
-cdef int DONE, PAUSED, STUCK, REFUTED, TANGLED, REPAIRED
-cdef int _NODE, _EDGE, _SLOT, _READER, _CAUSE, _FRAME, _STEPS_BETWEEN_PAUSES
+cdef int NONE, UNDECIDED, WAITING, PLACING, PLACED, DONE, PAUSED, REPAIRED, TANGLED
+cdef int _STEPS_BETWEEN_PAUSES
 
 @cython.final
 cdef class Scheduler:
     cdef Trace trace
     cdef Blocks blocks
+    cdef Guess guess
     cdef WriteOrder order
     cdef Formula formula
-    cdef Lane lanes
-    cdef Stack cycles, cycle_starts
-    cdef int[::1] goals, frames
-    cdef int goal, steps
-    @cython.locals(lane=Lane)
-    cdef start(self, list lanes)
+    cdef Cycles cycles
+    cdef list lanes
+    cdef Lane first_lane
+    cdef int[::1] nodes, edges, causes, readers, shortcuts
+    cdef int goal, goal_count
+    cdef long long steps
+    @cython.locals(lane=Lane, number=int)
+    cdef int _link_lanes(self) except -1
     cdef int advance(self) except -1 nogil
-    cdef int _place_in_all(self, Lane lane, int number, int goal) except -1 nogil
+    cdef inline int _goal_event(self) noexcept nogil
+    cdef int _place_in_all(self, Lane lane, int event) except -1 nogil
     @cython.locals(is_head=bint)
-    cdef int _place(self, Lane lane, int number, int goal) except -1 nogil
-    cdef void _enter(self, Lane lane, int top, int node) noexcept nogil
-    cdef int _commit(self, Lane lane, int node, bint is_head) except -1 nogil
-    cdef int _awaited_by_edge(self, Lane lane, int top) noexcept nogil
-    @cython.locals(same=bint)
+    cdef int _place(self, Lane lane, int event) except -1 nogil
+    cdef inline bint _is_head(self, int node) noexcept nogil
+    cdef inline void _enter(self, Lane lane, int top, int node) noexcept nogil
+    cdef inline int _commit(self, Lane lane, int node, bint is_head) except -1 nogil
+    cdef inline int _awaited_by_edge(self, Lane lane, int top) noexcept nogil
+    @cython.locals(resumed=bint)
     cdef int _awaited_by_order(self, Lane lane, int top) noexcept nogil
-    @cython.locals(on_cycle=bint, has_member=bint)
-    cdef int _learn(self, Lane lane, int number, int top, int first) except -1 nogil
+    cdef inline int _assigned_before(self, Lane lane, int head) noexcept nogil
+    cdef int _rival(self, Lane lane, int head) noexcept nogil
+    @cython.locals(at=int, has_member=bint)
+    cdef int _learn(self, Lane lane, int top, int first) except -1 nogil
+    cdef int _find_shortcuts(self, int top, int first) noexcept nogil
     @cython.locals(location=int, write=int)
     cdef int end_with_finals(self) except -1
-    @cython.locals(graph=Graph)
-    cdef set events_of(self, int clause, list graphs)
-    cdef int _satisfy_new_clause(self) except -1 nogil

@@ -3,16 +3,18 @@ from mmsat.backends.lazy.lane cimport Lane
 from mmsat.backends.lazy.repair cimport Repair
 from mmsat.backends.lazy.scheduler cimport Scheduler
 
-cdef int DONE, PAUSED, REFUTED, STUCK
+cdef int DONE, PAUSED, REFUTED, SLOW, STUCK, TANGLED
 
 @cython.final
 cdef class Search:
     cdef Scheduler scheduler
     cdef Repair failed_repair
-    cdef list lanes
     cdef object solver
+    @cython.locals(ending=int, nodes=cython.longlong)
+    cdef int run(self, long long patience, budget) except -1
+    cdef int _advance(self, budget) except -1
+    cdef double progress(self) noexcept
     @cython.locals(lane=Lane)
-    cpdef list run(self, budget)
-    cdef int _schedule(self, budget) except -1
+    cdef list orders(self)
     @cython.locals(lane=Lane)
     cdef list _suspects(self)

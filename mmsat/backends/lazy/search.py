@@ -2,16 +2,16 @@
 
 import cython
 
-from mmsat.backends.lazy.codes import DONE, PAUSED, REFUTED, STUCK
-from mmsat.backends.lazy.lane import Lane
+from mmsat.backends.lazy.codes import DONE, PAUSED, REFUTED, SLOW, STUCK, TANGLED
 from mmsat.backends.lazy.repair import Repair, with_reasons
 from mmsat.backends.lazy.scheduler import Scheduler
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
-from mmsat.trace import Trace
-from mmsat.views.blocks import Blocks
-from mmsat.views.graph import Graph
+
+_STEPS_PER_REPAIR = 2000  # what a call of the solver costs
+_STEPS_PER_CLAUSE = 100  # and each clause that it is given
+_STEPS_ON_CREDIT = 20_000
 
 
 class TangledError(UndecidedError):
@@ -19,48 +19,53 @@ class TangledError(UndecidedError):
 
 
 class Search:
-    """`views` holds the graph and the thread of each view."""
+    """One attempt, from one guess."""
 
-    def __init__(
-        self, trace: Trace, blocks: Blocks, views: list[tuple[Graph, int]], goals: Ints, solver: str
-    ) -> None:
+    def __init__(self, scheduler: Scheduler, solver: str) -> None:
+        self.scheduler = scheduler
         self.solver = solver
-        self.scheduler = Scheduler(trace, blocks, goals)
-        self.lanes = [Lane(trace, graph, thread, self.scheduler.order) for graph, thread in views]
-        self.scheduler.start(self.lanes)
         self.failed_repair: Repair | None = None
 
-    def run(self, budget: Budget) -> list[Ints] | None:
-        """An order for each view, or None if there are no such orders."""
-        ending = self._schedule(budget)
-        while ending == STUCK:
-            repair = Repair(self.scheduler.formula)
-            if not repair.run(self.solver, budget):
-                self.failed_repair = repair
-                break
-            ending = self._schedule(budget)
-        if self.scheduler.formula.clause_count():
-            budget.variables += self.scheduler.formula.variable_count()
-            budget.clauses += self.scheduler.formula.clause_count()
-        if ending == DONE:
-            return [lane.events() for lane in self.lanes]
-        if ending == STUCK or ending == REFUTED:
-            return None
-        raise TangledError("the model's relation has a cycle outside a view")
-
-    def _schedule(self, budget: Budget) -> int:
+    def run(self, patience: int, budget: Budget) -> int:
+        """DONE, REFUTED, or SLOW once it has taken over `patience` steps for each node placed."""
         scheduler = self.scheduler
-        while True:
-            with cython.nogil:
-                ending = scheduler.advance()
-            if ending == DONE:
-                ending = scheduler.end_with_finals()
-            if ending != PAUSED:
-                return ending
-            budget.tick(scheduler.goal / float(len(scheduler.goals) + scheduler.trace.size))
+        while (ending := self._advance(budget)) == PAUSED:
+            budget.tick(self.progress())
+            nodes = scheduler.first_lane.trail.size + scheduler.trace.size // 32 + _STEPS_ON_CREDIT
+            if scheduler.steps // len(scheduler.lanes) // nodes >= patience:
+                ending = SLOW
+                break
+        if scheduler.formula.clause_count():
+            budget.variables += scheduler.formula.variable_count()
+            budget.clauses += scheduler.formula.clause_count()
+        if ending == TANGLED:
+            raise TangledError("the model's relation has a cycle outside a view")
+        return ending
+
+    def _advance(self, budget: Budget) -> int:
+        scheduler = self.scheduler
+        with cython.nogil:
+            ending = scheduler.advance()
+        if ending == DONE:
+            ending = scheduler.end_with_finals()
+        if ending != STUCK:
+            return ending
+        repair = Repair(scheduler.formula)
+        if not repair.run(self.solver, budget):
+            self.failed_repair = repair
+            return REFUTED
+        scheduler.steps += _STEPS_PER_REPAIR + _STEPS_PER_CLAUSE * len(repair.clauses)
+        return PAUSED
+
+    def progress(self) -> float:
+        return self.scheduler.first_lane.trail.size / (self.scheduler.first_lane.graph.size + 1.0)
+
+    def orders(self) -> list[Ints]:
+        """After a run that is done, the order of each view."""
+        return [lane.events() for lane in self.scheduler.lanes]
 
     def suspects(self) -> list[int]:
-        """After a run that failed, the events on the cycles that prove it."""
+        """After a refutation, the events on the cycles that prove it."""
         return self._suspects()
 
     def _suspects(self) -> list[int]:
@@ -68,8 +73,8 @@ class Search:
         clauses = [formula.clause_count() - 1]
         if self.failed_repair is not None:
             clauses = self.failed_repair.core(self.solver)
-        graphs = [lane.graph for lane in self.lanes]
+        graphs = [lane.graph for lane in self.scheduler.lanes]
         events: set[int] = set()
         for clause in with_reasons(formula, clauses):
-            events |= self.scheduler.events_of(clause, graphs)
+            self.scheduler.cycles.collect(clause, graphs, events)
         return sorted(events)

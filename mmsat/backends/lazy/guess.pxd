@@ -1,0 +1,18 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.buffers cimport Stack
+from mmsat.trace cimport Trace
+from mmsat.views cimport grouping
+from mmsat.views.blocks cimport Blocks
+
+cdef int NONE, WRITE
+
+@cython.final
+cdef class Guess:
+    cdef int[::1] goals, keys, rivals
+    cdef Guess after(self, int[::1] first)
+    cdef Guess with_rivals(self, Trace trace, Blocks blocks)
+
+cdef Guess no_guess(Trace trace)
+cdef Guess guess_from(int[::1] times, Trace trace, Blocks blocks)
+cdef Guess _guess(int[::1] goals, int[::1] keys, int[::1] rivals)
