@@ -39,14 +39,15 @@ def _randoms():
     return st.randoms(use_true_random=True)
 
 
-def random_trace(rng, features=FEATURES, events=10, threads=3, locations=3):
+def random_trace(rng, features=FEATURES, events=10, threads=3, locations=3, calm=False):
     """The text of a trace with up to so many of each, that uses some of `features`.
 
     It is a run of a machine whose reads are sometimes stale, or even early, so both verdicts are
-    common under every model.
+    common under every model. `calm` makes that rare, which keeps it so for longer traces.
     """
     used = {feature for feature in sorted(features) if rng.random() < 0.5}
-    run = _Run(rng, used, rng.randint(min(2, threads), threads), rng.randint(1, locations))
+    noise = rng.choice([0.04, 0.08, 0.15] if calm else [0, 0.2, 0.4, 0.6, 0.8])
+    run = _Run(rng, used, rng.randint(min(2, threads), threads), rng.randint(1, locations), noise)
     for _ in range(rng.randint((events + 1) // 2, events)):
         run.step()
     return run.text()
@@ -64,11 +65,11 @@ class _Event:
 
 
 class _Run:
-    def __init__(self, rng, features, threads, locations):
+    def __init__(self, rng, features, threads, locations, noise):
         self.rng = rng
         self.features = features
         self.running = list(range(threads))
-        self.noise = rng.choice([0, 0.15, 0.3, 0.6])
+        self.noise = noise
         self.events = []
         self.queues = defaultdict(list)
         names = [f"x{number}" for number in range(locations)]

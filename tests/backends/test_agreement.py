@@ -1,0 +1,81 @@
+"""The backends agree with each other, and with Axe."""
+
+import os
+import random
+import subprocess
+from collections import Counter
+
+import differential
+import pytest
+from corpus import AXE_MODELS, MODELS
+from hypothesis import settings
+
+from mmsat.checking import check
+from mmsat.formats import parse
+from mmsat.workloads.machines import Shape, simulate
+
+BOTH = {"consistent", "inconsistent"}
+
+
+@pytest.mark.parametrize("kind", ["small", "built_in", "waits", "medium"])
+def test_the_backends_agree_on_random_traces_and_models(kind):
+    seen = Counter()
+    for seed in range(settings().max_examples):
+        case = differential.KINDS[kind](random.Random(seed))
+        answers = differential.verdicts(case)
+        found = set(answers.values())
+        assert found < BOTH, f"{case.model}\n{case.trace}\n{answers}"
+        seen.update(found)
+    assert set(seen) == BOTH
+
+
+@pytest.mark.parametrize("model", [*MODELS, "linearizable"])
+def test_lazy_and_smt_agree_on_hundreds_of_events(model):
+    clean = simulate(model, Shape(ops=200, threads=3, locations=8, seed=len(model)))
+    changed = differential.change_a_value(random.Random(model), clean)
+    assert changed != clean
+    assert check(parse(clean), model).verdict == "consistent"
+    for trace in map(parse, (clean, changed)):
+        assert (
+            check(trace, model).verdict == check(trace, model, backend="smt").verdict != "unknown"
+        )
+
+
+@pytest.mark.skipif("MMSAT_AXE" not in os.environ, reason="MMSAT_AXE is not the path of Axe")
+@pytest.mark.parametrize("model", AXE_MODELS)
+def test_lazy_and_axe_agree_on_thousands_of_events(model, tmp_path):
+    texts = []
+    for seed in range(settings().max_examples // 4):
+        rng = random.Random(seed)
+        shape = Shape(
+            ops=rng.choice([1000, 3000]),
+            threads=rng.choice([2, 4, 8]),
+            locations=rng.choice([2, 4, 16]),
+            fences=rng.choice([0, 0.05]),
+            rmws=rng.choice([0, 0.05]),
+            seed=seed,
+        )
+        clean = simulate(rng.choice([model, *AXE_MODELS]), shape)
+        texts += [clean, differential.change_a_value(rng, clean)]
+    path = tmp_path / "batch.axe"
+    path.write_text("".join(f"{text}check\n" for text in texts))
+    command = [os.environ["MMSAT_AXE"], "check", model.upper(), path]
+    answers = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert ["OK" if check(parse(text), model) else "NO" for text in texts] == answers
+    assert set(answers) == {"OK", "NO"}
+
+
+def test_a_failure_is_shrunk_to_the_lines_that_it_needs():
+    lines = ["0: z := 5", "0: x := 1", "1: z == 5", "0: x == 0", "1: sync"]
+    model = "serialize all\nrespecting rf\nrespecting po\n"
+    case = differential.Case(model, "\n".join(lines), ("reference",))
+
+    def fails(case):
+        stale = "x := 1" in case.trace and "x == 0" in case.trace and "z == 5" not in case.trace
+        return stale and differential.verdicts(case) == {"reference": "inconsistent"}
+
+    shrunk = differential.shrink(case, fails)
+    assert (shrunk.model, shrunk.trace) == (
+        "serialize all\nrespecting po\n",
+        "0: x := 1\n0: x == 0\n",
+    )

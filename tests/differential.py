@@ -1,0 +1,162 @@
+"""Holds the backends against each other on seeded random cases, and shrinks any disagreement.
+
+Run it as `python tests/differential.py --seconds 600`.
+"""
+
+import random
+import re
+import time
+from collections import Counter
+from itertools import count
+from typing import Annotated, NamedTuple
+
+import typer
+from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
+
+from mmsat.backends import find_backend
+from mmsat.budget import Budget
+from mmsat.decide import decide, refusal
+from mmsat.errors import InputError
+from mmsat.formats import parse
+from mmsat.model.catalogue import built_in_models
+from mmsat.model.parser import parse_model
+from mmsat.workloads.machines import MACHINES, Shape, simulate
+
+ALL_BACKENDS = ("lazy", "sat", "smt", "reference")
+
+
+class Case(NamedTuple):
+    model: str
+    trace: str
+    backends: tuple[str, ...]
+
+
+def small(rng):
+    return Case(random_model(rng), random_trace(rng, events=12, threads=4), ALL_BACKENDS)
+
+
+def built_in(rng):
+    return Case(_built_in_text(rng), random_trace(rng, events=12, threads=4), ALL_BACKENDS)
+
+
+def waits(rng):
+    model = _built_in_text(rng, one_view=True) if rng.random() < 0.4 else random_model(rng, True)
+    trace = random_trace(rng, ALL_FEATURES, events=12, threads=5, locations=2)
+    return Case(model, trace, ALL_BACKENDS)
+
+
+def medium(rng):
+    """Long enough for the lazy backend to back up."""
+    one_view = rng.random() < 0.2
+    model = _built_in_text(rng, one_view) if rng.random() < 0.5 else random_model(rng, one_view)
+    features = ALL_FEATURES if one_view else FEATURES
+    trace = random_trace(rng, features, events=36, threads=5, locations=4, calm=True)
+    return Case(model, trace, ("lazy", "sat"))
+
+
+def simulated(rng):
+    """A run of a simulated machine, often with one value changed."""
+    machine, values = rng.choice(list(MACHINES)), rng.choice([0, 0, 0, 3, 8, 30])
+    shape = Shape(
+        ops=rng.choice([30, 50] if values else [40, 80, 160, 300]),
+        threads=rng.choice([2, 3, 4, 8]),
+        locations=rng.choice([1, 2, 4, 8, 24]),
+        values=values,
+        seed=rng.randrange(1 << 30),
+        fences=rng.choice([0, 0.1]),
+        rmws=rng.choice([0, 0.15]) if machine in ("sc", "tso", "pso", "wmo") else 0,
+        stamps=rng.random() < 0.3,
+    )
+    trace = simulate(machine, shape)
+    model = _built_in_text(rng) if rng.random() < 0.6 else random_model(rng)
+    return Case(model, change_a_value(rng, trace) if rng.random() < 0.5 else trace, ("lazy", "smt"))
+
+
+KINDS = {kind.__name__: kind for kind in (small, built_in, waits, medium, simulated)}
+
+
+def _built_in_text(rng, one_view=False):
+    models = built_in_models().values()
+    return rng.choice([model for model in models if model.is_one_view_of_all or not one_view]).text
+
+
+def change_a_value(rng, text):
+    """Make one read return what its thread read or wrote there shortly before, or reads next."""
+    accesses = list(re.finditer(r"(?m)^(\w+: \S+) (==|:=) (\d+)", text))
+    for read in rng.sample(accesses, len(accesses)):
+        here = [other for other in accesses if other[1] == read[1]]
+        # Its thread's own later write is plainly wrong, and Axe lets some of those pass.
+        future = {other[3] for other in here if other[2] == ":=" and other.start() > read.start()}
+        others = [other for other in here if other[3] not in {read[3], *future}]
+        if read[2] == "==" and others:
+            others.sort(key=lambda other: abs(other.start() - read.start()))
+            return text[: read.start(3)] + rng.choice(others[:2])[3] + text[read.end(3) :]
+    return text
+
+
+def verdicts(case, seconds=None):
+    """Each backend's verdict, or the reason that it has none. Empty if the case means nothing."""
+    trace, model = parse(case.trace), parse_model(case.model)
+    if refusal(trace, model):
+        return {}
+    decisions = {b: decide(trace, model, find_backend(b), Budget(seconds)) for b in case.backends}
+    return {name: decision.reason or str(decision.verdict) for name, decision in decisions.items()}
+
+
+def is_failure(answers):
+    found = set(answers.values())
+    return found >= {"consistent", "inconsistent"} or any("bug" in answer for answer in found)
+
+
+def shrink(case, fails):
+    """Delete lines of the trace and of the model for as long as the case `fails`."""
+    while smaller := next((c for c in _without_a_line(case) if _still_fails(c, fails)), None):
+        case = smaller
+    return case
+
+
+def _without_a_line(case):
+    for part in ("trace", "model"):
+        lines = getattr(case, part).splitlines(keepends=True)
+        for size in sorted({max(len(lines) // parts, 1) for parts in (2, 8, 1000)}, reverse=True):
+            for start in range(0, len(lines), size):
+                yield case._replace(**{part: "".join(lines[:start] + lines[start + size :])})
+
+
+def _still_fails(case, fails):
+    try:
+        return fails(case)
+    except InputError:
+        return False
+
+
+def main(
+    seconds: Annotated[float, typer.Option(help="How long to run.")] = 60,
+    seed: Annotated[int, typer.Option(help="The first seed; each case takes the next.")] = 0,
+    kind: Annotated[list[str] | None, typer.Option(help=f"Of: {', '.join(KINDS)}.")] = None,
+    limit: Annotated[float, typer.Option(help="Seconds for one backend on one case.")] = 2,
+):
+    """Give each kind of case the same time. The status is 1 at the first disagreement."""
+    spent, tally = dict.fromkeys(kind or KINDS, 0.0), Counter()
+    for number in count(seed):
+        name, start = min(spent, key=spent.get), time.monotonic()
+        case = KINDS[name](random.Random(number))
+        answers = verdicts(case, limit)
+        if is_failure(answers):
+            case = shrink(case, lambda smaller: is_failure(verdicts(smaller, limit)))
+            print(f"--kind {name} --seed {number}", case.model, case.trace, sep="\n\n")
+            print(verdicts(case, limit))
+            raise typer.Exit(1)
+        decided = [answer for answer in answers.values() if answer.endswith("consistent")]
+        tally[name, decided[0] if len(decided) > 1 else "not compared"] += 1
+        tally.update((name, f"unknown on {b}") for b in answers if answers[b] not in decided)
+        spent[name] += time.monotonic() - start
+        if sum(spent.values()) > seconds:
+            break
+    for (name, outcome), cases in sorted(tally.items()):
+        print(f"{name:10} {outcome:22} {cases:9,}")
+    print(f"no disagreement on seeds {seed} to {number}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,52 @@
+"""The built-in models are related as docs/models.md and their own `implies` lines say."""
+
+from itertools import pairwise
+
+import corpus
+import strategies
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mmsat.checking import check
+from mmsat.formats import parse
+from mmsat.model.catalogue import built_in_models, implied_by
+
+CHAINS = [
+    "gpo pram gpo",
+    "gdo cache gdo",
+    "gpo+gwo causal gpo+gwo",
+    "causal pram slow",
+    "pc gpo+gdo cache slow",
+    "tso pso wmo cache",
+    "tso sra ra cache",
+    *(f"linearizable sc {model} local" for model in corpus.MODELS),
+    *(f"{model} {part}" for model in corpus.MODELS for part in model.split("+")),
+]
+
+
+def allowed(trace):
+    names = built_in_models() if len(trace.begin) else corpus.MODELS
+    return {name for name in names if check(trace, name)}
+
+
+def test_the_implies_lines_give_every_known_implication():
+    pairs = {pair for chain in CHAINS for pair in pairwise(chain.split())}
+    assert not [(strong, weak) for strong, weak in pairs if weak not in implied_by(strong)]
+
+
+@settings(max_examples=3 * settings().max_examples)
+@given(strategies.traces(events=12, threads=4))
+def test_a_model_allows_whatever_a_stronger_one_does(trace):
+    models = allowed(trace)
+    assert {weak for strong in models for weak in implied_by(strong)} == models
+
+
+@given(strategies.trace_texts(events=12, threads=4), st.randoms(use_true_random=True))
+def test_only_the_order_of_each_threads_own_lines_matters(text, rng):
+    threads = {}
+    for line in text.splitlines():
+        threads.setdefault(line.partition(":")[0], []).append(line)
+    turns = [thread for thread, lines in threads.items() for _ in lines]
+    rng.shuffle(turns)
+    mixed = "\n".join(threads[thread].pop(0) for thread in turns)
+    assert allowed(parse(mixed)) == allowed(parse(text))
