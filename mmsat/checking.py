@@ -1,11 +1,16 @@
 """The public calls that give verdicts."""
 
-from mmsat.backends import DEFAULT_BACKEND, find_backend
+from collections.abc import Callable
+
+from mmsat.backends import DEFAULT_BACKEND, Backend, find_backend
 from mmsat.budget import Budget, Progress
-from mmsat.decide import decide, refusal, require_meaning
+from mmsat.decide import Decision, decide, refusal, require_meaning
 from mmsat.model.catalogue import ModelLike, built_in_models, load_model
+from mmsat.model.syntax import Model
 from mmsat.result import Classification, Result
 from mmsat.trace import Trace
+
+_WORTH_REUSING = 64  # events; below this, deciding anew is faster than borrowing evidence
 
 
 def check(
@@ -44,12 +49,21 @@ def classify(
     """Check `trace` under every built-in model that applies. `timeout` is for each model."""
     models = built_in_models()
     left_out = {name: why for name, model in models.items() if (why := refusal(trace, model))}
-    results = {
-        name: check(trace, model, backend=backend, timeout=timeout, progress=progress)
-        for name, model in models.items()
-        if name not in left_out
-    }
+    decide_model = _decider(trace, find_backend(backend))
+    results = {}
+    for name, model in models.items():
+        if name not in left_out:
+            budget = Budget(timeout, progress)
+            results[name] = Result(trace, model, decide_model(model, budget), budget.remaining())
     return Classification(results, left_out)
+
+
+def _decider(trace: Trace, backend: Backend) -> Callable[[Model, Budget], Decision]:
+    if trace.size < _WORTH_REUSING:
+        return lambda model, budget: decide(trace, model, backend, budget)
+    from mmsat.precedents import Precedents
+
+    return Precedents(trace, backend).decide
 
 
 def assert_consistent(

@@ -31,7 +31,7 @@ def refusal(trace: Trace, model: Model) -> str | None:
     """Why `model` says nothing about `trace`, if that is so."""
     if trace.waits and not model.is_one_view_of_all:
         return f"wait and notify need a model with one view of all events, which {model.name} lacks"
-    if Step.RT in model.steps and not len(trace.begin):
+    if Step.RT in model.steps and trace.size and not len(trace.begin):
         return f"{model.name} orders events by real time, but the trace has no stamps"
     return None
 

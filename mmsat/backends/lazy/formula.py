@@ -107,7 +107,7 @@ class Formula:
         return self.reasons.items[literal ^ 1] != NONE
 
     def _flip_likeliest(self, clause: int) -> bool:
-        """Of the literals that can flip without breaking a clause, flip the one the guess favours."""
+        """Of the flips that break no other clause, make the one that the guess favours."""
         best = NONE
         best_lead = 0
         for index in range(self.starts.items[clause], self.literals.size):
