@@ -1,0 +1,135 @@
+"""Suites on large traces whose values are unique."""
+
+from collections.abc import Iterator
+
+from benchmarks.lines import Line, Target, worst
+from benchmarks.session import MILLION, Run, Session
+from mmsat.model.catalogue import built_in_models
+from mmsat.workloads.machines import machine_for
+
+MODELS = [name for name in built_in_models() if name != "linearizable"]
+
+# Targets that are stated in words, as numbers.
+AS_FAST = Target(times=1.25)
+_NO_CLIFF = 4
+_FAR_CHEAPER = 3
+
+_SWEEP_SECONDS = 10
+_SHAPES: dict[str, dict[str, float]] = {
+    "2 threads": {"threads": 2},
+    "64 threads": {"threads": 64},
+    "256 threads": {"threads": 256},
+    "1 location": {"locations": 1},
+    "1,000 locations": {"locations": 1_000},
+    "100,000 locations": {"locations": 100_000},
+    "64 threads, 1,000 locations": {"threads": 64, "locations": 1_000},
+    "256 threads, 100,000 locations": {"threads": 256, "locations": 100_000},
+    "bursts of 1,000": {"burst": 1_000},
+    "speeds 100 to 1": {"skew": 100},
+    "5% writes": {"writes": 0.05},
+    "95% writes": {"writes": 0.95},
+    "30% fences": {"fences": 0.3},
+    "50% read-modify-writes": {"rmws": 0.5},
+    "stamps": {"stamps": True},
+    "interleaved lines": {"interleaved": True},
+}
+
+
+def models(session: Session) -> Iterator[Line]:
+    """Every model on a million events"""
+    target = Target(times=8, megabytes=1000)
+    for model in MODELS:
+        for machine in dict.fromkeys((machine_for(model), "sc")):
+            run = session.check(session.trace(machine), model, expect="consistent")
+            yield Line(
+                f"{model}, from the {machine} machine", run, target, session.baseline(), "tso"
+            )
+
+
+def model_file(session: Session) -> Iterator[Line]:
+    """A user's model file"""
+    for model in ("tso", "causal"):
+        lines = built_in_models()[model].text.splitlines(keepends=True)
+        file, path = session.cache / "mine.model", session.trace(model)
+        file.write_text("".join(line for line in lines if not line.startswith(("#", "implies"))))
+        run = session.check(path, file, expect="consistent")
+        yield Line(f"a file that says {model}", run, AS_FAST, session.check(path, model), model)
+
+
+def sweep(session: Session) -> Iterator[Line]:
+    """Other shapes: sc, tso, wmo and ra on a million events, against 16 threads and locations"""
+    return _sweep(session, ("sc", "tso", "wmo", "ra"), MILLION, per_thread=False)
+
+
+def sweep_views(session: Session) -> Iterator[Line]:
+    """Other shapes: models with a view for each thread, on 100,000 events"""
+    return _sweep(session, ("slow", "causal", "pc", "gpo+gdo+gwo"), 100_000, per_thread=True)
+
+
+def _sweep(session: Session, names: tuple[str, ...], ops: int, per_thread: bool) -> Iterator[Line]:
+    def run(model: str, shape: dict[str, float]) -> Run:
+        machine = "sc" if "rmws" in shape and model not in ("tso", "wmo") else machine_for(model)
+        path = session.trace(machine, ops, **shape)
+        return session.check(path, model, expect="consistent", timeout=_SWEEP_SECONDS)
+
+    for case, shape in _SHAPES.items():
+        views = max(shape.get("threads", 16) / 16, 1) if per_thread else 1
+        target = Target(times=_NO_CLIFF * views)
+        yield worst(case, (Line(m, run(m, shape), target, run(m, {}), m) for m in names))
+
+
+def inconsistent(session: Session) -> Iterator[Line]:
+    """Inconsistent traces of a million events, against consistent ones"""
+    cases = [
+        ("a tso trace under sc", session.trace("tso"), "sc"),
+        ("a pram trace under causal", session.trace("pram"), "causal"),
+        *(
+            (f"one late read changed, {model}", session.trace(model, misread=True), model)
+            for model in ("sc", "tso", "causal")
+        ),
+    ]
+    for case, path, model in cases:
+        run = session.check(path, model, expect="inconsistent" if "late" in case else None)
+        yield Line(case, run, AS_FAST, session.check(session.trace(model), model), "consistent")
+
+
+def ten_million(session: Session) -> Iterator[Line]:
+    """Ten million events"""
+    for model in ("sc", "tso", "ra"):
+        large = session.check(session.trace(model, 10 * MILLION), model, expect="consistent")
+        small = session.check(session.trace(model), model)
+        yield Line(model, large, Target(times=12, times_memory=12), small, "1M")
+
+
+def classify(session: Session) -> Iterator[Line]:
+    """classify on a million events, against a check for each model"""
+    for machine in ("sc", "tso"):
+        path = session.trace(machine)
+        checks = {model: session.check(path, model) for model in MODELS}
+        records = [record for run in checks.values() for record in run.records]
+        total = sum(run.seconds for run in checks.values())
+        every = Run(total, max(run.megabytes for run in checks.values()), records)
+        run = session.mmsat("classify", str(path), "--no-explain")
+        for record in run.records:
+            alone = next(iter(checks[record["model"]].verdicts), None)
+            verdicts = {"classify": record["verdict"], "check": alone}
+            session.compare(f"{path} under {record['model']}", verdicts)
+        name = f"{len(checks)} checks"
+        yield Line(f"from the {machine} machine", run, Target(faster=_FAR_CHEAPER), every, name)
+
+
+def explain(session: Session) -> Iterator[Line]:
+    """Explaining a violation planted in a million events, against a passing check"""
+    for model in ("sc", "tso", "wmo", "causal"):
+        path = session.trace(model, bug=True)
+        run = session.check(path, model, "--explain", expect="inconsistent")
+        size = run.core_size
+        target = Target(times=2, also=("at most 12 lines", 0 < size <= 12))
+        passing = session.check(session.trace(model), model)
+        yield Line(f"{model}: a core of {size} lines", run, target, passing, "passing")
+    report = session.cache / "report.html"
+    for case, path in (("core", session.trace("tso", bug=True)), ("witness", session.trace("tso"))):
+        report.write_text("")
+        run = session.check(path, "tso", "--explain", f"--html={report}")
+        case = f"tso, --html of the {case}: {report.stat().st_size / 1000:.0f} KB"
+        yield Line(case, run, Target(), session.baseline(), "passing")

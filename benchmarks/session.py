@@ -1,0 +1,148 @@
+"""Makes traces once, and times whole processes on them."""
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mmsat.bench.measure import Limits, Measurement, measure
+from mmsat.bench.runs import GRACE_SECONDS, disagreement
+from mmsat.cli.files import whole_file
+
+MMSAT = (sys.executable, "-m", "mmsat")
+MILLION = 1_000_000
+
+_PEER_VERDICTS = {b"OK": "consistent", b"NO": "inconsistent"}
+_REPEAT_WITHIN_SECONDS = 2.5
+
+
+class Run(NamedTuple):
+    """`records` are what `--json` prints. A run that crashed or was killed has none."""
+
+    seconds: float
+    megabytes: float
+    records: list[dict[str, Any]]
+
+    @property
+    def verdicts(self) -> list[str]:
+        return [record["verdict"] for record in self.records]
+
+    @property
+    def core_size(self) -> int:
+        return sum(len(record.get("core", ())) for record in self.records)
+
+    @property
+    def decided(self) -> bool:
+        return bool(self.records) and set(self.verdicts) <= {"consistent", "inconsistent"}
+
+
+@dataclass
+class Session:
+    """The options are those of the command line.
+
+    Attributes:
+        wrong: a message for each verdict that contradicts a peer, or what is known of its trace.
+    """
+
+    cache: Path
+    scale: float
+    seed: int
+    repeat: int
+    limits: Limits
+    axe: Path | None
+    porcupine: Path | None
+    batch: Path | None
+    jepsen: Path | None
+    wrong: list[str] = field(default_factory=list)
+    _measured: dict[tuple[str, ...], Run] = field(default_factory=dict)
+
+    def scaled(self, ops: int) -> int:
+        return max(round(ops * self.scale), 200)
+
+    def trace(self, machine: str, ops: int = MILLION, **shape: float) -> Path:
+        """What `mmsat generate` prints; on 16 threads and 16 locations unless told otherwise."""
+        usual = {"ops": self.scaled(ops), "threads": 16, "locations": 16, "seed": self.seed}
+        options = [
+            f"--{name}" if value is True else f"--{name}={value}"
+            for name, value in sorted((usual | shape).items())
+        ]
+        path = self.cache / (re.sub("--|=", "-", "".join([machine, *options])) + ".trace")
+        if not path.exists():
+            with whole_file(path) as file:
+                subprocess.run([*MMSAT, "generate", machine, *options], stdout=file, check=True)
+        return path
+
+    def baseline(self) -> Run:
+        """`tso` on a million events, which most targets are stated against."""
+        return self.check(self.trace("tso"), "tso", expect="consistent")
+
+    def check(
+        self,
+        path: Path,
+        model: str | Path,
+        *options: str,
+        expect: str | None = None,
+        timeout: float | None = None,
+    ) -> Run:
+        """`mmsat check`, with no explanation unless `options` asks for it."""
+        limit = timeout or self.limits.seconds
+        arguments = ["-m", str(model), "--no-explain", f"--timeout={limit}", *options]
+        run = self.mmsat("check", str(path), *arguments, seconds=limit)
+        for verdict in set(run.verdicts):
+            self.compare(f"{path} under {model}", {"mmsat": verdict, "construction": expect})
+        return run
+
+    def mmsat(self, *arguments: str, seconds: float | None = None) -> Run:
+        return self.time([*MMSAT, *arguments, "--json"], json_lines, seconds)
+
+    def peer(self, command: Sequence[str | Path], ours: Run) -> Run:
+        """A checker that prints `OK` or `NO` for each trace. It must agree with `ours`."""
+        words = [str(word) for word in command]
+        run = self.time(words, peer_lines)
+        for number, (our, its) in enumerate(zip(ours.verdicts, run.verdicts, strict=False)):
+            self.compare(f"trace {number} of {' '.join(words)}", {"mmsat": our, "the peer": its})
+        return run
+
+    def time(
+        self,
+        command: list[str],
+        read: Callable[[Measurement], list[dict[str, Any]]],
+        seconds: float | None = None,
+    ) -> Run:
+        """The fastest of a few runs, if they are short. No command is measured twice."""
+        if tuple(command) not in self._measured:
+            hard = (seconds or self.limits.seconds) + 2 * GRACE_SECONDS
+            limits = self.limits._replace(seconds=hard)
+            runs = [measure(command, limits)]
+            while len(runs) < self.repeat and runs[-1].seconds < _REPEAT_WITHIN_SECONDS:
+                runs.append(measure(command, limits))
+            best = min(runs, key=lambda run: run.seconds)
+            records = read(best) if best.process.returncode >= 0 else []
+            self._measured[tuple(command)] = run = Run(best.seconds, best.megabytes, records)
+            _log(command, run, best)
+        return self._measured[tuple(command)]
+
+    def compare(self, what: str, verdicts: dict[str, str | None]) -> None:
+        if sides := disagreement(verdicts):
+            self.wrong.append(f"DISAGREEMENT on {what}: {sides}")
+            print(self.wrong[-1], file=sys.stderr)
+
+
+def json_lines(measurement: Measurement) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in measurement.process.stdout.splitlines()]
+
+
+def peer_lines(measurement: Measurement) -> list[dict[str, Any]]:
+    lines = measurement.process.stdout.splitlines()
+    return [{"verdict": _PEER_VERDICTS.get(line.strip(), "unknown")} for line in lines]
+
+
+def _log(command: list[str], run: Run, measurement: Measurement) -> None:
+    words = " ".join(Path(word).name for word in command).removeprefix("python -m ")
+    reasons = (record["reason"] for record in run.records if "reason" in record)
+    note = next(reasons, "") if run.records else measurement.ending
+    print(f"{run.seconds:7.2f} s {run.megabytes:6.0f} MB  {words[:200]}  {note}", file=sys.stderr)
