@@ -26,7 +26,7 @@ _PAGE_TRACE = Path(__file__).parent.parent / "examples" / "store-buffering.trace
 
 
 def small(*models: str) -> None:
-    """The mean of `check` on a dozen events. The weakest machine makes both verdicts common."""
+    """The mean of `check` on a dozen events. Most are consistent, so the verifier runs too."""
     shapes = (Shape(ops=12, threads=3, locations=2, seed=seed) for seed in range(_SMALL_TRACES))
     machines = ("sc", "local")
     traces = [mmsat.parse(simulate(machines[shape.seed % 2], shape)) for shape in shapes]

@@ -30,7 +30,7 @@ class Cnf:
         for order, free in zip(formula.orders, self._free, strict=True):
             for _, _, fixed, loose in self._corners(order, free):
                 triples += fixed.bit_count() + loose.bit_count()
-            require_at_most(triples, MAX_TRIPLES, "transitivity clauses or more")
+                require_at_most(triples, MAX_TRIPLES, "transitivity clauses or more")
         self._literals = [
             {a: {b: order.precedes(a, b) for b in bits(mask)} for a, mask in free.items()}
             for order, free in zip(formula.orders, self._free, strict=True)
