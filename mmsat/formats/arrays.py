@@ -50,7 +50,7 @@ def from_arrays(
     draft = builder._draft
     size = numpy.size(columns["kind"])
     if size > MAX_EVENTS:
-        raise InputError(too_many("events", MAX_EVENTS))
+        raise too_many("events", MAX_EVENTS, None)
     given = {key: _column(key, column, size) for key, column in columns.items()}
     draft.expected = size
     try:

@@ -2,8 +2,8 @@
 
 from mmsat.kinds import Operator
 
-ALL_BITS = 2**64 - 1
-LARGEST = 2**63 - 1
+_ALL_BITS = 2**64 - 1
+_LARGEST = 2**63 - 1
 ADD = Operator.ADD
 SUB = Operator.SUB
 AND = Operator.AND
@@ -13,10 +13,10 @@ XOR = Operator.XOR
 
 def as_signed(pattern: int) -> int:
     """The low 64 bits of `pattern`, in two's complement."""
-    pattern &= ALL_BITS
-    if pattern <= LARGEST:
+    pattern &= _ALL_BITS
+    if pattern <= _LARGEST:
         return pattern
-    inverse = pattern ^ ALL_BITS
+    inverse = pattern ^ _ALL_BITS
     return -1 - inverse
 
 

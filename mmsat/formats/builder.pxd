@@ -4,7 +4,6 @@ from mmsat.formats.cursor cimport Cursor
 from mmsat.formats.draft cimport Draft
 
 cdef int FENCE, INITIAL, NOTIFY, READ, UNCERTAIN, WRITE, LOADED, OPERAND, STORED
-cdef long long MAX_LINES
 
 cdef class Builder:
     cdef public long long line

@@ -7,7 +7,7 @@ from mmsat.errors import InputError
 from mmsat.formats import bits, names, rules
 from mmsat.formats.cursor import Cursor
 from mmsat.formats.draft import LOADED, OPERAND, STORED, Draft
-from mmsat.formats.limits import LARGEST, MAX_LINES, SMALLEST
+from mmsat.formats.limits import LARGEST, SMALLEST, LimitError
 from mmsat.formats.source import NO_OPERATION, quote
 from mmsat.formats.spelling import OPERATORS, WAIT_RESULTS, WIDTHS
 from mmsat.kinds import FENCE, INITIAL, NO_BEGIN, NO_END, NOTIFY, READ, UNCERTAIN, WRITE, Operator
@@ -163,7 +163,7 @@ class Builder:
     def _begin(self) -> int:
         if self._built:
             raise RuntimeError("this builder has built its trace; make a new one")
-        if not 0 < self.line <= 2 * MAX_LINES:
+        if not 0 < self.line < 2**31:
             raise self._error(self.line, "a line number")
         self._draft.at_line = self.line
         return 0
@@ -230,6 +230,8 @@ class Builder:
                 found = names.thread(cursor, self._draft)
             else:
                 found = names.location(cursor, self._draft)
+        except LimitError:
+            raise
         except InputError:
             found = -1
         if found < 0 or cursor.at != len(cursor.text) - 1:

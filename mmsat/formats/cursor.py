@@ -1,4 +1,7 @@
-"""The tokens of trace text: punctuation, words, keywords and numbers."""
+"""The tokens of trace text: punctuation, words, keywords and numbers.
+
+Characters are written `ord("x")` throughout, which Cython folds into a C constant.
+"""
 
 import re
 import string
@@ -9,7 +12,6 @@ from mmsat.formats import bits
 from mmsat.formats.numbering import Numbering
 from mmsat.formats.source import not_text, quote
 
-# Cython folds `ord` of a literal into a C constant, so characters are written that way throughout.
 _LARGEST = 2**63 - 1
 _ALL_BITS = 2**64 - 1
 _NO_DIGIT = 16

@@ -50,14 +50,14 @@ class Draft:
     def name_thread(self, name: str) -> int:
         """Name the thread that `thread_numbers` has just numbered."""
         if len(self.threads) >= MAX_THREADS:
-            raise self.error(too_many("threads", MAX_THREADS), self.at_line)
+            raise too_many("threads", MAX_THREADS, self.file, self.at_line)
         self.threads.append(name)
         return 0
 
     def name_location(self, name: str) -> int:
         """Name the location that `location_numbers` has just numbered."""
         if len(self.locations) >= MAX_LOCATIONS:
-            raise self.error(too_many("locations", MAX_LOCATIONS), self.at_line)
+            raise too_many("locations", MAX_LOCATIONS, self.file, self.at_line)
         self.locations.append(name)
         return 0
 
@@ -115,19 +115,19 @@ class Draft:
 
     def add_initial(self, location: int, value: int | None) -> int:
         if len(self.initials) >= MAX_LOCATIONS:
-            raise self.error(too_many("initial values", MAX_LOCATIONS), self.at_line)
+            raise too_many("initial values", MAX_LOCATIONS, self.file, self.at_line)
         self.initials.append((location, value, self.at_line))
         return 0
 
     def add_final(self, location: int, value: int | None) -> int:
         if len(self.finals) >= MAX_LOCATIONS:
-            raise self.error(too_many("final values", MAX_LOCATIONS), self.at_line)
+            raise too_many("final values", MAX_LOCATIONS, self.file, self.at_line)
         self.finals.append((location, value, self.at_line))
         return 0
 
     def add_pin(self, source: int, read: int) -> int:
         if self.pins.size >= 3 * MAX_EVENTS:
-            raise self.error(too_many("pins", MAX_EVENTS), self.at_line)
+            raise too_many("pins", MAX_EVENTS, self.file, self.at_line)
         self.pins.push(source)
         self.pins.push(read)
         self.pins.push(self.at_line)
@@ -136,7 +136,7 @@ class Draft:
     def _grow(self) -> int:
         size = self.size
         if size >= MAX_EVENTS:
-            raise self.error(too_many("events", MAX_EVENTS), self.at_line)
+            raise too_many("events", MAX_EVENTS, self.file, self.at_line)
         capacity = max(2 * size, 32)
         if size >= _SURELY_LARGE or self.expected <= _SURELY_LARGE:
             capacity = max(capacity, self.expected)

@@ -9,7 +9,12 @@ from io import BufferedIOBase
 from typing import cast
 
 from mmsat.errors import InputError
-from mmsat.formats.limits import MAX_DECOMPRESSED_BYTES, too_many
+from mmsat.formats.limits import (
+    EXPANSION_ALLOWANCE,
+    MAX_DECOMPRESSED_BYTES,
+    MAX_EXPANSION,
+    too_many,
+)
 
 CHUNK_BYTES = 1 << 16  # small enough to stay in the processor's cache while it is scanned
 
@@ -45,10 +50,12 @@ def _decompressed(file: str) -> Iterator[bytes]:
     import gzip
 
     size = 0
-    with gzip.open(file) as stream:
+    with open(file, "rb") as archive, gzip.open(archive) as stream:
         for chunk in _arriving(stream):
             size += len(chunk)
             if size > MAX_DECOMPRESSED_BYTES:
-                reason = too_many("bytes after decompression", MAX_DECOMPRESSED_BYTES)
-                raise InputError(reason, file)
+                raise too_many("bytes after decompression", MAX_DECOMPRESSED_BYTES, file)
+            measurable = size > EXPANSION_ALLOWANCE and archive.seekable()
+            if measurable and size > MAX_EXPANSION * archive.tell():
+                raise too_many("times the compressed size after decompression", MAX_EXPANSION, file)
             yield chunk

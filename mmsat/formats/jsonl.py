@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from mmsat.errors import InputError
 from mmsat.formats.builder import Builder
+from mmsat.formats.limits import LimitError
 from mmsat.formats.source import NO_OPERATION, Source, quote
 from mmsat.formats.spelling import JSONL_VERSION, OPERATORS
 from mmsat.kinds import Operator
@@ -51,6 +52,8 @@ def read(source: Source) -> Iterator[Trace | InputError]:
         try:
             if not reader.read_line(line, text):
                 continue
+        except LimitError:
+            raise
         except InputError as error:
             in_bad_trace = not _CHECK.search(text)
             yield source.explain(error, "jsonl")

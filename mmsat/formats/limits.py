@@ -1,16 +1,25 @@
 """The largest inputs that are read; docs/limits.md gives the reasons."""
 
+from mmsat.errors import InputError
+
 SMALLEST = -(2**63)
 LARGEST = 2**64 - 1
 MAX_LINE_BYTES = 1 << 20
-MAX_LINES = 1_000_000_000
+MAX_LINES = 200_000_000
 MAX_EVENTS = 50_000_000
 MAX_THREADS = 1_000_000
 MAX_LOCATIONS = 10_000_000
 MAX_DECOMPRESSED_BYTES = 2 << 30
+MAX_EXPANSION = 100  # decompressed bytes to a compressed one
+EXPANSION_ALLOWANCE = 128 << 20  # bytes, up to which any expansion goes
 MAX_EDN_BYTES = 256 << 20
 MAX_NESTING = 100
 
 
-def too_many(things: str, limit: int) -> str:
-    return f"found more than {limit:,} {things}, which is the limit"
+class LimitError(InputError):
+    """An input past a limit. Nothing more of its file is read."""
+
+
+def too_many(things: str, limit: int, file: str | None, line: int = 0) -> LimitError:
+    reason = f"found more than {limit:,} {things}, which is the limit"
+    return LimitError(reason, file, line, 1 if line else 0)

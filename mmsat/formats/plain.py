@@ -1,6 +1,6 @@
 """A shortcut past the grammar for the lines that large traces consist of: `0: M[12] := 345`.
 
-It halves the time to read them. It decides nothing: any other spelling is left to the grammar.
+It decides nothing: any other spelling is left to the grammar.
 """
 
 from mmsat.formats import names

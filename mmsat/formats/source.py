@@ -4,6 +4,7 @@ import codecs
 import re
 import reprlib
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from mmsat.errors import InputError
 from mmsat.formats.files import CHUNK_BYTES
@@ -12,6 +13,7 @@ from mmsat.formats.limits import MAX_LINE_BYTES, MAX_LINES, too_many
 NO_OPERATION = "found an empty trace, expected at least one operation"
 CUT_OFF = "it may have been cut off"
 
+_ZERO_BYTE = "found a zero byte, as in binary data or the UTF-16 encoding, expected UTF-8 text"
 _OPENING_BYTES = 4096
 _LONGEST_QUOTE = 40
 _SIGNATURES = {
@@ -43,7 +45,7 @@ def quote(found: object) -> str:
 def not_text(data: bytes) -> str | None:
     """Why `data` is not UTF-8 text, if it is not."""
     if b"\0" in data:
-        return "found a zero byte, as in binary data or the UTF-16 encoding, expected UTF-8 text"
+        return _ZERO_BYTE
     try:
         data.decode()
     except UnicodeDecodeError as error:
@@ -75,7 +77,7 @@ class Source:
     def next_block(self, line: int, limit: int = MAX_LINE_BYTES) -> bytes:
         """The whole lines that have arrived, of which the first is `line`; empty at the end."""
         if line > MAX_LINES:
-            raise InputError(too_many("lines", MAX_LINES), self.file, line, 1)
+            raise too_many("lines", MAX_LINES, self.file, line)
         parts = [self._rest]
         length = len(self._rest)
         self._rest = b""
@@ -84,8 +86,9 @@ class Source:
             length += chunk.index(b"\n") if end else len(chunk)
             if length > limit:
                 self._check_start(b"".join(parts))
-                reason = not_text(chunk) if b"\0" in chunk else None
-                raise InputError(reason or too_many("bytes in a line", limit), self.file, line, 1)
+                if b"\0" in chunk:
+                    raise InputError(_ZERO_BYTE, self.file, line, 1)
+                raise too_many("bytes in a line", limit, self.file, line)
             if end:
                 self._rest = chunk[end:]
                 return self._check_start(b"".join([*parts, chunk[:end]]))
@@ -96,12 +99,12 @@ class Source:
         return self._check_start(b"".join([*parts, b"\n"]))
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line's number and text."""
+        """Each line's number and text. Blank lines may be left out."""
         first = self.first_line
         while block := self.next_block(first):
-            lines = self._decode(block, first).split("\n")[:-1]
-            yield from enumerate(lines, first)
-            first += len(lines)
+            if not block.isspace():
+                yield from enumerate(self._decode(block, first).split("\n")[:-1], first)
+            first += block.count(b"\n")
 
     def text(self, limit: int) -> str:
         """All of the input, which may have up to `limit` bytes."""
@@ -109,7 +112,7 @@ class Source:
         while block := self.next_block(line, limit):
             size += len(block)
             if size > limit:
-                raise InputError(too_many("bytes", limit), self.file, line, 1)
+                raise too_many("bytes", limit, self.file, line)
             parts.append(self._decode(block, line))
             line += block.count(b"\n")
         self.cut_off = False  # it would say nothing about an earlier line
@@ -145,6 +148,7 @@ class Source:
         return block.removeprefix(codecs.BOM_UTF8)
 
 
+@lru_cache(maxsize=1)  # a batch may have a fault in every trace
 def _looks_like(opening: bytes) -> str | None:
     """The format that the first telling line seems to be in."""
     for line in opening.decode(errors="replace").split("\n"):

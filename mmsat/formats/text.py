@@ -7,7 +7,7 @@ from mmsat.formats import plain, rules
 from mmsat.formats.cursor import Cursor
 from mmsat.formats.draft import Draft
 from mmsat.formats.grammar import Grammar
-from mmsat.formats.limits import MAX_EVENTS
+from mmsat.formats.limits import MAX_EVENTS, LimitError
 from mmsat.formats.source import NO_OPERATION, Source
 from mmsat.trace import Trace
 
@@ -42,6 +42,8 @@ class Scanner:
         while not grammar.ended and self._has_line():
             try:
                 self._read_block(grammar)
+            except LimitError:
+                raise
             except InputError as error:
                 self.in_bad_trace = not grammar.ended
                 return self._give_up(error)

@@ -155,15 +155,17 @@ def test_edn_has_a_limit_on_its_size_instead(monkeypatch):
     assert "more than 65,536 bytes" in first_error(itertools.repeat(b" \n" * 999), "edn")
 
 
-def test_endless_threads_are_refused():
+def test_endless_threads_are_refused_and_nothing_more_is_read():
     starts = itertools.count(0, 1000)
     chunks = (b"".join(b"%d: sync\n" % n for n in range(at, at + 1000)) for at in starts)
-    assert first_error(chunks, "trace").startswith("f:1000001:1: found more than 1,000,000 threads")
+    [error] = read_chunks(chunks, "f")
+    assert str(error).startswith("f:1000001:1: found more than 1,000,000 threads")
 
 
-def test_decompression_stops_at_its_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_DECOMPRESSED_BYTES", 1 << 16)
+@pytest.mark.parametrize("limit", ["MAX_DECOMPRESSED_BYTES", "EXPANSION_ALLOWANCE"])
+def test_decompression_stops_at_its_limits(limit, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, limit, 1 << 16)
     path = tmp_path / "run.gz"
-    path.write_bytes(gzip.compress(b"\n" * (1 << 20)))
+    path.write_bytes(gzip.compress(b"\n" * (1 << 22)))
     [error] = read_all(path)
     assert "after decompression" in error.reason

@@ -54,7 +54,7 @@ def forms(text: str, unwrap: bool = False) -> Iterator[tuple[int, Any]]:
         if kind in _CLOSERS:
             open_ones.append(Collection(kind, offset))
             if len(open_ones) > MAX_NESTING + 1:
-                raise FormError(too_many("levels of nesting", MAX_NESTING), offset)
+                raise FormError(too_many("levels of nesting", MAX_NESTING, None).reason, offset)
             continue
         elif kind in _ENDS:
             closed = open_ones.pop()
