@@ -1,6 +1,6 @@
 cimport cython
 
-cdef unsigned long long _ALL_BITS, _LARGEST
+cdef unsigned long long ALL_BITS, LARGEST
 cdef int ADD, SUB, AND, OR, XOR
 
 @cython.locals(inverse="long long")

@@ -2,8 +2,8 @@
 
 from mmsat.kinds import Operator
 
-_ALL_BITS = 2**64 - 1
-_LARGEST = 2**63 - 1
+ALL_BITS = 2**64 - 1
+LARGEST = 2**63 - 1
 ADD = Operator.ADD
 SUB = Operator.SUB
 AND = Operator.AND
@@ -13,10 +13,10 @@ XOR = Operator.XOR
 
 def as_signed(pattern: int) -> int:
     """The low 64 bits of `pattern`, in two's complement."""
-    pattern &= _ALL_BITS
-    if pattern <= _LARGEST:
+    pattern &= ALL_BITS
+    if pattern <= LARGEST:
         return pattern
-    inverse = pattern ^ _ALL_BITS
+    inverse = pattern ^ ALL_BITS
     return -1 - inverse
 
 
