@@ -82,14 +82,17 @@ def _position(kept: Ints, event: int) -> int:
 
 def _keep_pins(trace: Trace, kept: Ints, part: Trace) -> int:
     pin = buffers.ints(part.size, NO_SOURCE)
+    pinned = False
     for read in range(part.size):
         source = trace.pin[kept[read]]
         if source >= 0:
             source = _position(kept, source)
         if source >= INITIAL and part.kind[read] & READ:
             pin[read] = source
-            part.pin_lines[read] = trace.pin_lines[kept[read]]
-    if part.pin_lines:
+            pinned = True
+            if kept[read] in trace.pin_lines:  # a backend's own pins have no line
+                part.pin_lines[read] = trace.pin_lines[kept[read]]
+    if pinned:
         part.pin = pin
     return 0
 

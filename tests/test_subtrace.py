@@ -25,6 +25,12 @@ def test_labels_numbering_and_pins_are_kept():
     assert "y" not in to_text(part)
 
 
+def test_a_pin_without_a_line_is_kept():
+    trace = parse("0: [r] x == 0\ninit -> r")
+    trace.pin_lines = {}
+    assert list(select(trace, [0]).pin) == [-1]
+
+
 def test_a_pin_goes_with_its_source():
     assert len(select(TRACE, [1, 2]).pin) == 0
 
