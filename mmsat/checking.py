@@ -5,6 +5,7 @@ from collections.abc import Callable
 from mmsat.backends import DEFAULT_BACKEND, Backend, find_backend
 from mmsat.budget import Budget, Progress
 from mmsat.decide import Decision, decide, refusal, require_meaning
+from mmsat.errors import InputError
 from mmsat.model.catalogue import ModelLike, built_in_models, load_model
 from mmsat.model.syntax import Model
 from mmsat.result import Classification, Result
@@ -32,6 +33,7 @@ def check(
     Raises:
         InputError: for an unknown model or backend, or a model that says nothing about the trace.
     """
+    _validate(trace, timeout)
     loaded = load_model(model)
     require_meaning(trace, loaded)
     budget = Budget(timeout, progress)
@@ -47,6 +49,7 @@ def classify(
     progress: Progress | None = None,
 ) -> Classification:
     """Check `trace` under every built-in model that applies. `timeout` is for each model."""
+    _validate(trace, timeout)
     models = built_in_models()
     left_out = {name: why for name, model in models.items() if (why := refusal(trace, model))}
     decide_model = _decider(trace, find_backend(backend))
@@ -56,6 +59,15 @@ def classify(
             budget = Budget(timeout, progress)
             results[name] = Result(trace, model, decide_model(model, budget), budget.remaining())
     return Classification(results, left_out)
+
+
+def _validate(trace: Trace, timeout: float | None) -> None:
+    # Compiled code trusts its arguments, so this can't be left to it.
+    if not isinstance(trace, Trace):
+        found = type(trace).__name__
+        raise TypeError(f"found {found}, expected a Trace from mmsat.parse or mmsat.read")
+    if timeout is not None and not timeout >= 0:
+        raise InputError(f"found the timeout {timeout}, expected a number of seconds")
 
 
 def _decider(trace: Trace, backend: Backend) -> Callable[[Model, Budget], Decision]:

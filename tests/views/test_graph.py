@@ -1,0 +1,41 @@
+import pytest
+
+import mmsat
+from mmsat.backends.lazy.candidates import Candidates
+from mmsat.budget import Budget
+from mmsat.model.catalogue import built_in_models
+from mmsat.views.blocks import Blocks
+from mmsat.views.graph import Graph
+from mmsat.views.links import Links
+from mmsat.workloads.machines import Shape, simulate
+
+
+def graphs(trace, model):
+    blocks = Blocks(trace, Candidates(trace).sources)
+    return [Graph(trace, Links(trace), blocks, family, Budget()) for family in model.families]
+
+
+@pytest.mark.parametrize("locations", [2, 2000])
+@pytest.mark.parametrize("name", built_in_models())
+def test_a_graph_has_a_few_nodes_and_edges_for_each_event(name, locations):
+    shape = Shape(ops=5000, threads=8, locations=locations, fences=0.1, rmws=0.1, stamps=True)
+    trace = mmsat.parse(simulate("sc", shape))
+    for graph in graphs(trace, mmsat.load_model(name)):
+        assert graph.size <= 3 * len(trace)
+        assert len(graph.before) <= 12 * len(trace)
+
+
+def test_a_model_file_gets_the_same_graph_as_the_built_in_model_that_it_restates():
+    trace = mmsat.parse(simulate("tso", Shape(ops=1000, fences=0.1)))
+    text = "serialize all respecting po;[F] | [F];po | [R];po | [W];po;[W] forwarding"
+    (mine,), (built_in,) = (
+        graphs(trace, model) for model in (mmsat.parse_model(text), mmsat.load_model("tso"))
+    )
+    assert (list(mine.start), list(mine.before)) == (list(built_in.start), list(built_in.before))
+
+
+def test_links_follow_each_thread_however_the_lines_are_mixed():
+    links = Links(mmsat.parse("0: x := 1\n1: x := 2\n0: sync\n0: x == 1\n1: y == 0\n0: x == 2"))
+    assert list(links.previous) == [-1, -1, 0, 2, 1, 3]
+    assert list(links.previous_here) == [-1, -1, -1, 0, -1, 3]
+    assert list(links.own_write) == [-1, -1, -1, 0, -1, 0]
