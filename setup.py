@@ -1,6 +1,7 @@
 """Compiles every module that has a `.pxd` beside it; pyproject.toml and MANIFEST.in do the rest."""
 
 import os
+import re
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
@@ -16,27 +17,43 @@ BUILD = "build/checked" if CHECKED else "build/fast"
 RUNTIME = "mmsat._cython_runtime"
 # GCC misreads the reference counts in Cython's generated code as overflows.
 FLAGS = [] if os.name == "nt" else ["-O2", "-g0", "-Wno-stringop-overflow"]
+CIMPORT = re.compile(r"^from (\S+) cimport (\([^)]*\)|.*)", re.MULTILINE)
 
-sources = {
-    ".".join(types.with_suffix("").parts): types.with_suffix(".py").as_posix()
-    for types in sorted(Path("mmsat").rglob("*.pxd"))
+TYPES = {
+    ".".join(path.with_suffix("").parts): path for path in sorted(Path("mmsat").rglob("*.pxd"))
 }
-sources[RUNTIME] = f"{BUILD}/mmsat/_cython_runtime.c"
-Path(BUILD, "mmsat").mkdir(parents=True, exist_ok=True)
-extensions = [Extension(name, [path], extra_compile_args=FLAGS) for name, path in sources.items()]
 
-# Python prefers a compiled module to its source, even one that is no longer meant to be compiled.
-for compiled in Path("mmsat").rglob(f"*{EXTENSION_SUFFIXES[0]}"):
-    if ".".join(compiled.parts).removesuffix(EXTENSION_SUFFIXES[0]) not in sources:
-        compiled.unlink()
 
-setup(
-    packages=[*find_namespace_packages(include=["mmsat*"]), "mmsat.encodings", "mmsat.examples"],
-    # A top-level package named `encodings` would shadow the standard library's.
-    package_dir={"mmsat.encodings": "encodings", "mmsat.examples": "examples"},
-    options={"build": {"build_base": BUILD, "parallel": os.cpu_count()}},
-    ext_modules=cythonize(
-        [] if UNCOMPILED else extensions,
+def cimported(module: str) -> list[str]:
+    """The modules whose types `module` is compiled against, itself included."""
+    found = [module]
+    for each in found:
+        for origin, names in CIMPORT.findall(TYPES[each].read_text(encoding="utf-8")):
+            named = [origin, *(f"{origin}.{name}" for name in re.findall(r"\w+", names))]
+            found += [name for name in named if name in TYPES and name not in found]
+    return found
+
+
+def remove_stale_files() -> None:
+    # Cython overlooks `from package cimport module`, and would keep C that has the old layout.
+    for module, path in TYPES.items():
+        generated = Path(BUILD, path).with_suffix(".c")
+        changed = max(TYPES[each].stat().st_mtime for each in cimported(module))
+        if generated.exists() and generated.stat().st_mtime < changed:
+            generated.unlink()
+    # Python prefers a compiled module to its source, even one that is no longer to be compiled.
+    for compiled in Path("mmsat").rglob(f"*{EXTENSION_SUFFIXES[0]}"):
+        if ".".join(compiled.parts).removesuffix(EXTENSION_SUFFIXES[0]) not in (*TYPES, RUNTIME):
+            compiled.unlink()
+
+
+def extensions() -> list[Extension]:
+    sources = {module: path.with_suffix(".py").as_posix() for module, path in TYPES.items()}
+    sources[RUNTIME] = f"{BUILD}/mmsat/_cython_runtime.c"
+    Path(BUILD, "mmsat").mkdir(parents=True, exist_ok=True)
+    return cythonize(
+        [Extension(module, [path], extra_compile_args=FLAGS) for module, path in sources.items()],
+        nthreads=os.cpu_count(),
         build_dir=BUILD,
         quiet=True,
         shared_utility_qualified_name=RUNTIME,
@@ -50,5 +67,20 @@ setup(
             "boundscheck": CHECKED,
             "initializedcheck": CHECKED,
         },
-    ),
-)
+    )
+
+
+# Cython's worker processes may import this file.
+if __name__ == "__main__":
+    remove_stale_files()
+    setup(
+        packages=[
+            *find_namespace_packages(include=["mmsat*"]),
+            "mmsat.encodings",
+            "mmsat.examples",
+        ],
+        # A top-level package named `encodings` would shadow the standard library's.
+        package_dir={"mmsat.encodings": "encodings", "mmsat.examples": "examples"},
+        options={"build": {"build_base": BUILD, "parallel": os.cpu_count()}},
+        ext_modules=[] if UNCOMPILED else extensions(),
+    )
