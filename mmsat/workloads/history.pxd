@@ -9,7 +9,7 @@ cdef class _Page:
     cdef int used
     cdef void letter(self, unsigned char letter) noexcept
     @cython.locals(letter="unsigned char")
-    cdef void word(self, bytes word) noexcept
+    cdef void word(self, bytes word)
     cdef void number(self, unsigned long long number) noexcept
     cdef str tear_off(self)
 
@@ -26,4 +26,4 @@ cdef class History:
     cpdef str text(self)
     cdef int[::1] _order(self)
     @cython.locals(form=bytes, letter="unsigned char")
-    cdef void _write(self, int event, _Page page) noexcept
+    cdef void _write(self, int event, _Page page)

@@ -1,8 +1,10 @@
 """Runs a program on wasmtime, in this process, with as much of WASI as the program uses."""
 
 import ctypes
+import os
 import struct
 import threading
+from contextlib import suppress
 from typing import Any
 
 import wasmtime
@@ -76,6 +78,8 @@ class _Host:
         return thread
 
     def _call(self, function: Any, store: wasmtime.Store, arguments: tuple[int, ...]) -> None:
+        if arguments:
+            _pin(arguments[0])
         with store:  # the library keeps its callbacks, and with them the memory, until it closes
             try:
                 function(store, *arguments)
@@ -100,6 +104,14 @@ class _Host:
     def _proc_exit(self, status: int) -> None:
         self.status = status
         raise _ExitError
+
+
+def _pin(thread_id: int) -> None:
+    """Deal threads out over the cores. A busy Linux would leave them all on one, never racing."""
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        with suppress(OSError):  # a sandbox may forbid it
+            os.sched_setaffinity(0, {cores[thread_id % len(cores)]})
 
 
 class _ExitError(Exception):

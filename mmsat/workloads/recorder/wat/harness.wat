@@ -6,8 +6,8 @@
 (global $rounds (mut i64) (i64.const 0))
 (global $dice (mut i64) (i64.const 0))
 
-;; A desk has the end of the thread's log (offset 0), its rounds (4), the address that it last
-;; waited on (8), and a cell to nap on (12). Only its thread writes to it.
+;; A desk has the end of the thread's log (offset 0), its pulse (4), the address that it last waited
+;; on (8), a cell to nap on (12) and its rounds (64). Only its thread writes to it.
 (func $desk_of (param $thread i32) (result i32)
   (i32.add (global.get $desks) (i32.shl (local.get $thread) (i32.const 7))))
 
@@ -38,20 +38,20 @@
   (call $print_complaint)
   (call $proc_exit (i32.const 2)))
 
-;; Whether all threads are counted at $tally before $patience ticks pass without a round.
+;; Whether all threads are counted at $tally before $patience ticks pass without a pulse.
 ;; Ticks, unlike a clock, stand still while the whole process does.
 (func $watch (param $tally i32) (param $patience i32) (result i32)
   (local $idle i32) (local $before i32)
   (loop $ticking
     (if (call $all_arrived (local.get $tally)) (then (return (i32.const 1))))
-    (local.set $before (call $all_rounds))
+    (local.set $before (call $all_pulses))
     (call $nap (global.get $tick_microseconds))
     (local.set $idle (select (i32.add (local.get $idle) (i32.const 1)) (i32.const 0)
-                             (i32.eq (call $all_rounds) (local.get $before))))
+                             (i32.eq (call $all_pulses) (local.get $before))))
     (br_if $ticking (i32.lt_u (local.get $idle) (local.get $patience))))
   (i32.const 0))
 
-(func $all_rounds (result i32)
+(func $all_pulses (result i32)
   (local $thread i32) (local $sum i32)
   (loop $adding
     (local.set $sum
@@ -83,14 +83,17 @@
   ;; A page fault in the middle of the run would act as a fence.
   (memory.fill (call $log_of (local.get $thread)) (i32.const 0) (global.get $log_bytes))
   (call $meet (global.get $started))
+  (call $await_company (i32.const 0x800000))
   (loop $working
     (if (i32.eqz (call $stopped))
       (then
         (call $round)
         (global.set $rounds (i64.add (global.get $rounds) (i64.const 1)))
-        (i64.store32 offset=4 (global.get $desk) (global.get $rounds))
+        (i64.store offset=64 (global.get $desk) (global.get $rounds))
+        (call $pulse)
         ;; Where threads outnumber cores, they would otherwise run one after another.
-        (if (i32.eqz (call $below (i32.const 4096))) (then (call $nap (i32.const 20))))
+        (if (i32.eqz (call $below (i32.const 4096)))
+          (then (call $nap (i32.const 20)) (call $await_company (i32.const 0x20000))))
         (br_if $working (i32.lt_u (call $log_end) (local.get $full))))))
   (call $leave)
   (call $arrive (global.get $finished)))
@@ -118,9 +121,36 @@
   (drop (memory.atomic.wait32 offset=12 (global.get $desk) (i32.const 0)
     (i64.mul (i64.extend_i32_u (local.get $microseconds)) (i64.const 1000)))))
 
+;; Spin until another thread is running at this very moment, or for about $cost loads. A thread
+;; can run thousands of rounds in less time than it takes to wake the next one.
+(func $await_company (param $cost i32)
+  (local $expected i32) (local $surprises i32)
+  (loop $spinning
+    (local.set $expected (i32.add (call $all_pulses) (i32.const 1)))
+    (call $pulse)
+    (local.set $surprises
+      (i32.add (local.get $surprises) (i32.ne (call $all_pulses) (local.get $expected))))
+    (local.set $cost (i32.sub (local.get $cost) (i32.shl (global.get $threads) (i32.const 1))))
+    (br_if $spinning (i32.and (i32.lt_u (local.get $surprises) (i32.const 32))
+                              (i32.gt_s (local.get $cost) (i32.const 0))))))
+
+(func $pulse
+  (i32.store offset=4 (global.get $desk)
+    (i32.add (i32.load offset=4 (global.get $desk)) (i32.const 1))))
+
 (func $pair (result i32) (i32.shr_u (global.get $thread) (i32.const 1)))
 
 (func $partner (result i32) (i32.xor (global.get $thread) (i32.const 1)))
+
+;; Give the partner a moment to reach this round; only a moment, as it may have no core.
+;; This only reads, so it drains no store buffer.
+(func $keep_pace
+  (local $spins i32)
+  (loop $spinning
+    (local.set $spins (i32.add (local.get $spins) (i32.const 1)))
+    (br_if $spinning (i32.and
+      (i64.lt_u (i64.atomic.load offset=64 (call $desk_of (call $partner))) (global.get $rounds))
+      (i32.lt_u (local.get $spins) (i32.const 512))))))
 
 ;; Barriers, each good for one use.
 

@@ -5,6 +5,7 @@
   (local $counter i32) (local $up i64) (local $gave_way i64) (local $spins i32)
   (local.set $up (i64.add (i64.shl (global.get $rounds) (i64.const 1)) (i64.const 1)))
   (local.set $gave_way (call $token))
+  (call $keep_pace)
   (call {set} (call $flag_at (global.get $thread)) (local.get $up))
   (call {set} (call $turn_at (call $pair)) (local.get $gave_way))
   (local.set $spins (call $await_turn (local.get $gave_way)))

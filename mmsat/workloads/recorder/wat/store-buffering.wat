@@ -11,12 +11,3 @@
   (call $keep_pace)
   (call {set} (select (local.get $y) (local.get $x) (local.get $second)) (i64.const 1))
   (drop (call {get} (select (local.get $x) (local.get $y) (local.get $second)))))
-
-;; Give the partner a moment to reach this round; only a moment, as it may have no core.
-(func $keep_pace
-  (local $spins i32)
-  (loop $spinning
-    (local.set $spins (i32.add (local.get $spins) (i32.const 1)))
-    (br_if $spinning (i32.and
-      (i64.lt_u (i64.atomic.load32_u offset=4 (call $desk_of (call $partner))) (global.get $rounds))
-      (i32.lt_u (local.get $spins) (i32.const 1024))))))
