@@ -10,6 +10,7 @@ cdef unsigned char[::1] _is_kind
 
 @cython.locals(builder=Builder, draft=Draft)
 cpdef from_arrays(columns, initial, finals, name)
+cdef int _add_block(Draft draft, rows) except -1
 @cython.locals(kind="long long", old="long long")
 cdef int _add_events(
     Draft draft,
@@ -20,10 +21,11 @@ cdef int _add_events(
     const long long[::1] stored,
 ) except -1
 @cython.locals(begin="long long")
-cdef int _add_stamps(Draft draft, const long long[::1] begins, const long long[::1] ends) except -1
-@cython.locals(operator="long long", width="long long")
+cdef int _add_stamps(Draft draft, int start, const long long[::1] begins, const long long[::1] ends) except -1
+@cython.locals(event=int, operator="long long", width="long long")
 cdef int _add_operators(
     Draft draft,
+    int start,
     const long long[::1] operators,
     const long long[::1] widths,
     const long long[::1] operands,

@@ -29,6 +29,7 @@ from mmsat.kinds import (
 from mmsat.trace import Trace
 
 CMPXCHG = Operator.CMPXCHG
+_BLOCK_ROWS = 1 << 13  # widened a block at a time, the columns take no fresh memory
 _REQUIRED = ("kind", "thread", "location", "loaded", "stored")
 _MAY_WRAP = ("thread", "location", "loaded", "stored", "operand")  # unsigned 64-bit numbers
 
@@ -54,17 +55,10 @@ def from_arrays(
     given = {key: _column(key, column, size) for key, column in columns.items()}
     draft.expected = size
     try:
-        _add_events(
-            draft,
-            given["kind"],
-            given["thread"],
-            given["location"],
-            given["loaded"],
-            given["stored"],
-        )
-        _add_stamps(draft, given["begin"], given["end"])
-        _add_operators(draft, given["operator"], given["width"], given["operand"])
-        _add_pins(draft, given["pin"])
+        for start in range(0, size, _BLOCK_ROWS):
+            rows = slice(start, start + _BLOCK_ROWS)
+            _add_block(draft, {key: _widened(array[rows]) for key, array in given.items()})
+        _add_pins(draft, _widened(given["pin"]))
         builder.line = size + 1
         for address, value in initial.items():
             builder.init(address, value)
@@ -77,7 +71,7 @@ def from_arrays(
 
 
 def _column(key: str, column: Any, size: int) -> Any:
-    """`column` as contiguous 64-bit integers; empty if it is optional and absent."""
+    """`column` as an array of integers; empty if it is optional and absent."""
     if column is None and key not in _REQUIRED:
         return numpy.zeros(0, numpy.longlong)
     array = numpy.asarray(column)
@@ -89,48 +83,65 @@ def _column(key: str, column: Any, size: int) -> Any:
         raise InputError(f"found {array.dtype} in {key}, expected integers of one 64-bit type")
     if key not in _MAY_WRAP and array.dtype.kind == "u" and int(array.max()) > NO_END:
         raise InputError(f"found {array.max()} in {key}, expected numbers below 2^63")
+    return array
+
+
+def _widened(array: Any) -> Any:
     return numpy.ascontiguousarray(array, numpy.longlong)
+
+
+def _add_block(draft: Draft, rows: Mapping[str, Any]) -> int:
+    start = draft.size
+    _add_events(
+        draft, rows["kind"], rows["thread"], rows["location"], rows["loaded"], rows["stored"]
+    )
+    _add_stamps(draft, start, rows["begin"], rows["end"])
+    return _add_operators(draft, start, rows["operator"], rows["width"], rows["operand"])
 
 
 def _add_events(
     draft: Draft, kinds: Longs, threads: Longs, addresses: Longs, loaded: Longs, stored: Longs
 ) -> int:
     for row in range(len(kinds)):
-        draft.at_line = row + 1
+        draft.at_line = draft.size + 1
         kind = kinds[row]
         if not 0 <= kind < 256 or not _is_kind[kind]:
-            raise draft.error(f"found the kind {kind}, expected one from mmsat.kinds", row + 1)
+            raise draft.error(
+                f"found the kind {kind}, expected one from mmsat.kinds", draft.at_line
+            )
         thread = names.numbered_thread(draft, threads[row])
         location = -1 if kind == FENCE else names.address(draft, addresses[row], names.DECIMAL)
         old = loaded[row] if kind & (READ | NOTIFY) else 0
         if kind & NOTIFY and old < 0:
-            raise draft.error(f"found {old}, expected the number of threads woken", row + 1)
+            raise draft.error(f"found {old}, expected the number of threads woken", draft.at_line)
         draft.add(kind, thread, location, old, stored[row] if kind & (WRITE | NOTIFY) else 0)
     return 0
 
 
-def _add_stamps(draft: Draft, begins: Longs, ends: Longs) -> int:
+def _add_stamps(draft: Draft, start: int, begins: Longs, ends: Longs) -> int:
     for row in range(max(len(begins), len(ends))):
-        draft.at_line = row + 1
+        draft.at_line = start + row + 1
         begin = begins[row] if len(begins) else NO_BEGIN
-        draft.set_stamps(row, begin, ends[row] if len(ends) else NO_END)
+        draft.set_stamps(start + row, begin, ends[row] if len(ends) else NO_END)
     return 0
 
 
-def _add_operators(draft: Draft, operators: Longs, widths: Longs, operands: Longs) -> int:
+def _add_operators(
+    draft: Draft, start: int, operators: Longs, widths: Longs, operands: Longs
+) -> int:
     if len(operators) != len(operands) or len(widths) > len(operators):
         raise InputError("expected operator and operand together, and width only with them")
     for row in range(len(operators)):
-        operator = operators[row]
+        event, operator = start + row, operators[row]
         if not operator:
             continue
-        if not 0 < operator <= CMPXCHG or draft.kind[row] & ACCESS != ACCESS:
+        if not 0 < operator <= CMPXCHG or draft.kind[event] & ACCESS != ACCESS:
             reason = f"found the operator {operator}, expected an Operator on a READ | WRITE event"
-            raise draft.error(reason, row + 1)
+            raise draft.error(reason, event + 1)
         width = widths[row] if len(widths) else 0
         if width not in (0, 8, 16, 32, 64):
-            raise draft.error(f"found {width}, expected a width of 8, 16, 32 or 64", row + 1)
-        draft.set_operator(row, operator, width, operands[row])
+            raise draft.error(f"found {width}, expected a width of 8, 16, 32 or 64", event + 1)
+        draft.set_operator(event, operator, width, operands[row])
     return 0
 
 

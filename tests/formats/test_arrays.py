@@ -47,6 +47,16 @@ def test_the_optional_columns_follow_the_rules_of_text():
     ]
 
 
+def test_long_columns_stay_aligned():
+    rows = numpy.arange(20_000)
+    ones = numpy.ones_like(rows)
+    columns = dict.fromkeys(["location", "loaded", "stored", "begin", "operand"], rows)
+    trace = Trace.from_arrays(**columns, kind=3 * ones, thread=ones, operator=Operator.ADD * ones)
+    assert list(trace.stored) == list(2 * rows)
+    assert list(trace.begin) == list(trace.location) == list(rows)
+    assert list(trace.line) == list(rows + 1)
+
+
 def test_changing_the_arrays_afterwards_changes_nothing():
     arrays = {key: numpy.array(rows) for key, rows in COLUMNS.items()}
     trace = Trace.from_arrays(**arrays)
