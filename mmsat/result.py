@@ -126,6 +126,12 @@ class Result:
             headline += f": {self.reason}"
         return "\n  ".join([printable(headline), *self._evidence(witness, explain)])
 
+    def to_svg(self) -> str:
+        """The first picture of the cycle or the witness; empty if there is none."""
+        from mmsat.report import html
+
+        return html.picture(self)
+
     def _evidence(self, witness: bool, explain: bool) -> list[str]:
         if witness and self.decision.witness is not None:
             return witness_lines(self.trace, self.model, self.decision.witness)
@@ -169,10 +175,17 @@ class Classification(dict[str, Result]):
         return [name for name in names if not any(_stronger(name, other) for other in names)]
 
     def telling(self, witness: bool = False, explain: bool = True) -> list[Result]:
-        """The results whose evidence says most. Of models that are equal, one stands for all."""
+        """The results whose evidence says most. Of equal models, the simplest stands for all."""
         names = (self.strongest if witness else []) + (self.weakest_failing if explain else [])
-        first_of_equals = {implied_by(name): name for name in sorted(names, reverse=True)}
-        return [self[name] for name in names if name in first_of_equals.values()]
+        longest_first = sorted(names, key=lambda name: -len(self[name].model.text))
+        simplest = {implied_by(name): name for name in longest_first}.values()
+        return [self[name] for name in names if name in simplest]
+
+    def to_svg(self) -> str:
+        """The hierarchy of models, with each one's verdict."""
+        from mmsat.report import html
+
+        return html.picture(self)
 
     def to_text(self, witness: bool = False, explain: bool = True) -> str:
         """Every verdict, why the weakest that fail do, and the witnesses of the strongest."""

@@ -67,7 +67,8 @@ class Replay:
 
     def writers(self, location, fits):
         stated = self.trace.initial_lines.get(location)
-        initial = self.trace.initial[location] if not stated or stated in self.core else 0
+        kept = not stated or stated in self.core or stated in self.events
+        initial = self.trace.initial[location] if kept else 0
         return [INIT] * fits(initial) + self.where(location, lambda e: e.writes and fits(e.stored))
 
     def sources(self, line):
@@ -148,16 +149,18 @@ class Replay:
     def lost_update(self, proof, assumed):
         updates = [self.event(line) for line in set(proof["updates"])]
         need(all(e.kind == kinds.ACCESS for e in updates), "not all are certain updates")
-        ((location, value),) = {(e.location, e.loaded) for e in updates}
-        need(proof["writes"] == self.writers(location, value.__eq__), "wrong writes")
+        sources = {source for line in proof["updates"] for source in self.sources(line)}
+        need(sources <= set(proof["writes"]), "a write is missing")
         need(len(updates) > len(proof["writes"]), "there are writes enough")
 
     def wake_count(self, proof, assumed):
         location = self.event((proof["notifies"] + proof["waits"])[0]).location
         notifies = self.where(location, lambda e: e.kind & kinds.NOTIFY and e.loaded)
         waits = self.where(location, lambda e: e.kind & kinds.WOKEN)
-        need((notifies, waits) == (proof["notifies"], proof["waits"]), "some are missing")
-        need(sum(self.event(line).loaded for line in notifies) != len(waits), "the counts agree")
+        need({*proof["notifies"]} <= {*notifies} and {*proof["waits"]} <= {*waits}, "strangers")
+        woke = sum(self.event(line).loaded for line in {*proof["notifies"]})
+        too_few = notifies == proof["notifies"] and woke < len({*proof["waits"]})
+        need(too_few or (waits == proof["waits"] and woke > len(waits)), "the counts may agree")
 
     def woke_too_many(self, proof, assumed):
         notify = self.event(proof["notify"])

@@ -40,6 +40,7 @@ class Case:
         given: for each view, the pairs that the model's rules order.
         inferred: the other pairs that were ordered directly, each with the round that found it.
         order: for each view, the closure of both.
+        closing: the last round's inferences that lie on a cycle. If there are any, it ends there.
     """
 
     def __init__(self, facts: Facts, model: Model) -> None:
@@ -54,6 +55,7 @@ class Case:
         self.given: dict[ViewId, Rows] = {}
         self.inferred: dict[Pair, tuple[int, Inference]] = {}
         self.order: dict[ViewId, Rows] = {}
+        self.closing: list[Inference] = []
         self.round = 0
         self._rules_applied_to: tuple[int, int] | None = None
 
@@ -109,12 +111,22 @@ class Case:
         self.round += 1
         for inference in inferences:
             self.inferred.setdefault(inference.pair, (self.round, inference))
-            view, before, after = inference.pair
-            if not self.holds(view, before, after):
-                rows, bit = self.order[view], self.facts.bit(before)
-                onward = rows[after] | self.facts.bit(after)
-                self.order[view] = [row | onward if row & bit else row for row in rows]
-                self.order[view][before] |= onward
+        self.closing = [each for each in inferences if self._closes_a_cycle(*each.pair)]
+        if self.closing:
+            return
+        for inference in inferences:
+            if not self.holds(*inference.pair):
+                self._extend_order(*inference.pair)
+        self.closing = [each for each in inferences if self._closes_a_cycle(*each.pair)]
+
+    def _closes_a_cycle(self, view: ViewId, before: int, after: int) -> bool:
+        return before == after or self.holds(view, after, before)
+
+    def _extend_order(self, view: ViewId, before: int, after: int) -> None:
+        rows, bit = self.order[view], self.facts.bit(before)
+        onward = rows[after] | self.facts.bit(after)
+        self.order[view] = [row | onward if row & bit else row for row in rows]
+        self.order[view][before] |= onward
 
     def _given(self, view: ViewId) -> Rows:
         present = self.present(view)

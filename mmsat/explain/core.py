@@ -1,12 +1,15 @@
 """A core: lines of a trace that are inconsistent on their own."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from mmsat import buffers
 from mmsat.evidence import Conflict
-from mmsat.explain.piece import Piece, around, count_writes
+from mmsat.explain.context import missing_context
+from mmsat.explain.guesses import guesses
+from mmsat.explain.piece import Piece, count_writes, whole, with_sources
 from mmsat.explain.shrink import Shrinker
-from mmsat.kinds import DIFFERS, NO_SOURCE, READ, WRITE
+from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, READ
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
@@ -19,6 +22,7 @@ class Core(NamedTuple):
         events: for each of its events, the index in the whole trace.
         lines: its events, and the `init`, `final` and pin lines that it needs.
         minimal: no line can go, as far as could be decided in the time.
+        suspects: the events of the whole trace that the backend failed at.
     """
 
     trace: Trace
@@ -26,51 +30,43 @@ class Core(NamedTuple):
     lines: list[int]
     relaxed_lines: list[int]
     minimal: bool
+    suspects: set[int]
 
 
 def find_core(trace: Trace, model: Model, conflict: Conflict, seconds: float) -> Core:
     shrinker = Shrinker(model, seconds)
-    piece = shrinker.shrink(trace, conflict)
-    core = _core_of(piece, shrinker)
-    if trace.narrowed_lines and (operators := _missing_widths(trace, core)):
-        updates = [event for event in operators if trace.kind[event] & WRITE]
-        return _core_of(
-            around(trace, piece.items + operators, piece.relaxed.union(updates)), shrinker
-        )
+    if conflict.suspects is None:
+        conflict = shrinker.refute(trace) or conflict
+    suspects = set(conflict.suspects() if conflict.suspects else ())
+    piece = _shrink(trace, suspects, shrinker)
+    core = _core_of(piece, suspects, shrinker)
+    if context := missing_context(trace, model, core.trace, core.events):
+        relaxed = piece.relaxed.union(e for e in context if trace.kind[e] & ACCESS == ACCESS)
+        return _core_of(with_sources(trace, piece.items + context, relaxed), suspects, shrinker)
     return core
 
 
-def _core_of(piece: Piece, shrinker: Shrinker) -> Core:
+def _shrink(trace: Trace, suspects: set[int], shrinker: Shrinker) -> Piece:
+    for guess in guesses(trace, suspects):
+        if piece := shrinker.minimize_if_refuted(guess):
+            return shrinker.tighten(piece)
+        if not shrinker.has_time():
+            break
+    return shrinker.minimize(whole(trace))
+
+
+def _core_of(piece: Piece, suspects: set[int], shrinker: Shrinker) -> Core:
     trace, part = piece.trace, piece.subtrace()
     if part.pin_lines:
         _drop_idle_pins(trace, part, shrinker)
     if part.initial_lines:
+        part.initial_lines = _initial_lines(trace, part)
+    if part.initial_lines and shrinker.has_time():
         _drop_idle_initials(part, shrinker)
     lines = {*buffers.to_list(part.line), *[final.line for final in part.finals]}
     lines.update(part.pin_lines.values(), part.initial_lines.values())
-    lines.discard(0)
     relaxed = sorted({trace.line[event] for event in piece.relaxed})
-    return Core(part, piece.events(), sorted(lines), relaxed, shrinker.certain)
-
-
-def _missing_widths(trace: Trace, core: Core) -> list[int]:
-    """An operator for each location where, without one, `x := 256` would mean something else."""
-    part = core.trace
-    places = [
-        *zip(part.location, part.line, strict=True),
-        *part.initial_lines.items(),
-        *((final.location, final.line) for final in part.finals),
-    ]
-    missing = {location for location, line in places if line in trace.narrowed_lines}
-    missing -= {trace.location[event] for event in core.events if trace.operator[event]}
-    operators: dict[int, int] = {}
-    for event, operator in enumerate(buffers.to_list(trace.operator) if missing else ()):
-        location = trace.location[event]
-        if operator and location in missing:
-            operators[location] = event
-            if trace.kind[event] & WRITE:  # it can be relaxed, so it brings no sources along
-                missing.remove(location)
-    return list(operators.values())
+    return Core(part, piece.events(), sorted(lines), relaxed, shrinker.certain, suspects)
 
 
 def _drop_idle_pins(trace: Trace, part: Trace, shrinker: Shrinker) -> None:
@@ -87,19 +83,25 @@ def _drop_idle_pins(trace: Trace, part: Trace, shrinker: Shrinker) -> None:
                 part.pin[read] = source
 
 
+def _initial_lines(trace: Trace, part: Trace) -> dict[int, int]:
+    """Those of the core's locations. One on an event's line is the format's own, and no line."""
+    used = {*buffers.to_list(part.location), *(final.location for final in part.finals)}
+    stated = {at: trace.initial_lines[at] for at in sorted(used) if at in trace.initial_lines}
+    implied = set(stated.values()).intersection(memoryview(trace.line)) if stated else ()
+    return {at: line for at, line in stated.items() if line not in implied}
+
+
 def _drop_idle_initials(part: Trace, shrinker: Shrinker) -> None:
     """An `init` line stays if something may have seen its value, or could see 0 without it."""
-    seen: dict[int, set[tuple[int, bool]]] = {}
+    seen: dict[int, set[tuple[int, bool]]] = defaultdict(set)
     for event in range(part.size):
-        values = seen.setdefault(part.location[event], set())
-        if part.kind[event] & READ:
-            values.add((part.loaded[event], not part.kind[event] & DIFFERS))
+        if part.kind[event] & READ and not (len(part.pin) and part.pin[event] >= 0):
+            seen[part.location[event]].add((part.loaded[event], not part.kind[event] & DIFFERS))
     for final in part.finals:
-        seen.setdefault(final.location, set()).add((final.value, True))
-    stated, initial = part.initial_lines, part.initial
-    part.initial_lines, part.initial = {}, buffers.longs(part.location_count)
+        seen[final.location].add((final.value, True))
+    initial, part.initial = part.initial, buffers.longs(part.location_count)
     memoryview(part.initial)[:] = memoryview(initial)
-    for location in sorted(seen.keys() & stated):
+    for location in list(part.initial_lines):
         was_seen, zero_was_seen = (
             any((value == candidate) == equal for value, equal in seen[location])
             for candidate in (initial[location], 0)
@@ -107,4 +109,5 @@ def _drop_idle_initials(part: Trace, shrinker: Shrinker) -> None:
         part.initial[location] = 0
         if initial[location] and (was_seen or (zero_was_seen and not shrinker.refute(part))):
             part.initial[location] = initial[location]
-            part.initial_lines[location] = stated[location]
+        else:
+            del part.initial_lines[location]

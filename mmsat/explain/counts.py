@@ -1,6 +1,8 @@
 """Proofs that need no order: a value that nobody wrote, and numbers that don't add up."""
 
+from bisect import bisect_right
 from collections import defaultdict
+from itertools import accumulate
 
 from mmsat.buffers import to_list
 from mmsat.explain.proof import (
@@ -11,7 +13,7 @@ from mmsat.explain.proof import (
     WakeCount,
     WokeTooMany,
 )
-from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
+from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
 from mmsat.trace import Trace
 
 UNSIGNED = 2**64 - 1
@@ -41,12 +43,14 @@ def prove_by_counting(trace: Trace) -> Proof | None:
         if not writers(final.location, final.value):
             return UnwrittenFinal(number)
     for key, readers in updates.items():
-        if len(readers) > len(writers(*key)):
-            return LostUpdate(tuple(readers), writers(*key))
-    return _count_wake_ups(trace) if trace.waits else None
+        pins = {trace.pin[read] for read in readers} if len(trace.pin) else {NO_SOURCE}
+        sources = writers(*key) if NO_SOURCE in pins else tuple(sorted(pins))
+        if len(readers) > len(sources):
+            return LostUpdate(tuple(readers), sources)
+    return count_wake_ups(trace) if trace.waits else None
 
 
-def _count_wake_ups(trace: Trace) -> Proof | None:
+def count_wake_ups(trace: Trace) -> WakeCount | WokeTooMany | None:
     queues: dict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for event, kind in enumerate(to_list(trace.kind)):
         if kind & NOTIFY and trace.loaded[event]:
@@ -56,6 +60,9 @@ def _count_wake_ups(trace: Trace) -> Proof | None:
         elif kind & WOKEN:
             queues[trace.location[event]][1].append(event)
     for notifies, waits in queues.values():
-        if sum(trace.loaded[notify] & UNSIGNED for notify in notifies) != len(waits):
-            return WakeCount(tuple(notifies), tuple(waits))
+        notifies.sort(key=lambda notify: -(trace.loaded[notify] & UNSIGNED))
+        totals = [0, *accumulate(trace.loaded[notify] & UNSIGNED for notify in notifies)]
+        if totals[-1] != len(waits):
+            enough = notifies[: bisect_right(totals, len(waits))]
+            return WakeCount(tuple(sorted(enough)), tuple(waits[: totals[-1] + 1]))
     return None

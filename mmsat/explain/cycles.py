@@ -10,25 +10,23 @@ from mmsat.explain.proof import Chain, Edge, Hop, Question, Reason, Topic, ViewI
 from mmsat.kinds import INITIAL, WRITE
 from mmsat.model.syntax import Step
 
-_STARTS = 24  # events of one view to look for the shortest cycle through
+_STARTS = 24  # events to look for the shortest cycle through
 
 # Roughly what an edge costs its reader. Of two equal cycles, stale reads are the more familiar.
 _PLAIN = 10
-_COSTS = {Reason.INITIAL: 15, Reason.OLDER: 12}
+_OLDER = 12
 _PER_ROUND = 12
 
 
 def shortest_cycle(case: Case, budget: Budget) -> tuple[Chain, Grounds]:
     tracer = _Tracer(case, budget)
-    starts = defaultdict(list)
-    for view, event in case.cycles():
-        starts[view].append(event)
-    now = case.round + 1
-    routes = (
-        (*tracer.route(Pair(view, event, event), now), view)
-        for view, events in starts.items()
-        for event in islice(events, _STARTS)
+    # A new cycle passes through the last round's edges, which mostly share a read or a source.
+    hubs = (
+        (view, before if reason is Reason.OVERWRITTEN else after)
+        for (view, before, after), reason, *_ in case.closing
     )
+    starts = islice(dict.fromkeys(hubs) or case.cycles(), _STARTS)
+    routes = ((*tracer.route(Pair(view, at, at), case.round + 1), view) for view, at in starts)
     _, events, view = min(routes, key=lambda route: route[0])
     return tracer.chain(view, events), frozenset(tracer.grounds)
 
@@ -40,31 +38,34 @@ class _Tracer:
         self.case = case
         self.budget = budget
         self.grounds: set[Question] = set()
-        self.inferred: dict[tuple[ViewId, int], list[tuple[int, int, int]]] = defaultdict(list)
+        self.inferred: dict[tuple[ViewId, int], list[tuple[int, float, int]]] = defaultdict(list)
         rounds = sorted({found for found, each in case.inferred.values() if each.premise})
         for (view, before, after), (found, each) in case.inferred.items():
-            cost = _COSTS.get(each.reason, _PLAIN)
+            cost: float = _OLDER if each.reason is Reason.OLDER else _PLAIN
+            if each.reason is Reason.OVERWRITTEN:  # the latest overwrite serves many cases alike
+                cost += case.given[view][after].bit_count() / (8 * case.facts.size)
             if each.premise:
                 cost += _PER_ROUND * (rounds.index(found) + 1)
             self.inferred[view, before].append((after, cost, found))
 
-    def route(self, pair: Pair, now: int) -> tuple[int, list[int]]:
+    def route(self, pair: Pair, now: int) -> tuple[float, list[int]]:
         """The cost and the events of the cheapest way from `before` to `after`."""
         self.budget.tick()
         view, start, goal = pair
-        queue, settled = [(0, [start])], 0
+        facts, given = self.case.facts, self.case.given[view]
+        queue, settled, reached = [(0.0, [start])], set(), 0
         while True:
             spent, events = heappop(queue)
             event = events[-1]
             if spent and event == goal:
                 return spent, events
-            if settled & self.case.facts.bit(event):
+            if event in settled:
                 continue
-            settled |= self.case.facts.bit(event)
-            fresh = self.case.given[view][event] & (~settled | self.case.facts.bit(goal))
-            cost = _COSTS[Reason.INITIAL] if event == INITIAL else _PLAIN
-            for onward in self.case.facts.events(fresh):
-                heappush(queue, (spent + cost, [*events, onward]))
+            settled.add(event)
+            # The rules' edges all cost the same, so the first to reach an event is the best.
+            for onward in facts.events(given[event] & ~reached):
+                heappush(queue, (spent + _PLAIN, [*events, onward]))
+            reached |= given[event]
             for onward, cost, found in self.inferred[view, event]:
                 if found < now:
                     heappush(queue, (spent + cost, [*events, onward]))

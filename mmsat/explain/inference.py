@@ -12,14 +12,16 @@ from mmsat.kinds import INITIAL, WRITE
 def is_refuted(case: Case) -> bool:
     """Infer in rounds until there is a cycle, or nothing new. Early rounds make short proofs."""
     case.apply_rules()
-    for infer in (_outright, *[_dependent] * case.facts.size**2):
-        if any(case.cycles()):
-            return True
-        found = [each for each in infer(case) if not case.holds(*each.pair)]
-        if not found and infer is _dependent:
-            break
+    if any(case.cycles()):
+        return True
+    case.learn(_new(case, _outright(case)))
+    while not case.closing and (found := _new(case, _dependent(case))):
         case.learn(found)
-    return any(case.cycles())
+    return bool(case.closing)
+
+
+def _new(case: Case, inferences: Iterator[Inference]) -> list[Inference]:
+    return [each for each in inferences if not case.holds(*each.pair)]
 
 
 def _outright(case: Case) -> Iterator[Inference]:

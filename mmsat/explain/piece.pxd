@@ -31,7 +31,7 @@ cdef class Piece:
     cpdef Piece without(self, list dropped)
 
 @cython.locals(item=int, event=int)
-cpdef Piece around(Trace trace, items, frozenset relaxed)
+cpdef Piece with_sources(Trace trace, items, frozenset relaxed)
 @cython.locals(event=int, step=int, other=int, wanted=int)
 cpdef list neighbours(Trace trace, list events, int reach)
 @cython.locals(count=int)

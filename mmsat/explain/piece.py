@@ -73,11 +73,17 @@ def whole(trace: Trace) -> Piece:
     return Piece(trace, list(range(trace.size + len(trace.finals))), frozenset())
 
 
-def around(trace: Trace, items: Iterable[int], relaxed: frozenset[int]) -> Piece:
-    """`items` and all that they need. A read-modify-write that is only a source comes relaxed."""
+def around(trace: Trace, items: Iterable[int]) -> Piece:
+    """`items` and all that they need."""
     chosen = set(items)
     if trace.waits:
         _add_wake_ups(trace, chosen)
+    return with_sources(trace, chosen, frozenset())
+
+
+def with_sources(trace: Trace, items: Iterable[int], relaxed: frozenset[int]) -> Piece:
+    """A read-modify-write that is only here as a source comes relaxed."""
+    chosen = set(items)
     wanted = _Pairs(len(chosen), False)
     unwanted = _Pairs(len(chosen) if trace.waits else 0, True)
     for item in chosen:

@@ -111,7 +111,10 @@ class LostUpdate(NamedTuple):
 
 
 class WakeCount(NamedTuple):
-    """On one location, the notifies claim to have woken more or fewer waits than woke."""
+    """On one location, more or fewer waits returned `ok` than the notifies woke.
+
+    The smaller side is here in full, and of the larger just enough to exceed it.
+    """
 
     notifies: tuple[int, ...]
     waits: tuple[int, ...]

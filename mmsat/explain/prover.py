@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations
 
 from mmsat.budget import Budget
-from mmsat.errors import OutOfTimeError
+from mmsat.errors import UndecidedError
 from mmsat.explain.case import Case, Grounds
 from mmsat.explain.counts import prove_by_counting
 from mmsat.explain.cycles import shortest_cycle
@@ -17,8 +17,10 @@ from mmsat.explain.shapes import Memo, shape_of
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
-MAX_EVENTS = 1000  # past this, only counts are tried
-MAX_CASES = 2000
+# Past these a proof would take long to find, and longer to read. Counts have no limit.
+MAX_EVENTS = 1000
+MAX_SOURCES = 500  # the possible sources of the reads that have several, in all
+MAX_SPLITS = 200
 
 _Open = tuple[Question, list[int]]
 
@@ -30,7 +32,7 @@ def prove(trace: Trace, model: Model, budget: Budget) -> Proof | None:
     shape = shape_of(trace, model)
     proof: Proof | None = _proved.get(shape) or prove_by_counting(trace)
     if proof is None and trace.size <= MAX_EVENTS:
-        with suppress(OutOfTimeError):
+        with suppress(UndecidedError):
             proof = _Prover(Facts(trace), budget).prove(model)
     _proved.put(shape, proof)
     return proof
@@ -41,7 +43,8 @@ class _Prover:
         self.facts = facts
         self.budget = budget
         self.possible = {read: facts.possible_sources(read) for read in bits(facts.reads)}
-        self.cases = 0
+        self.choices = sum(len(each) for each in self.possible.values() if len(each) > 1)
+        self.splits = 0
 
     def prove(self, model: Model) -> Proof:
         case = Case(self.facts, model)
@@ -56,11 +59,11 @@ class _Prover:
         return is_refuted(case)
 
     def _argue(self, case: Case, refuted: bool) -> tuple[Proof, Grounds]:
-        self.cases += 1
-        if self.cases > MAX_CASES:
-            raise OutOfTimeError("too many cases")
         if refuted:
             return shortest_cycle(case, self.budget)
+        self.splits += 1
+        if self.splits > MAX_SPLITS or self.choices > MAX_SOURCES:
+            raise UndecidedError("no short proof")
         question, outcomes = self._best_question(case)
         grounds = case.grounds_to_ask(question)
         if question.topic is Topic.WAKER:  # earlier wake-ups decide which notifies are left

@@ -193,7 +193,8 @@ def _ways(start: Box, end: Box) -> Iterator[tuple[float, _Controls]]:
     yield 0, _straight(one, other)
     pull = (other - one).real / 3
     for sag, bend in product((1j, -1j), _BENDS):
-        yield bend, (one, one + pull + sag * bend, other - pull + sag * bend, other)
+        aside = 0 if rise else 9 * sag
+        yield bend, (one + aside, one + pull + sag * bend, other - pull + sag * bend, other + aside)
     for leaving, arriving, bend in product((1j, -1j), (1j, -1j), _BENDS[1:]):
         one = start.port(leaving) + toward * start.width / 4
         other = end.port(arriving) - toward * end.width / 4

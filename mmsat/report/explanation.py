@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
-from time import monotonic
 from typing import Any, NamedTuple
 
 from mmsat.budget import Budget
 from mmsat.evidence import Conflict
 from mmsat.explain.core import find_core
-from mmsat.explain.proof import Proof
-from mmsat.explain.prover import prove
+from mmsat.explain.proof import Chain, LostUpdate, Proof, Split, WakeCount
+from mmsat.explain.prover import MAX_EVENTS, prove
 from mmsat.formats import writer
 from mmsat.kinds import INITIAL
 from mmsat.model.syntax import Model
 from mmsat.report.names import event_labels, printable
+from mmsat.report.phrases import Sentence
 from mmsat.report.proof_json import ProofWriter
-from mmsat.report.words import Narrator, Sentence
+from mmsat.report.words import Narrator
 from mmsat.trace import Trace
 
 # Reports stop here; the JSON and `core_text` have everything.
@@ -24,7 +24,9 @@ MAX_ROWS = 60
 MAX_SENTENCES = 120
 PROOF_GOES_ON = "... The proof goes on; the JSON has all of it."
 
-_SHRINKING_SHARE = 0.75
+_GLANCE = 20
+_SAMPLE = 3
+_PROVING_SHARE = 0.25
 
 
 class Row(NamedTuple):
@@ -39,15 +41,16 @@ class Explanation:
     """Finds the core at once, and the proof when first asked, both within `seconds`."""
 
     def __init__(self, trace: Trace, model: Model, conflict: Conflict, seconds: float) -> None:
-        start = monotonic()
         self.whole = trace
         self.model = model
-        self.core = find_core(trace, model, conflict, seconds * _SHRINKING_SHARE)
-        self.seconds_left = max(seconds - (monotonic() - start), seconds * (1 - _SHRINKING_SHARE))
+        self.seconds = seconds
+        self.core = find_core(trace, model, conflict, seconds * (1 - _PROVING_SHARE))
 
     @cached_property
     def proof(self) -> Proof | None:
-        return prove(self.core.trace, self.model, Budget(self.seconds_left))
+        if self.core.trace.size == self.whole.size > MAX_EVENTS:
+            return None  # a count would have shown where to cut
+        return prove(self.core.trace, self.model, Budget(self.seconds * _PROVING_SHARE))
 
     def proof_json(self) -> dict[str, Any] | None:
         return self.proof and ProofWriter(self.core.trace, self.model).proof(self.proof)
@@ -67,41 +70,53 @@ class Explanation:
 
     def lines(self) -> list[str]:
         rows = self.rows()
-        digits = max(len(row.label) for row in rows)
+        digits = max([len(row.label) for row in rows], default=0)
         lines = [f"{label:<{digits}}  {text}{note and f'  ({note})'}" for label, text, note in rows]
-        lines += self.remarks()
-        told = list(islice(_indented([self.argument()], ""), MAX_SENTENCES + 1))
-        if len(told) > MAX_SENTENCES:
-            told[-1] = PROOF_GOES_ON
-        return [printable(line) for line in lines + told]
+        if heading := self.excerpt_heading():
+            lines.insert(0, heading)
+        lines += islice(_indented(self.argument(), ""), MAX_SENTENCES + 1)
+        if len(lines) - len(rows) - bool(heading) > MAX_SENTENCES:
+            lines[-1] = PROOF_GOES_ON
+        return [printable(line) for line in lines + self.remarks()]
 
-    def argument(self) -> Sentence:
-        if self.proof is None:
-            return Sentence("A search found no order for these lines, and no short proof of that.")
-        return Narrator(self.core.trace, self.model).tell(self.proof)
+    def argument(self) -> list[Sentence]:
+        return [Narrator(self.core.trace, self.model).tell(self.proof)] if self.proof else []
 
     def remarks(self) -> list[str]:
         remarks = []
-        if self.core.trace.size > MAX_ROWS:
-            remarks.append(f"... and more: the core has {len(self.core.lines):,} lines.")
+        if not self.proof:
+            remarks.append("Every order was ruled out, but no short proof was found.")
         if not self.core.minimal:
-            remarks.append("This core is the smallest found in the time, and may not be minimal.")
+            remarks.append("The core is the smallest found in the time, and may not be minimal.")
         return remarks
+
+    def excerpt_heading(self) -> str | None:
+        """What `rows` are, if they are not the whole core."""
+        if not self._is_long():
+            return None
+        size = f"The core has {len(self.core.lines):,} lines"
+        return f"{size}. The search failed at these:" if self._is_stuck() else f"{size}, such as:"
 
     def rows(self) -> list[Row]:
         """The core's lines: initial values, events, pins and final values."""
-        part = self.core.trace
+        whole, part = self.whole, self.core.trace
+        if self._is_long():
+            events = self.core.suspects if self._is_stuck() else self._sample()
+            return [
+                Row(_line(whole.line[event]), writer.event_text(whole, event))
+                for event in sorted(events, key=whole.line.__getitem__)
+            ]
         labels = event_labels(part)
         rows = [
-            Row(_line(part.initial_lines.get(location)), writer.initial_text(part, location))
-            for location in writer.stated_initials(part)[:MAX_ROWS]
+            Row(_line(line), writer.initial_text(part, location))
+            for location, line in part.initial_lines.items()
         ]
-        for event, original in enumerate(self.core.events[:MAX_ROWS]):
-            note = ""
-            if part.kind[event] != self.whole.kind[original]:
+        for event in sorted(range(part.size), key=part.line.__getitem__):
+            original, note = self.core.events[event], ""
+            if part.kind[event] != whole.kind[original]:
                 note = f"only its write of {writer.value_text(part, part.stored[event])} matters"
-            rows.append(Row(f"line {labels[event]}", writer.event_text(self.whole, original), note))
-        for read, line in islice(part.pin_lines.items(), MAX_ROWS):
+            rows.append(Row(_line(labels[event]), writer.event_text(whole, original), note))
+        for read, line in part.pin_lines.items():
             pin = part.pin[read]
             source = "the initial value" if pin == INITIAL else f"from line {labels[pin]}"
             rows.append(Row(_line(line), f"pin: line {labels[read]} reads {source}"))
@@ -109,9 +124,28 @@ class Explanation:
             rows.append(Row(_line(final.line), writer.final_text(part, final)))
         return rows
 
+    def _is_long(self) -> bool:
+        """Only an argument about order has a use for many lines."""
+        limit = MAX_ROWS if isinstance(self.proof, Chain | Split) else _GLANCE
+        return self.core.trace.size > limit
 
-def _line(number: int | None) -> str:
-    return f"line {number}" if number else ""
+    def _is_stuck(self) -> bool:
+        return not self.proof and 0 < len(self.core.suspects) <= MAX_ROWS
+
+    def _sample(self) -> list[int]:
+        """A few events of a long core, from both sides of a count."""
+        match self.proof:
+            case LostUpdate(these, those) | WakeCount(these, those):
+                places = {*these[:_SAMPLE], *those[:_SAMPLE]} - {INITIAL}
+            case Chain() | Split():
+                places = set(range(MAX_ROWS))
+            case _:
+                places = set(range(2 * _SAMPLE))
+        return [self.core.events[place] for place in places]
+
+
+def _line(number: int | str) -> str:
+    return f"line {number}"
 
 
 def _indented(sentences: Iterable[Sentence], indent: str) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """A picture of the built-in models, the strongest on top, with each one's verdict."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
 from xml.etree.ElementTree import Element
@@ -19,8 +19,8 @@ _TICK = (-4.5 + 0.5j, -1.5 + 3.5j, 4.5 - 4j)
 _CROSS = (-3.5 - 3.5j, 3.5 + 3.5j, 0j, 3.5 - 3.5j, -3.5 + 3.5j)
 
 
-def hierarchy(verdicts: Mapping[str, Verdict], link: Callable[[str], str] | None = None) -> Element:
-    """A model that has no verdict is drawn faintly. `link` gives the address behind each box."""
+def hierarchy(verdicts: Mapping[str, Verdict], clickable: bool = False) -> Element:
+    """A model that has no verdict is drawn faintly. A page may make the others clickable."""
     drawing = Drawing()
     boxes, arrows = _layout()
     for points in arrows:
@@ -31,8 +31,8 @@ def hierarchy(verdicts: Mapping[str, Verdict], link: Callable[[str], str] | None
         for name in equals:
             own = Box(complex(left + _width(name) / 2, box.centre.imag), _width(name), _HEIGHT)
             node = _model_box(own, name, verdicts.get(name))
-            if link and name in verdicts:
-                node = element("a", node, href=link(name), data_model=name)
+            if clickable and name in verdicts:
+                node = element("a", node, href="#", data_model=name)
             drawing.above.append(node)
             left += own.width + _EQUALS_SIGN
             if name != equals[-1]:

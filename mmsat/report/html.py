@@ -13,8 +13,9 @@ from mmsat.report import diagrams
 from mmsat.report.explanation import MAX_SENTENCES, PROOF_GOES_ON, Explanation
 from mmsat.report.hierarchy import hierarchy
 from mmsat.report.markup import element, preformatted, to_html
+from mmsat.report.phrases import Sentence
 from mmsat.report.witness import event_orders, order_title
-from mmsat.report.words import Narrator, Sentence
+from mmsat.report.words import Narrator
 
 if TYPE_CHECKING:
     from mmsat.result import Classification, Result
@@ -60,6 +61,11 @@ def fragment(results: "Result | Classification") -> str:
     return f'<style>{style_sheet()}</style><div class="mmsat notebook">{section(results)}</div>'
 
 
+def picture(results: "Result | Classification") -> str:
+    parts = [_hierarchy(results)] if isinstance(results, dict) else evidence(results)
+    return next((to_html(svg) for part in parts for svg in part.iter("svg")), "")
+
+
 @cache
 def style_sheet() -> str:
     return files(__package__).joinpath("style.css").read_text(encoding="utf-8")
@@ -78,11 +84,14 @@ def evidence(result: "Result") -> list[Element]:
     return [element("p", result.reason)]
 
 
+def _hierarchy(results: "Classification") -> Element:
+    return hierarchy({name: result.verdict for name, result in results.items()})
+
+
 def _classification(results: "Classification") -> list[Element]:
-    picture = hierarchy({name: result.verdict for name, result in results.items()})
     parts = [
         element("p", "Strongest that hold: ", element("b", ", ".join(results.strongest) or "none")),
-        _figure(picture, HIERARCHY_KEY),
+        _figure(_hierarchy(results), HIERARCHY_KEY),
         *(
             element("p", f"Left out: {reason}.", class_="note")
             for reason in results.left_out.values()
@@ -105,8 +114,8 @@ def _explanation(explanation: Explanation) -> list[Element]:
     leaves = _leaves(narrator, explanation.proof, "") if explanation.proof else ()
     return [
         element("div", *_pictures(narrator, islice(leaves, MAX_CASES)), class_="pictures"),
-        element("div", _sentences([explanation.argument()], count()), class_="proof"),
-        element("p", "These lines are inconsistent on their own:"),
+        element("div", _sentences(explanation.argument(), count()), class_="proof"),
+        element("p", explanation.excerpt_heading() or "These lines are inconsistent on their own:"),
         element("table", *rows, class_="core"),
         *(element("p", remark, class_="note") for remark in explanation.remarks()),
     ]
@@ -117,7 +126,7 @@ def _leaves(narrator: Narrator, proof: Proof, cases: str) -> Iterator[tuple[str,
         yield cases, proof
         return
     for answer, case in proof.cases:
-        condition = narrator.condition(proof.question, [answer])
+        condition = narrator.condition(proof.question, answer)
         yield from _leaves(narrator, case, f"{cases}{', and' if cases else 'If'} {condition}")
 
 
@@ -128,13 +137,13 @@ def _pictures(narrator: Narrator, leaves: Iterable[tuple[str, Proof]]) -> Iterat
             if isinstance(proof, Chain | LostUpdate)
             else []
         )
-        picture = diagrams.proof_diagram(narrator.trace, arrows)
-        if picture is not None:
+        diagram = diagrams.proof_diagram(narrator.trace, arrows)
+        if diagram is not None:
             legend = (
                 element("span", element("b", label), f" {diagrams.LEGEND[label]}")
                 for label in dict.fromkeys(arrow.label for arrow in arrows)
             )
-            yield _figure(picture, cases and element("span", f"{cases}."), *legend)
+            yield _figure(diagram, cases and element("span", f"{cases}."), *legend)
 
 
 def _sentences(sentences: Iterable[Sentence], told: Iterator[int]) -> Element:
@@ -156,7 +165,7 @@ def _witness(result: "Result", witness: Witness) -> list[Element]:
         if len(order) > diagrams.MAX_EVENTS:
             title += f": the first {diagrams.MAX_EVENTS} of {len(order):,}"
         figures.append(_figure(diagrams.timeline(result.trace, order, witness.sources), title))
-    notes = ["Time runs down. Each read returns the latest write above it, or the initial value."]
+    notes = ["Each read returns the latest write above it (a dashed arrow), or the initial value."]
     if any(family.forwarding for family in result.model.families):
         notes.append("It may also return its own thread's write early, from the store buffer.")
     if witness.omitted:
@@ -169,5 +178,5 @@ def _witness(result: "Result", witness: Witness) -> list[Element]:
     ]
 
 
-def _figure(picture: Element, *caption: Element | str) -> Element:
-    return element("figure", element("div", picture), element("figcaption", *caption))
+def _figure(svg: Element, *caption: Element | str) -> Element:
+    return element("figure", element("div", svg), element("figcaption", *caption))

@@ -36,7 +36,7 @@ def page_answer(text: str, model: str, seconds: float) -> dict[str, Any]:
     verdicts = {name: result.verdict for name, result in results.items()}
     answer: dict[str, Any] = {
         "strongest": results.strongest,
-        "hierarchy": to_html(hierarchy(verdicts, link=lambda name: "#")),
+        "hierarchy": to_html(hierarchy(verdicts, clickable=True)),
         "left_out": results.left_out.get(model),
     }
     if model in results:

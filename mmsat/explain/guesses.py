@@ -1,0 +1,42 @@
+"""Where in a trace to look for a core."""
+
+from collections.abc import Iterator
+
+from mmsat.buffers import to_list
+from mmsat.explain.counts import count_wake_ups
+from mmsat.explain.piece import Piece, around, with_sources
+from mmsat.explain.proof import WakeCount, WokeTooMany
+from mmsat.kinds import ACCESS
+from mmsat.trace import Trace
+
+_CHAIN_STEPS = 4
+
+
+def guesses(trace: Trace, suspects: set[int]) -> Iterator[Piece]:
+    """Ever larger pieces, which follow the suspects' chains of read-modify-writes further back."""
+    if trace.waits:
+        # Here alone, part of a queue's wake-ups will do: the others could not mend the count.
+        match count_wake_ups(trace):
+            case WokeTooMany(notify):
+                yield Piece(trace, [notify], frozenset())
+            case WakeCount(notifies, waits):
+                yield with_sources(trace, notifies + waits, frozenset())
+    piece = around(trace, [*suspects, *_finals(trace, suspects)] if trace.finals else suspects)
+    yield piece
+    for _ in range(_CHAIN_STEPS):
+        if not piece.relaxed:
+            return
+        piece = around(trace, piece.items)
+        yield piece
+    if chained := {trace.location[event] for event in piece.relaxed}:
+        kinds = enumerate(to_list(trace.kind))
+        updates = [
+            e for e, kind in kinds if kind & ACCESS == ACCESS and trace.location[e] in chained
+        ]
+        yield around(trace, piece.items + updates)
+
+
+def _finals(trace: Trace, suspects: set[int]) -> list[int]:
+    touched = {trace.location[event] for event in suspects}
+    finals = enumerate(trace.finals, trace.size)
+    return [item for item, final in finals if final.location in touched or not touched]

@@ -1,0 +1,165 @@
+"""Words for the events of a core, and for each step of a proof."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mmsat.explain.proof import NOBODY, Edge, Hop, Reason, ViewId
+from mmsat.formats.writer import value_text
+from mmsat.kinds import BLOCKED, DIFFERS, FENCE, INITIAL, WRITE
+from mmsat.model.syntax import Model, Step
+from mmsat.report.names import event_labels
+from mmsat.report.proof_json import name_of_view
+from mmsat.trace import Trace
+
+_LISTED = 8  # events named in one sentence; the rest are counted
+
+
+class Sentence(NamedTuple):
+    """A claim, and its argument."""
+
+    text: str
+    beneath: "Sequence[Sentence]" = ()
+
+
+class Phrases:
+    def __init__(self, trace: Trace, model: Model) -> None:
+        self.trace = trace
+        self.model = model
+        self.labels = event_labels(trace)
+        self.names = [*[f"line {label}" for label in self.labels], "the initial value"]
+
+    def steps(self, edges: Sequence[Edge]) -> list[Sentence]:
+        return [self._step(edge) for edge in self._across_fences(edges)]
+
+    def hops(self, path: Sequence[Hop]) -> list[Sentence]:
+        return [Sentence(f"{self._claim(hop)}: {self._why_hop(hop)}") for hop in path]
+
+    def listing(self, events: Sequence[int], conjunction: str) -> str:
+        if len(events) == 1:
+            return self.names[events[0]]
+        if events[0] == INITIAL:
+            comma = "," * (len(events) > 2)
+            return f"the initial value{comma} {conjunction} {self.listing(events[1:], conjunction)}"
+        ordered = sorted(events, key=self.trace.line.__getitem__)
+        *labels, last = (str(self.labels[event]) for event in ordered[:_LISTED])
+        if len(events) > _LISTED:
+            last = f"{len(events) - len(labels):,} more"
+        return f"line{'s' * (conjunction == 'and')} {', '.join(labels)} {conjunction} {last}"
+
+    def where(self, view: ViewId | None) -> str:
+        name = name_of_view(self.trace, self.model, view) if view else "all"
+        return "" if name == "all" else f" in the view of {name}"
+
+    def seen(self, read: int) -> str:
+        sign = "!=" if self.trace.kind[read] & DIFFERS else "=="
+        return f"{self.place(read)} {sign} {value_text(self.trace, self.trace.loaded[read])}"
+
+    def place(self, event: int) -> str:
+        return self.trace.locations[self.trace.location[event]]
+
+    def is_blocked(self, event: int) -> bool:
+        return event != INITIAL and bool(self.trace.kind[event] & BLOCKED)
+
+    def is_fence(self, event: int) -> bool:
+        return event != INITIAL and self.trace.kind[event] == FENCE
+
+    def _across_fences(self, edges: Sequence[Edge]) -> list[Edge]:
+        """The edges into and out of a fence become one, which is `about` the fence."""
+        joined = [edges[0]]
+        for edge in edges[1:]:
+            last = joined[-1]
+            same_rule = edge.label == last.label and len(edge.path) == len(last.path) == 1
+            if same_rule and self.is_fence(edge.before):
+                joined[-1] = last._replace(after=edge.after, about=edge.before, path=())
+            else:
+                joined.append(edge)
+        return joined
+
+    def _claim(self, step: Edge | Hop) -> str:
+        return f"{self.names[step.before]} before {self.names[step.after]}"
+
+    def _step(self, edge: Edge) -> Sentence:
+        text = f"{self._claim(edge)}: {self._why(edge)}"
+        if edge.because:
+            link = "since"
+            if edge.reason is Reason.AGREEING:
+                link = f"and{self.where(edge.because.view)}"
+            return Sentence(f"{text}, {link}", self.steps(edge.because.edges))
+        if len(edge.path) > 1:
+            return Sentence(f"{text}, since", self.hops(edge.path))
+        return Sentence(text)
+
+    def _why(self, edge: Edge) -> str:
+        before, after = self.names[edge.before], self.names[edge.after]
+        match edge.reason:
+            case Reason.RULE:
+                return self._why_rule(edge)
+            case Reason.SOURCE:
+                return self._read_from(edge.after, edge.before)
+            case Reason.OVERWRITTEN:
+                return f"{self._read_from(edge.before, edge.about)}, which {after} overwrites"
+            case Reason.OLDER:
+                return f"{self._read_from(edge.about, edge.after)} after {before} had written it"
+            case Reason.UNFORWARDED if self.trace.kind[edge.after] & WRITE:
+                return f"an atomic update waits for its thread's write to {self.place(edge.after)}"
+            case Reason.UNFORWARDED:
+                return f"{after} did not get its thread's own write, so that had left the buffer"
+            case Reason.FINAL:
+                return f"the final {self.place(edge.before)} is from {after}"
+            case Reason.AGREEING:
+                return "all views agree on the order of writes"
+            case Reason.INITIAL:
+                return "initial values come first"
+            case Reason.ASSUMED:
+                return "as assumed"
+            case _:
+                return self._why_queue(edge)
+
+    def _why_queue(self, edge: Edge) -> str:
+        before, after = self.names[edge.before], self.names[edge.after]
+        about = "" if edge.about == NOBODY else self.names[edge.about]
+        match edge.reason:
+            case Reason.WOKEN:
+                return f"{after} woke {before}"
+            case Reason.RESUMED:
+                return f"the thread slept at {about} until {before} woke it"
+            case Reason.MISSED if self.is_blocked(edge.after):
+                return f"{before} left nobody waiting, and {after} was never woken"
+            case Reason.MISSED:
+                return f"{before} left nobody waiting, and {about} woke {after} later"
+            case Reason.LEFT:
+                return f"{after} left nobody waiting, so {before} had already woken {about}"
+            case Reason.QUEUED_FIRST if self.is_blocked(edge.after):
+                return f"waiters wake in turn, and {before} woke while {after} never did"
+            case Reason.QUEUED_FIRST:
+                return f"waiters wake in turn, and {before} woke first"
+            case _:
+                return f"waiters wake in turn, and {before} woke the earlier one"
+
+    def _why_rule(self, edge: Edge) -> str:
+        if edge.about != NOBODY:
+            return f"{edge.label} ({self.names[edge.about]})"
+        hop, *more = edge.path
+        if not more and hop.step in (Step.RF, Step.SUPERSEDED):
+            return f"{edge.label}; {self._why_hop(hop)}"
+        if not more and hop.through not in (NOBODY, hop.after):
+            return f"{edge.label} ({self.names[hop.through]})"
+        return edge.label
+
+    def _why_hop(self, hop: Hop) -> str:
+        match hop.step:
+            case Step.PO | Step.PO_LOC:
+                return "program order"
+            case Step.RT:
+                return "real time"
+            case Step.PO_RT:
+                return f"program order, and it ended before {self.names[hop.through]} began"
+            case Step.RF:
+                return self._read_from(hop.after, hop.before)
+            case Step.SUPERSEDED:
+                return f"later in its thread, {self._read_from(hop.through, hop.after)}"
+
+    def _read_from(self, read: int, source: int) -> str:
+        if source == INITIAL:
+            return f"{self.names[read]} read the initial {self.place(read)}"
+        return f"{self.names[read]} read {self.place(read)} from {self.names[source]}"

@@ -1,0 +1,171 @@
+import copy
+import random
+
+import pytest
+from corpus import MODELS, atomics, public, verdicts
+from replay import FlawedProofError, replay
+from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
+
+from mmsat.checking import check
+from mmsat.decide import refusal
+from mmsat.explain.proof import Reason, Topic
+from mmsat.formats import parse, read
+from mmsat.model.catalogue import load_model
+from mmsat.model.parser import parse_model
+
+# Whichever way x's writes and y's writes are ordered there is a cycle, but no one order is forced.
+EITHER_ORDER = """
+0: x := 1\n0: a := 1
+1: x := 2\n1: b := 1
+2: y := 1\n2: c := 1
+3: y := 2\n3: d := 1
+4: a == 1\n4: b == 1\n4: y == 1
+5: a == 1\n5: b == 1\n5: y == 2
+6: c == 1\n6: d == 1\n6: x == 1
+7: c == 1\n7: d == 1\n7: x == 2
+"""
+
+
+VIEWS_DISAGREE = "0: x := 1\n0: x == 2\n1: x := 2\n1: y := 1\n2: y == 1\n2: x == 1"
+
+
+EARLY_RISER = "0: wait x 0 -> ok\n0: y := 1\n1: y == 1\n1: notify x 1 -> 1"
+OUT_OF_TURN = """
+0: notify x 1 -> 1 @ 6:11\n1: notify x 2 -> 1 @ 7:8\n2: notify x 1 -> 1 @ 9:29
+3: wait x 0 -> ok @ 1:2\n4: wait x 0 -> ok @ 2:2\n5: wait x 0 -> ok @ 4:5
+"""
+
+
+def proved(trace, model):
+    """The JSON of an inconsistent verdict, once its proof has been replayed and worded."""
+    result = check(trace, model)
+    if result.verdict != "inconsistent":
+        return None
+    record = result.to_json()
+    replay(trace, result.model, record)
+    assert len(result.to_text().splitlines()) > len(record["core"])
+    return record
+
+
+def nodes(data):
+    if isinstance(data, dict):
+        yield data
+        data = list(data.values())
+    if isinstance(data, list):
+        for item in data:
+            yield from nodes(item)
+
+
+def values_of(key, records):
+    return {node[key] for node in nodes(records) if key in node}
+
+
+def random_queues(rng):
+    """As many wake-ups as woken waits, so that only their order in time can be wrong."""
+    woke = [rng.choice([0, 1, 1, 2]) for _ in range(rng.randint(2, 3))]
+    operations = [f"notify x {count + rng.randrange(2)} -> {count}" for count in woke]
+    operations += ["wait x 0 -> ok"] * sum(woke) + ["wait x 0 -> blocked"] * rng.randrange(2)
+    begins = [rng.randrange(10) + 3 * ("notify" in operation) for operation in operations]
+    return "".join(
+        f"{thread}: {operation} @ {begin}:{begin + rng.choice([0, 1, 5, 20])}\n"
+        for thread, (operation, begin) in enumerate(zip(operations, begins, strict=True))
+    )
+
+
+@pytest.fixture(scope="module")
+def proofs():
+    """Traces of every sort, each with its model and its replayed proof."""
+    rng = random.Random(4)
+    asked = [(parse(EITHER_ORDER), load_model("sc")), (parse(VIEWS_DISAGREE), load_model("pc"))]
+    asked += [(parse(random_queues(rng)), load_model("linearizable")) for _ in range(250)]
+    asked.append((parse(OUT_OF_TURN), load_model("linearizable")))
+    asked.append((parse(EARLY_RISER), load_model("sc")))
+    for _ in range(900):
+        waits = rng.random() < 0.2
+        trace = parse(random_trace(rng, ALL_FEATURES if waits else FEATURES, 14, 4, 2))
+        built_in = load_model(rng.choice([*MODELS, "linearizable", "pc", "sra"]))
+        asked.append((trace, rng.choice([built_in, parse_model(random_model(rng, waits))])))
+    found = ((t, model, proved(t, model)) for t, model in asked if not refusal(t, model))
+    return [each for each in found if each[2]]
+
+
+def test_random_traces_reach_every_sort_of_step(proofs):
+    records = [record for _, _, record in proofs]
+    assert values_of("reason", records) == set(Reason)
+    assert values_of("on", records) == set(Topic)
+    assert values_of("step", records) == {"po", "po-loc", "po-rt", "rf", "rt", "superseded"}
+    assert values_of("kind", records) == {
+        *("cycle", "cases", "unwritten", "lost-update", "wake-count", "woke-too-many")
+    }
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_refutations_in_the_corpus_have_proofs(model):
+    for case in verdicts()[MODELS.index(model) % 4 :: 4]:
+        assert bool(proved(case.trace, model)) == (model not in case.allowed)
+
+
+def test_every_refutation_of_atomics_has_a_proof():
+    for case in atomics():
+        assert bool(proved(case.trace, "sc")) == (not case.allowed)
+
+
+def test_jepsen_violations_have_small_cores_and_proofs():
+    histories = [next(read(path)) for path in sorted(public("jepsen/etcd").glob("*.log"))]
+    records = list(filter(None, (proved(trace, "linearizable") for trace in histories)))
+    assert len(records) == 79
+    assert all(len(record["core"]) <= 40 and "minimal" not in record for record in records)
+
+
+def drop_an_edge(node):
+    return len(node.get("edges", ())) > 1 and node["edges"].pop()
+
+
+def drop_a_case(node):
+    return "cases" in node and node["cases"].pop()
+
+
+def drop_a_lemma(node):
+    return node.pop("because", None)
+
+
+def misname_a_rule(node):
+    return "label" in node and not node.update(label="no such rule")
+
+
+def pass_off_as_assumed(node):
+    return node.get("reason") == "rule" and not node.update(reason="assumed")
+
+
+def hide_a_write(node):
+    return node.get("kind") == "lost-update" and not node.update(writes=[])
+
+
+@pytest.mark.parametrize(
+    "tamper",
+    [drop_an_edge, drop_a_case, drop_a_lemma, misname_a_rule, pass_off_as_assumed, hide_a_write],
+)
+def test_the_replay_rejects_a_tampered_proof(proofs, tamper):
+    rejected = 0
+    for trace, model, original in proofs[::2]:
+        record = copy.deepcopy(original)
+        if any(map(tamper, nodes(record))):
+            with pytest.raises(FlawedProofError):
+                replay(trace, model, record)
+            rejected += 1
+    assert rejected
+
+
+def test_the_replay_rejects_a_proof_under_a_model_that_allows_the_trace():
+    trace = parse("0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0")
+    weaker = parse_model('serialize all respecting [R] ; po as "program order"')
+    with pytest.raises(FlawedProofError):
+        replay(trace, weaker, proved(trace, "sc"))
+
+
+def test_a_stale_read_with_a_hundred_possible_sources_is_two_exclusions():
+    lines = [f"{n % 7}: x := {n % 2} @ {2 * n}:{2 * n + 1}" for n in range(200)]
+    lines[101] = "7: x == 1 @ 202:203"
+    result = check(parse("\n".join(lines)), "linearizable")
+    replay(result.trace, result.model, result.to_json())
+    assert len(result.explanation.argument()[0].beneath) == 2

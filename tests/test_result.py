@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from mmsat.checking import check, classify
+from mmsat.decide import Decision, Verdict
+from mmsat.errors import UndecidedError
+from mmsat.formats import parse
+from mmsat.model.catalogue import load_model
+from mmsat.model.parser import parse_model
+from mmsat.result import Result
+
+STORE_BUFFERING = parse("# sb\n0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0")
+
+
+def views(model, trace=STORE_BUFFERING):
+    return dict(check(trace, model).witness)
+
+
+def test_a_consistent_result_has_a_witness_and_no_core():
+    result = check(STORE_BUFFERING, "tso")
+    assert result
+    assert (result.core, result.relaxed, result.proof, result.core_text()) == (None, None, None, "")
+    assert result.to_json() == {"model": "tso", "verdict": "consistent"}
+    assert str(result) == "consistent under tso (sb)"
+    ((view, order),) = (each.values() for each in result.to_json(witness=True)["witness"])
+    assert (view, sorted(order)) == ("all", [2, 3, 4, 5])
+
+
+def test_an_inconsistent_result_has_a_core_and_no_witness():
+    result = check(STORE_BUFFERING, "sc")
+    assert not result
+    assert (result.witness, result.core, result.relaxed) == (None, [2, 3, 4, 5], [])
+    assert list(json.loads(json.dumps(result.to_json()))) == ["model", "verdict", "core", "proof"]
+    assert result.to_json(explain=False) == {"model": "sc", "verdict": "inconsistent"}
+    assert result.to_text(explain=False) == "inconsistent under sc (sb)"
+
+
+def test_an_unknown_result_gives_its_reason_and_has_no_truth():
+    result = Result(STORE_BUFFERING, load_model("sc"), Decision(Verdict.UNKNOWN, reason="too hard"))
+    assert result.to_json()["reason"] == "too hard"
+    assert str(result) == "unknown under sc (sb): too hard"
+    with pytest.raises(UndecidedError):
+        bool(result)
+
+
+def test_a_witness_is_split_into_its_views():
+    assert views("cache") == {"location x": [5, 2], "location y": [3, 4]}
+    assert views("pram") == {"thread 0": [2, 3, 4], "thread 1": [4, 5, 2]}
+    assert list(views("sra")) == ["location x", "location y", "writes"]
+    assert views("slow")["thread 1, location x"] == [5, 2]
+    assert list(views(parse_model("serialize W serialize W"))) == [
+        *("writes (family 1)", "writes (family 2)")
+    ]
+
+
+def test_a_witness_reads_as_a_table_for_each_view():
+    result = check(parse("0: x := 1\n1: x == 1\n1: y == 0\n2: maybe { y == 7; y := 1 }"), "cache")
+    assert result.to_json(witness=True)["omitted"] == [4]
+    assert result.to_text(witness=True).splitlines() == [
+        "consistent under cache",
+        "  An order for the view of location x:",
+        "    line 1  0: x := 1",
+        "    line 2  1: x == 1                    reads line 1",
+        "  An order for the view of location y:",
+        "    line 3  1: y == 0                    reads the initial value",
+        "  Never happened:",
+        "    line 4  2: maybe { y == 7; y := 1 }",
+    ]
+
+
+def test_a_classification_names_the_frontier_and_explains_the_weakest_failures():
+    results = classify(parse("0: x := 1\n0: y := 1\n1: y == 1\n1: x == 0"))
+    assert sorted(results.strongest) == ["gdo+gwo", "pso"]
+    assert sorted(results.weakest_failing) == ["gpo", "pram", "ra"]
+    headings = [line.strip() for line in str(results).splitlines() if "consistent under" in line]
+    assert len(headings) == 2  # gpo and pram are equal, so one stands for both
+    assert "inconsistent under pram" in headings
+    assert "left out:     linearizable" in str(results)
+    assert "under" not in results.to_text(explain=False)
+    assert "consistent under pso" in results.to_text(witness=True, explain=False)
+
+
+def test_a_plain_verdict_loads_no_explaining_or_drawing():
+    script = (
+        "import sys, mmsat; mmsat.check(mmsat.parse('0: x == 1')).to_text(explain=False);"
+        "print([m for m in sys.modules if m.startswith(('mmsat.explain', 'xml', 'numpy'))])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"

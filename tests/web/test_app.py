@@ -1,0 +1,118 @@
+import os
+import time
+from functools import partial
+
+import pytest
+
+pytest.importorskip("flask")
+
+from mmsat.errors import OutOfTimeError, UndecidedError
+from mmsat.model.catalogue import built_in_models
+from mmsat.web import app
+from mmsat.web.app import Limits, create_app
+from mmsat.web.isolation import isolated
+
+STORE_BUFFERING = "0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0\n"
+LIMITS = Limits(request_bytes=4096, checks_at_once=1)
+
+
+@pytest.fixture
+def client():
+    return create_app(LIMITS, ["Lab.example"]).test_client()
+
+
+def test_the_endpoint_gives_every_models_verdict(client):
+    answer = client.post("/check", json={"trace": STORE_BUFFERING}).json
+    records = {record["model"]: record for record in answer["results"]}
+    assert {*records, *answer["left_out"]} == set(built_in_models())
+    assert records["sc"]["core"] == [1, 2, 3, 4]
+    assert records["tso"] == {"model": "tso", "verdict": "consistent"}
+    assert "tso" in answer["strongest"]
+
+
+def test_the_endpoint_takes_models_and_options(client):
+    asked = {"trace": STORE_BUFFERING, "models": ["SC", "tso"], "witness": True, "explain": False}
+    sc, tso = client.post("/check", json=asked).json["results"]
+    assert (list(sc), list(tso)) == (["model", "verdict"], ["model", "verdict", "witness"])
+
+
+def test_a_bad_trace_is_refused_with_its_line_and_column(client):
+    response = client.post("/check", json={"trace": "0: x := 1\n0: x = 1"})
+    assert (response.status_code, response.json["line"], response.json["column"]) == (400, 2, 6)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "[]",
+        "{}",
+        "[" * 4000,
+        '{"trace": 1}',
+        '{"trace": ""}',
+        '{"trace": "\\ud800"}',
+        '{"trace": "0: x := 1", "models": "sc"}',
+        '{"trace": "0: x := 1", "models": [[]]}',
+        '{"trace": "0: x := 1", "backend": "sat"}',
+    ],
+    ids=lambda body: body[:40],
+)
+def test_a_malformed_request_gets_a_reason(client, body):
+    response = client.post("/check", data=body, content_type="application/json")
+    assert (response.status_code, bool(response.json["error"])) == (400, True)
+
+
+def test_a_model_is_never_a_path(client, tmp_path):
+    path = tmp_path / "mine.model"
+    path.write_text("serialize all")
+    for route, fields in (("/check", {"models": [str(path)]}), ("/view", {"model": str(path)})):
+        response = client.post(route, json={"trace": STORE_BUFFERING, **fields})
+        assert response.status_code == 400
+        assert "expected one of" in response.json["error"]
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        *((host, 200) for host in ("localhost", "127.0.0.1:8000", "[::1]:80", "lab.example:1")),
+        *((host, 403) for host in ("other.example", "localhost.other.example", "[::2]")),
+    ],
+)
+def test_only_its_own_names_are_answered(client, host, status):
+    assert client.get("/", headers={"Host": host}).status_code == status
+
+
+def test_a_form_from_another_site_is_refused(client):
+    body = '{"trace": "0: x := 1"}'
+    assert client.post("/check", data=body, content_type="text/plain").status_code == 415
+    assert "Access-Control-Allow-Origin" not in client.options("/check").headers
+
+
+def test_a_request_past_the_size_limit_is_refused(client):
+    response = client.post("/check", json={"trace": STORE_BUFFERING * 200})
+    assert (response.status_code, "4,096 bytes" in response.json["error"]) == (413, True)
+
+
+def test_a_check_past_the_limit_on_checks_at_once_is_refused(client, monkeypatch):
+    def ask_meanwhile(*_):
+        return {"second": client.post("/check", json={"trace": STORE_BUFFERING}).status_code}
+
+    monkeypatch.setattr(app, "isolated", ask_meanwhile)
+    assert client.post("/check", json={"trace": STORE_BUFFERING}).json == {"second": 429}
+
+
+@pytest.mark.parametrize(
+    ("work", "status"), [(partial(time.sleep, 60), 504), (partial(os._exit, 9), 500)]
+)
+def test_the_server_outlives_a_check_that_hangs_or_crashes(client, monkeypatch, work, status):
+    seconds = 0.2 if status == 504 else 60
+    with monkeypatch.context() as patch:
+        patch.setattr(app, "isolated", lambda _, __, memory: isolated(work, seconds, memory))
+        assert client.post("/check", json={"trace": STORE_BUFFERING}).status_code == status
+    assert client.post("/check", json={"trace": STORE_BUFFERING}).status_code == 200
+
+
+def test_a_check_is_stopped_at_the_memory_limit():
+    with pytest.raises(UndecidedError, match="1,024 MB") as raised:
+        isolated(partial(bytearray, 2 << 30), 60, 1 << 30)
+    assert raised.type is not OutOfTimeError
