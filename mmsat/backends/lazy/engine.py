@@ -1,17 +1,16 @@
 """Decides a trace whose sources are fixed, by finding an order of each location's writes."""
 
 from itertools import repeat
-from typing import NamedTuple
 
 from mmsat.backends.lazy import guess, timing
 from mmsat.backends.lazy.codes import DONE, REFUTED
 from mmsat.backends.lazy.guess import Guess
 from mmsat.backends.lazy.scheduler import Scheduler
 from mmsat.backends.lazy.search import Search
+from mmsat.backends.lazy.strategies import Strategy, strategies_for
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict, Witness
-from mmsat.kinds import READ
 from mmsat.model.syntax import Family, Model, View
 from mmsat.parallel import in_parallel
 from mmsat.trace import Trace
@@ -22,18 +21,6 @@ from mmsat.views.links import Links
 SMALL = 32  # events; up to here a wrong guess costs less than making a good one
 LARGE = 1 << 14  # from here on, views are worth a thread each
 FIRST_PATIENCE = 10  # steps for each node; a search that never backs up takes about 3
-
-
-class Strategy(NamedTuple):
-    """A way to guess. Each is tens of times faster than the others on some shape of trace."""
-
-    own_first: bool = False  # where only one thread's reads can object, writes wait until needed
-    late: bool = False  # threads that run in bursts are idle midway between their bounds
-    rivals: bool = False  # with many locations, times tell the order of each one's writes
-
-
-_ANY_VIEW = (Strategy(), Strategy(rivals=True), Strategy(late=True), Strategy(False, True, True))
-_ONE_READER = (Strategy(own_first=True), *_ANY_VIEW)
 
 
 def order_writes(
@@ -81,9 +68,8 @@ class _Engine:
         """Try each strategy briefly, then again with more patience, the most promising first."""
         lanes = [(self.graphs[family], thread) for family, thread in views]
         family, thread = views[0]
-        one_reader = len(views) == 1 and thread >= 0 and not family.members.has(READ, False)
-        progress = dict.fromkeys(_ONE_READER if one_reader else _ANY_VIEW, 0.0)
-        strategies = list(progress)
+        strategies = strategies_for(family, self.model.agreeing)
+        rates = {}
         patience = FIRST_PATIENCE
         while True:
             for strategy in strategies:
@@ -96,9 +82,9 @@ class _Engine:
                     # A large search must not live on in the result.
                     is_large = self.trace.size >= LARGE
                     return Conflict(search.suspects().copy if is_large else search.suspects)
-                progress[strategy] = search.progress()
-            strategies.sort(key=progress.__getitem__, reverse=True)
-            patience *= 8
+                rates[strategy] = search.steps_per_node(0)
+            strategies = tuple(sorted(rates, key=rates.__getitem__))
+            patience = 6 * min(rates.values())
 
     def _guess(self, family: Family, thread: int, strategy: Strategy) -> Guess:
         if self.trace.size <= SMALL:
@@ -111,4 +97,6 @@ class _Engine:
         if strategy.own_first:
             threads = self.links.threads
             return by_time.after(threads.items[threads.start[thread] : threads.start[thread + 1]])
+        if strategy.by_location:
+            return by_time.by_location(self.trace)
         return by_time.with_rivals(self.trace, self.blocks) if strategy.rivals else by_time

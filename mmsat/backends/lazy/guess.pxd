@@ -11,6 +11,7 @@ cdef int NONE, WRITE
 cdef class Guess:
     cdef int[::1] goals, keys, rivals
     cdef Guess after(self, int[::1] first)
+    cdef Guess by_location(self, Trace trace)
     cdef Guess with_rivals(self, Trace trace, Blocks blocks)
 
 cdef Guess no_guess(Trace trace)

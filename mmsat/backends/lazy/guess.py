@@ -29,6 +29,10 @@ class Guess:
             goals[index] = first[index] if index < len(first) else self.goals[index - len(first)]
         return _guess(goals, self.keys, self.rivals)
 
+    def by_location(self, trace: Trace) -> "Guess":
+        goals = grouping.sorted_by(self.goals, trace.location, trace.location_count)
+        return _guess(goals, self.keys, self.rivals)
+
     def with_rivals(self, trace: Trace, blocks: Blocks) -> "Guess":
         rivals = buffers.ints(trace.size, NONE)
         latest = buffers.ints(trace.location_count, NONE)

@@ -10,10 +10,10 @@ cdef class Search:
     cdef Scheduler scheduler
     cdef Repair failed_repair
     cdef object solver
-    @cython.locals(ending=int, nodes=cython.longlong)
+    @cython.locals(ending=int)
     cdef int run(self, long long patience, budget) except -1
     cdef int _advance(self, budget) except -1
-    cdef double progress(self) noexcept
+    cdef Py_ssize_t steps_per_node(self, int credit) except -1
     @cython.locals(lane=Lane)
     cdef list orders(self)
     @cython.locals(lane=Lane)

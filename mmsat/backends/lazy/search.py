@@ -11,7 +11,7 @@ from mmsat.errors import UndecidedError
 
 _STEPS_PER_REPAIR = 2000  # what a call of the solver costs
 _STEPS_PER_CLAUSE = 100  # and each clause that it is given
-_STEPS_ON_CREDIT = 20_000
+_NODES_ON_CREDIT = 20_000  # so that one early stumble does not end a search
 
 
 class TangledError(UndecidedError):
@@ -30,9 +30,8 @@ class Search:
         """DONE, REFUTED, or SLOW once it has taken over `patience` steps for each node placed."""
         scheduler = self.scheduler
         while (ending := self._advance(budget)) == PAUSED:
-            budget.tick(self.progress())
-            nodes = scheduler.first_lane.trail.size + scheduler.trace.size // 32 + _STEPS_ON_CREDIT
-            if scheduler.steps // len(scheduler.lanes) // nodes >= patience:
+            budget.tick(scheduler.first_lane.trail.size / (scheduler.first_lane.graph.size + 1.0))
+            if self.steps_per_node(scheduler.trace.size // 32 + _NODES_ON_CREDIT) >= patience:
                 ending = SLOW
                 break
         if scheduler.formula.clause_count():
@@ -57,8 +56,10 @@ class Search:
         scheduler.steps += _STEPS_PER_REPAIR + _STEPS_PER_CLAUSE * len(repair.clauses)
         return PAUSED
 
-    def progress(self) -> float:
-        return self.scheduler.first_lane.trail.size / (self.scheduler.first_lane.graph.size + 1.0)
+    def steps_per_node(self, credit: int) -> int:
+        """The work so far for each node that is placed, as if `credit` more were."""
+        placed = self.scheduler.first_lane.trail.size + credit + 1
+        return self.scheduler.steps // len(self.scheduler.lanes) // placed
 
     def orders(self) -> list[Ints]:
         """After a run that is done, the order of each view."""

@@ -8,14 +8,13 @@ from mmsat.backends import find_backend
 from mmsat.backends.lazy import engine
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.search import TangledError
+from mmsat.backends.lazy.strategies import strategies_for
 from mmsat.backends.solvers import DEFAULT_SOLVER, Solver
 from mmsat.budget import Budget
 from mmsat.evidence import Conflict
 from mmsat.explain.piece import around
 from mmsat.kinds import NO_SOURCE, READ, WRITE
 from mmsat.workloads.machines import Shape, simulate
-
-STRATEGIES = engine._ONE_READER
 
 
 def near_miss(machine, seed, **shape):
@@ -37,16 +36,16 @@ def order_writes(trace, model, sources=None):
     return engine.order_writes(trace, mmsat.load_model(model), sources, Budget(), DEFAULT_SOLVER)
 
 
-@pytest.mark.parametrize("model", ["sc", "tso", "causal", "pc", "sra", "gpo+gdo+gwo"])
+@pytest.mark.parametrize("model", ["sc", "tso", "causal", "pc", "ra", "sra", "gpo+gdo+gwo"])
 def test_every_strategy_gives_the_verdict_of_smt(model, monkeypatch):
     verdicts = set()
     for seed in range(10):
         trace = near_miss("sc", seed, ops=70, threads=5, locations=3, rmws=0.1)
         expected = mmsat.check(trace, model, backend="smt").verdict
         verdicts.add(expected)
-        for strategy in STRATEGIES:
-            monkeypatch.setattr(engine, "_ONE_READER", (strategy,))
-            monkeypatch.setattr(engine, "_ANY_VIEW", (strategy._replace(own_first=False),))
+        loaded = mmsat.load_model(model)
+        for strategy in strategies_for(loaded.families[0], loaded.agreeing):
+            monkeypatch.setattr(engine, "strategies_for", lambda *_, only=strategy: (only,))
             assert mmsat.check(trace, model).verdict == expected, (seed, strategy)
     assert verdicts == {"consistent", "inconsistent"}
 
