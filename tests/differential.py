@@ -7,6 +7,8 @@ import random
 import re
 import time
 from collections import Counter
+from dataclasses import replace
+from functools import cache
 from itertools import count
 from typing import Annotated, NamedTuple
 
@@ -20,6 +22,7 @@ from mmsat.errors import InputError
 from mmsat.formats import parse
 from mmsat.model.catalogue import built_in_models
 from mmsat.model.parser import parse_model
+from mmsat.workloads import programs
 from mmsat.workloads.machines import MACHINES, Shape, simulate
 
 ALL_BACKENDS = ("lazy", "sat", "smt", "reference")
@@ -29,6 +32,7 @@ class Case(NamedTuple):
     model: str
     trace: str
     backends: tuple[str, ...]
+    padding: str = ""  # more lines for the lazy backend alone, which can't change the verdict
 
 
 def small(rng):
@@ -66,13 +70,39 @@ def simulated(rng):
         fences=rng.choice([0, 0.1]),
         rmws=rng.choice([0, 0.15]) if machine in ("sc", "tso", "pso", "wmo") else 0,
         stamps=rng.random() < 0.3,
+        uncertain=rng.choice([0, 0.1]) if machine == "linearizable" else 0,
     )
     trace = simulate(machine, shape)
     model = _built_in_text(rng) if rng.random() < 0.6 else random_model(rng)
     return Case(model, change_a_value(rng, trace) if rng.random() < 0.5 else trace, ("lazy", "smt"))
 
 
-KINDS = {kind.__name__: kind for kind in (small, built_in, waits, medium, simulated)}
+def program(rng):
+    """A short run of a lock or a counter, with or without its bug."""
+    shape = Shape(ops=rng.randint(16, 48), threads=rng.randint(2, 3), seed=rng.randrange(1 << 30))
+    trace = programs.simulate(
+        rng.choice(list(programs.PROGRAMS)), replace(shape, bug=rng.random() < 0.5)
+    )
+    return Case(_built_in_text(rng), trace, ("lazy", "sat"))
+
+
+def padded(rng):
+    """A small case beside a long, unrelated run, which takes lazy's paths for large traces."""
+    case = rng.choice([small, built_in, waits, medium])(rng)
+    padding = _padding(rng.choice([300, 3000, 20_000]), rng.choice([2, 40, 2000]))
+    return case._replace(backends=("lazy", "sat"), padding=padding)
+
+
+KINDS = {
+    kind.__name__: kind for kind in (small, built_in, waits, medium, simulated, program, padded)
+}
+
+
+@cache
+def _padding(events, locations):
+    """A sequentially consistent run on threads and locations of its own, which any model allows."""
+    run = simulate("sc", Shape(ops=events, threads=3, locations=locations, fences=0.05, rmws=0.05))
+    return re.sub(r"(?m)^(?=\d)", "P", run)
 
 
 def _built_in_text(rng, one_view=False):
@@ -99,8 +129,12 @@ def verdicts(case, seconds=None):
     trace, model = parse(case.trace), parse_model(case.model)
     if refusal(trace, model):
         return {}
-    decisions = {b: decide(trace, model, find_backend(b), Budget(seconds)) for b in case.backends}
-    return {name: decision.reason or str(decision.verdict) for name, decision in decisions.items()}
+    answers = {}
+    for backend in case.backends:
+        given = parse(case.padding + case.trace) if backend == "lazy" else trace
+        decision = decide(given, model, find_backend(backend), Budget(seconds))
+        answers[backend] = decision.reason or str(decision.verdict)
+    return answers
 
 
 def is_failure(answers):
@@ -135,27 +169,38 @@ def main(
     seed: Annotated[int, typer.Option(help="The first seed; each case takes the next.")] = 0,
     kind: Annotated[list[str] | None, typer.Option(help=f"Of: {', '.join(KINDS)}.")] = None,
     limit: Annotated[float, typer.Option(help="Seconds for one backend on one case.")] = 2,
+    show_unknown: Annotated[bool, typer.Option(help="Print what lazy leaves undecided.")] = False,
 ):
-    """Give each kind of case the same time. The status is 1 at the first disagreement."""
+    """Give each kind of case the same time. The status is 1 if any case failed."""
     spent, tally = dict.fromkeys(kind or KINDS, 0.0), Counter()
     for number in count(seed):
         name, start = min(spent, key=spent.get), time.monotonic()
-        case = KINDS[name](random.Random(number))
-        answers = verdicts(case, limit)
-        if is_failure(answers):
-            case = shrink(case, lambda smaller: is_failure(verdicts(smaller, limit)))
-            print(f"--kind {name} --seed {number}", case.model, case.trace, sep="\n\n")
-            print(verdicts(case, limit))
-            raise typer.Exit(1)
-        decided = [answer for answer in answers.values() if answer.endswith("consistent")]
-        tally[name, decided[0] if len(decided) > 1 else "not compared"] += 1
-        tally.update((name, f"unknown on {b}") for b in answers if answers[b] not in decided)
+        tally.update((name, outcome) for outcome in _try(name, number, limit, show_unknown))
         spent[name] += time.monotonic() - start
         if sum(spent.values()) > seconds:
             break
     for (name, outcome), cases in sorted(tally.items()):
         print(f"{name:10} {outcome:22} {cases:9,}")
-    print(f"no disagreement on seeds {seed} to {number}")
+    print(f"seeds {seed} to {number}")
+    raise typer.Exit(any(outcome == "FAILED" for _, outcome in tally))
+
+
+def _try(kind, seed, limit, show_unknown):
+    """What to count for one case. It has a verdict only if two backends gave it."""
+    case = KINDS[kind](random.Random(seed))
+    answers = verdicts(case, limit)
+    if is_failure(answers):
+        case = shrink(case, lambda smaller: is_failure(verdicts(smaller, limit)))
+        _show(kind, seed, case, verdicts(case, limit))
+        return ["FAILED"]
+    decided = [answer for answer in answers.values() if answer in ("consistent", "inconsistent")]
+    if show_unknown and decided and answers["lazy"] not in decided:
+        _show(kind, seed, case, answers)
+    return decided[1:2] + [f"unknown on {b}" for b in answers if answers[b] not in decided]
+
+
+def _show(kind, seed, case, answers):
+    print(f"--kind {kind} --seed {seed}", case.model, case.trace, answers, sep="\n", flush=True)
 
 
 if __name__ == "__main__":
