@@ -21,8 +21,8 @@ _TRIAL_SHARE = 0.25
 # within this share of the time, and as much again for each million items.
 _PATIENCE_SHARE = 0.05
 _LONG = 200
-# Around a core longer than `_SHORT`, a region grows by `_REACH` events of each thread at a time.
-_SHORT = 6
+# Around a core that is not short, a region grows by `_REACH` events of each thread at a time.
+_SHORTEST, _SHORT = 4, 6
 _REACH = 4
 _WIDENINGS = 3
 _REGION = 2000
@@ -89,8 +89,9 @@ class Shrinker:
     def tighten(self, core: Piece) -> Piece:
         """A long cycle often has a short one beside it, among fewer threads and locations."""
         trace, region = core.trace, core
+        good_enough = _SHORTEST if trace.size > _LONG else _SHORT  # a batch can't afford as much
         for _ in range(_WIDENINGS):
-            if not (self.certain and _SHORT < len(core.items) <= _LONG):
+            if not (self.certain and good_enough < len(core.items) <= _LONG):
                 break
             region = around(trace, region.items + neighbours(trace, region.events(), _REACH))
             if len(region.items) > _REGION:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from heapq import nlargest
 from importlib.resources import files
 from itertools import count, islice
 from typing import TYPE_CHECKING
@@ -20,7 +21,7 @@ from mmsat.report.words import Narrator
 if TYPE_CHECKING:
     from mmsat.result import Classification, Result
 
-MAX_CASES = 4  # of a proof, as pictures
+MAX_CASES = 2  # of a proof, as pictures: those with the most to show
 MAX_VIEWS = 6  # of a witness
 
 HIERARCHY_KEY = "A tick marks a model that allows the trace. Arrows lead to weaker models."
@@ -113,7 +114,7 @@ def _explanation(explanation: Explanation) -> list[Element]:
     narrator = Narrator(explanation.core.trace, explanation.model)
     leaves = _leaves(narrator, explanation.proof, "") if explanation.proof else ()
     return [
-        element("div", *_pictures(narrator, islice(leaves, MAX_CASES)), class_="pictures"),
+        element("div", *_pictures(narrator, leaves), class_="pictures"),
         element("div", _sentences(explanation.argument(), count()), class_="proof"),
         element("p", explanation.excerpt_heading() or "These lines are inconsistent on their own:"),
         element("table", *rows, class_="core"),
@@ -127,23 +128,23 @@ def _leaves(narrator: Narrator, proof: Proof, cases: str) -> Iterator[tuple[str,
         return
     for answer, case in proof.cases:
         condition = narrator.condition(proof.question, answer)
-        yield from _leaves(narrator, case, f"{cases}{', and' if cases else 'If'} {condition}")
+        yield from _leaves(narrator, case, f"{cases}{', and' if cases else 'if'} {condition}")
 
 
 def _pictures(narrator: Narrator, leaves: Iterable[tuple[str, Proof]]) -> Iterator[Element]:
-    for cases, proof in leaves:
-        arrows = (
-            diagrams.arrows_of(narrator.trace, proof)
-            if isinstance(proof, Chain | LostUpdate)
-            else []
-        )
+    drawable = [
+        (cases, diagrams.arrows_of(narrator.trace, proof))
+        for cases, proof in leaves
+        if isinstance(proof, Chain | LostUpdate)
+    ]
+    for cases, arrows in nlargest(MAX_CASES, drawable, key=lambda each: len(each[1])):
         diagram = diagrams.proof_diagram(narrator.trace, arrows)
         if diagram is not None:
             legend = (
                 element("span", element("b", label), f" {diagrams.LEGEND[label]}")
                 for label in dict.fromkeys(arrow.label for arrow in arrows)
             )
-            yield _figure(diagram, cases and element("span", f"{cases}."), *legend)
+            yield _figure(diagram, cases and element("div", f"One case: {cases}."), *legend)
 
 
 def _sentences(sentences: Iterable[Sentence], told: Iterator[int]) -> Element:

@@ -103,7 +103,7 @@ class Phrases:
             case Reason.UNFORWARDED if self.trace.kind[edge.after] & WRITE:
                 return f"an atomic update waits for its thread's write to {self.place(edge.after)}"
             case Reason.UNFORWARDED:
-                return f"{after} did not get its thread's own write, so that had left the buffer"
+                return "program order, as the read was not forwarded from this write"
             case Reason.FINAL:
                 return f"the final {self.place(edge.before)} is from {after}"
             case Reason.AGREEING:
