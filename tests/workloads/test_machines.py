@@ -5,9 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from mmsat.checking import check
-from mmsat.errors import InputError
-from mmsat.formats import parse
+from mmsat import InputError, check, parse
 from mmsat.model.catalogue import built_in_models, implied_by
 from mmsat.workloads.machines import MACHINES, Shape, machine_for, simulate
 

@@ -1,8 +1,6 @@
 import pytest
 
-from mmsat.checking import check
-from mmsat.errors import InputError
-from mmsat.formats import parse
+from mmsat import InputError, check, parse
 from mmsat.workloads.programs import PROGRAMS, simulate
 from mmsat.workloads.shape import Shape
 

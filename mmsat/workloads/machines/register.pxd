@@ -3,7 +3,7 @@ from mmsat cimport buffers
 from mmsat.workloads.history cimport History
 from mmsat.workloads.machines.run cimport Run
 
-cdef int READ, WRITE, UNCERTAIN, _NONE
+cdef int READ, WRITE, UNCERTAIN, NONE
 
 cpdef run_register(Run run)
 

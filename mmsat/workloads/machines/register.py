@@ -1,10 +1,8 @@
 """A linearizable store: each operation takes effect at one moment between its call and return."""
 
 from mmsat import buffers
-from mmsat.kinds import READ, UNCERTAIN, WRITE
+from mmsat.kinds import NONE, READ, UNCERTAIN, WRITE
 from mmsat.workloads.machines.run import Run
-
-_NONE = -1
 
 
 def run_register(run: Run) -> None:
@@ -20,18 +18,18 @@ class _Register:
         self.run = run
         self.history = run.history
         self.memory = buffers.longs(run.locations)
-        self.called = buffers.ints(run.threads, _NONE)
+        self.called = buffers.ints(run.threads, NONE)
         self.performed = buffers.octets(run.threads)
         # An uncertain operation that is still on its way; the next one makes it lost for good.
-        self.stray = buffers.ints(run.threads, _NONE)
+        self.stray = buffers.ints(run.threads, NONE)
         self.pending = 0
 
     def step(self, client: int) -> None:
-        if self.stray[client] != _NONE and self.run.dice.below(self.run.window) == 0:
+        if self.stray[client] != NONE and self.run.dice.below(self.run.window) == 0:
             self._perform(self.stray[client])
-            self.stray[client] = _NONE
+            self.stray[client] = NONE
         event = self.called[client]
-        if event == _NONE:
+        if event == NONE:
             if self.run.left:
                 self._call(client)
         elif not self.performed[client]:
@@ -39,7 +37,7 @@ class _Register:
             self.performed[client] = True
         else:
             self.history.finish(event)
-            self.called[client] = _NONE
+            self.called[client] = NONE
             self.pending -= 1
 
     def _call(self, client: int) -> None:

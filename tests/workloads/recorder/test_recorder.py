@@ -5,9 +5,7 @@ import shutil
 
 import pytest
 
-from mmsat.checking import check
-from mmsat.errors import InputError, UndecidedError
-from mmsat.formats import parse
+from mmsat import InputError, UndecidedError, check, parse
 from mmsat.workloads import recorder
 from mmsat.workloads.recorder import assemble, make_recipe, record
 from mmsat.workloads.recorder.faults import FAULTS
@@ -121,7 +119,7 @@ def test_a_broken_family_is_caught_and_explained(family, cores, request):
     result = check(parse(record(recipe).text), recipe.model)
     assert result.verdict == "inconsistent"
     assert result.proof
-    assert len(result.core) <= 6 or family == "wait"  # there, every notify is evidence
+    assert len(result.core) <= 6
 
 
 def test_a_dropped_fence_is_not_even_tso():
