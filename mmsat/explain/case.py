@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from copy import copy
 from typing import NamedTuple
 
+from mmsat.budget import Budget
 from mmsat.explain.facts import Facts
 from mmsat.explain.proof import NOBODY, Question, Reason, Topic, ViewId
 from mmsat.explain.relations import Relations, Rows, close
 from mmsat.kinds import UNCERTAIN
 from mmsat.model.syntax import Model, Step
+
+_CHOOSY = 40  # events; up to here, it is worth looking through every view for the best cycle
 
 Grounds = frozenset[Question]
 """The questions whose assumed answers something rests on."""
@@ -43,9 +46,10 @@ class Case:
         closing: the last round's inferences that lie on a cycle. If there are any, it ends there.
     """
 
-    def __init__(self, facts: Facts, model: Model) -> None:
+    def __init__(self, facts: Facts, model: Model, budget: Budget) -> None:
         self.facts = facts
         self.model = model
+        self.budget = budget
         self.members = facts.views(model)
         self.answers: dict[Question, int] = {}
         self.sources: dict[int, int] = {}
@@ -102,10 +106,14 @@ class Case:
         if follows_sources or not self.relations:
             threads = {view.thread_of for view in self.members}
             self.relations = {t: Relations(self.facts, self.sources, t) for t in threads}
-        self.given = {view: self._given(view) for view in self.members}
-        for view, given in self.given.items():
+        self.given = {}
+        for view in self.members:
+            self.budget.tick()
+            given = self.given[view] = self._given(view)
             known = self.order.get(view, given)
             self.order[view] = close([a | b for a, b in zip(given, known, strict=True)])
+            if self.facts.size > _CHOOSY and any(self.cycles()):
+                break
 
     def learn(self, inferences: list[Inference]) -> None:
         self.round += 1
@@ -116,6 +124,7 @@ class Case:
             return
         for inference in inferences:
             if not self.holds(*inference.pair):
+                self.budget.tick()
                 self._extend_order(*inference.pair)
         self.closing = [each for each in inferences if self._closes_a_cycle(*each.pair)]
 

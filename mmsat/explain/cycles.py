@@ -4,7 +4,6 @@ from collections import defaultdict
 from heapq import heappop, heappush
 from itertools import islice, pairwise
 
-from mmsat.budget import Budget
 from mmsat.explain.case import Case, Grounds, Pair
 from mmsat.explain.proof import Chain, Edge, Hop, Question, Reason, Topic, ViewId
 from mmsat.kinds import INITIAL, WRITE
@@ -18,8 +17,8 @@ _OLDER = 12
 _PER_ROUND = 12
 
 
-def shortest_cycle(case: Case, budget: Budget) -> tuple[Chain, Grounds]:
-    tracer = _Tracer(case, budget)
+def shortest_cycle(case: Case) -> tuple[Chain, Grounds]:
+    tracer = _Tracer(case)
     # A new cycle passes through the last round's edges, which mostly share a read or a source.
     hubs = (
         (view, before if reason is Reason.OVERWRITTEN else after)
@@ -34,9 +33,8 @@ def shortest_cycle(case: Case, budget: Budget) -> tuple[Chain, Grounds]:
 class _Tracer:
     """An argument for an edge may use only what was inferred in earlier rounds."""
 
-    def __init__(self, case: Case, budget: Budget) -> None:
+    def __init__(self, case: Case) -> None:
         self.case = case
-        self.budget = budget
         self.grounds: set[Question] = set()
         self.inferred: dict[tuple[ViewId, int], list[tuple[int, float, int]]] = defaultdict(list)
         rounds = sorted({found for found, each in case.inferred.values() if each.premise})
@@ -50,7 +48,7 @@ class _Tracer:
 
     def route(self, pair: Pair, now: int) -> tuple[float, list[int]]:
         """The cost and the events of the cheapest way from `before` to `after`."""
-        self.budget.tick()
+        self.case.budget.tick()
         view, start, goal = pair
         facts, given = self.case.facts, self.case.given[view]
         queue, settled, reached = [(0.0, [start])], set(), 0

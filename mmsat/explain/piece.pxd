@@ -27,6 +27,8 @@ cdef class Piece:
     cpdef list events(self)
     @cython.locals(item=int)
     cpdef Trace subtrace(self)
+    @cython.locals(item=int, repeats=int)
+    cpdef bint repeats_more_than(self, int limit) except -1
     @cython.locals(item=int, passed=Py_ssize_t)
     cpdef Piece without(self, list dropped)
 

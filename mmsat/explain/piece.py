@@ -44,6 +44,18 @@ class Piece:
     def relaxing(self, events: Iterable[int]) -> "Piece":
         return Piece(self.trace, self.items, self.relaxed.union(events))
 
+    def repeats_more_than(self, limit: int) -> bool:
+        """Whether more than `limit` of its writes store a value that another stores there too."""
+        trace, repeats = self.trace, 0
+        written = _Pairs(len(self.items), False)
+        for item in self.items:
+            if item < trace.size and trace.kind[item] & WRITE:
+                repeats += written.has(trace.location[item], trace.stored[item])
+                written.add(trace.location[item], trace.stored[item])
+                if repeats > limit:
+                    return True
+        return False
+
     def without(self, dropped: list[int]) -> "Piece":
         """What is left once the items `dropped`, ascending, are gone with all that needs them."""
         trace = self.trace

@@ -47,7 +47,7 @@ class _Prover:
         self.splits = 0
 
     def prove(self, model: Model) -> Proof:
-        case = Case(self.facts, model)
+        case = Case(self.facts, model, self.budget)
         return self._argue(case, self._settle(case))[0]
 
     def _settle(self, case: Case) -> bool:
@@ -60,7 +60,7 @@ class _Prover:
 
     def _argue(self, case: Case, refuted: bool) -> tuple[Proof, Grounds]:
         if refuted:
-            return shortest_cycle(case, self.budget)
+            return shortest_cycle(case)
         self.splits += 1
         if self.splits > MAX_SPLITS or self.choices > MAX_SOURCES:
             raise UndecidedError("no short proof")

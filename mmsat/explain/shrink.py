@@ -17,10 +17,11 @@ from mmsat.trace import Trace
 
 # Leaving events out can make a trace far harder, so one trial gets only this share of the time.
 _TRIAL_SHARE = 0.25
-# Where values repeat, no small core may exist. So a piece longer than `_LONG` has to halve
+# Where values repeat, no small core may exist. So a long piece with many repeats has to halve
 # within this share of the time, and as much again for each million items.
 _PATIENCE_SHARE = 0.05
 _LONG = 200
+_REPEATS = 50
 # Around a core that is not short, a region grows by `_REACH` events of each thread at a time.
 _SHORTEST, _SHORT = 4, 6
 _REACH = 4
@@ -106,11 +107,12 @@ class Shrinker:
 
     def _pace(self, piece: Piece) -> None:
         length = len(piece.items)
-        if length <= _LONG:
-            self.deadline, self.length = self.last_deadline, 0
-        elif not self.length or length <= self.length // 2:
+        if length > _LONG and self.length // 2 < length <= self.length:
+            return
+        self.deadline, self.length = self.last_deadline, length
+        if length > _LONG and piece.repeats_more_than(_REPEATS):
             patience = self.seconds * _PATIENCE_SHARE * (1 + length / 1e6)
-            self.deadline, self.length = min(monotonic() + patience, self.last_deadline), length
+            self.deadline = min(monotonic() + patience, self.last_deadline)
 
     def _drop_groups(self, piece: Piece, column: Ints) -> Piece:
         """Try to do without each thread, or each location; the least used first."""

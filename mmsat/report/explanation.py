@@ -1,6 +1,6 @@
 """Why a trace is inconsistent: its core and the proof, as JSON and as text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mmsat.budget import Budget
 from mmsat.evidence import Conflict
 from mmsat.explain.core import find_core
-from mmsat.explain.proof import Chain, LostUpdate, Proof, Split, WakeCount
+from mmsat.explain.proof import LostUpdate, Proof, WakeCount
 from mmsat.explain.prover import MAX_EVENTS, prove
 from mmsat.formats import writer
 from mmsat.kinds import INITIAL
@@ -95,16 +95,17 @@ class Explanation:
         if not self._is_long():
             return None
         size = f"The core has {len(self.core.lines):,} lines"
-        return f"{size}. The search failed at these:" if self._is_stuck() else f"{size}, such as:"
+        if self.proof:
+            return f"{size}, such as:"
+        return f"{size}. The search failed at these:" if self._excerpt() else f"{size}."
 
     def rows(self) -> list[Row]:
         """The core's lines: initial values, events, pins and final values."""
         whole, part = self.whole, self.core.trace
         if self._is_long():
-            events = self.core.suspects if self._is_stuck() else self._sample()
             return [
                 Row(_line(whole.line[event]), writer.event_text(whole, event))
-                for event in sorted(events, key=whole.line.__getitem__)
+                for event in sorted(self._excerpt(), key=whole.line.__getitem__)
             ]
         labels = event_labels(part)
         rows = [
@@ -125,23 +126,20 @@ class Explanation:
         return rows
 
     def _is_long(self) -> bool:
-        """Only an argument about order has a use for many lines."""
-        limit = MAX_ROWS if isinstance(self.proof, Chain | Split) else _GLANCE
-        return self.core.trace.size > limit
+        """A count has no use for many lines."""
+        counted = isinstance(self.proof, LostUpdate | WakeCount)
+        return self.core.trace.size > (_GLANCE if counted else MAX_ROWS)
 
-    def _is_stuck(self) -> bool:
-        return not self.proof and 0 < len(self.core.suspects) <= MAX_ROWS
-
-    def _sample(self) -> list[int]:
-        """A few events of a long core, from both sides of a count."""
+    def _excerpt(self) -> Collection[int]:
+        """The events of the whole trace that stand for a long core."""
         match self.proof:
+            case None:
+                return self.core.suspects if len(self.core.suspects) <= _GLANCE else ()
             case LostUpdate(these, those) | WakeCount(these, those):
                 places = {*these[:_SAMPLE], *those[:_SAMPLE]} - {INITIAL}
-            case Chain() | Split():
-                places = set(range(MAX_ROWS))
+                return [self.core.events[place] for place in places]
             case _:
-                places = set(range(2 * _SAMPLE))
-        return [self.core.events[place] for place in places]
+                return self.core.events[:MAX_ROWS]
 
 
 def _line(number: int | str) -> str:
