@@ -48,8 +48,9 @@ class Explanation:
 
     @cached_property
     def proof(self) -> Proof | None:
-        if self.core.trace.size == self.whole.size > MAX_EVENTS:
-            return None  # a count would have shown where to cut
+        uncut = self.core.trace.size == self.whole.size > MAX_EVENTS
+        if uncut and len(self.core.suspects) <= _GLANCE:
+            return None  # only a count could do, and the backend would have named its events
         return prove(self.core.trace, self.model, Budget(self.seconds * _PROVING_SHARE))
 
     def proof_json(self) -> dict[str, Any] | None:
@@ -74,10 +75,10 @@ class Explanation:
         lines = [f"{label:<{digits}}  {text}{note and f'  ({note})'}" for label, text, note in rows]
         if heading := self.excerpt_heading():
             lines.insert(0, heading)
-        lines += islice(_indented(self.argument(), ""), MAX_SENTENCES + 1)
-        if len(lines) - len(rows) - bool(heading) > MAX_SENTENCES:
-            lines[-1] = PROOF_GOES_ON
-        return [printable(line) for line in lines + self.remarks()]
+        told = list(islice(_indented(self.argument(), ""), MAX_SENTENCES + 1))
+        if len(told) > MAX_SENTENCES:
+            told[-1] = PROOF_GOES_ON
+        return [printable(line) for line in lines + told + self.remarks()]
 
     def argument(self) -> list[Sentence]:
         return [Narrator(self.core.trace, self.model).tell(self.proof)] if self.proof else []

@@ -19,7 +19,7 @@ from mmsat.explain.proof import (
     WokeTooMany,
 )
 from mmsat.formats.writer import value_text
-from mmsat.kinds import INITIAL
+from mmsat.kinds import INITIAL, WRITE
 from mmsat.model.syntax import Step
 from mmsat.report.phrases import Phrases, Sentence
 
@@ -51,7 +51,8 @@ class Narrator(Phrases):
             case Split():
                 return self._split(proof)
             case Unwritten(read):
-                return Sentence(f"{self.names[read]} read {self.seen(read)}, which nobody wrote.")
+                nobody = "nobody else" if self.trace.kind[read] & WRITE else "nobody"
+                return Sentence(f"{self.names[read]} read {self.seen(read)}, which {nobody} wrote.")
             case UnwrittenFinal(final):
                 return Sentence(f"the trace ends with {self._final(final)}, which nobody wrote.")
             case LostUpdate():
