@@ -10,6 +10,7 @@ import z3
 from mmsat.backends import Backend
 from mmsat.backends.formula.encoding import Formula
 from mmsat.backends.formula.smtlib import Script
+from mmsat.backends.solvers import require_room
 from mmsat.budget import Budget
 from mmsat.errors import InputError, UndecidedError
 from mmsat.evidence import Conflict, Witness
@@ -18,6 +19,8 @@ from mmsat.trace import Trace
 
 _POLL_SECONDS = 0.02
 _PATIENCE_SECONDS = 0.5
+_BYTES_TO_START = 100_000_000  # a context, and a thread with its stack and heap
+_BYTES_PER_CHARACTER = 20
 
 # A context costs more than a small check, and serves one thread at a time.
 _idle_contexts: SimpleQueue[z3.Context] = SimpleQueue()
@@ -42,6 +45,7 @@ def _decide(trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
 
 def _solve(assertions: str, budget: Budget) -> str | None:
     """A model, if there is one. Z3 works on another thread, so this one can see Ctrl-C."""
+    require_room(_BYTES_TO_START + _BYTES_PER_CHARACTER * len(assertions))
     try:
         context = _idle_contexts.get_nowait()
     except Empty:

@@ -5,6 +5,7 @@ out of the solver, which leaves SIGINT blocked and the heap in any state, and it
 as long to import. Here a search runs in short slices, and Python handles signals between them.
 """
 
+import mmap
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from functools import cache
@@ -33,32 +34,31 @@ class Kind(NamedTuple):
     prefix: str  # of its functions in the extension module
     lineage: Lineage
     proves: bool = False  # can write a DRUP proof as text
+    resumable: bool = True  # stops soon after some conflicts, and goes on from there
+    disabled: tuple[str, ...] = ()  # options to switch off
 
     @property
     def incremental(self) -> bool:
         return self.lineage is not Lineage.KISSAT
-
-    @property
-    def resumable(self) -> bool:
-        """Whether it can stop after some conflicts, and go on from there."""
-        return self.lineage not in (Lineage.KISSAT, Lineage.LINGELING)
 
 
 SOLVERS = {
     "cadical103": Kind("cadical103", Lineage.CADICAL),
     "cadical153": Kind("cadical153", Lineage.CADICAL),
     "cadical195": Kind("cadical195", Lineage.CADICAL),
-    "cadical300": Kind("cadical300", Lineage.CADICAL),
+    # Factoring makes variables of its own, and reading a model that has some aborts the process.
+    # Its preprocessing heeds no limit on conflicts.
+    "cadical300": Kind("cadical300", Lineage.CADICAL, disabled=("factor", "preprocesslight")),
     "ergo": Kind("ergo", Lineage.ERGO),
     "gluecard3": Kind("gluecard3", Lineage.MINISAT, proves=True),
     "gluecard4": Kind("gluecard41", Lineage.MINISAT, proves=True),
     "glucose3": Kind("glucose3", Lineage.MINISAT, proves=True),
     "glucose4": Kind("glucose41", Lineage.MINISAT, proves=True),
     "glucose42": Kind("glucose421", Lineage.MINISAT, proves=True),
-    "kissat404": Kind("kissat404", Lineage.KISSAT),
-    "lingeling": Kind("lingeling", Lineage.LINGELING),
+    "kissat404": Kind("kissat404", Lineage.KISSAT, resumable=False),
+    "lingeling": Kind("lingeling", Lineage.LINGELING, resumable=False),
     "maplechrono": Kind("maplechrono", Lineage.MINISAT),
-    "maplecm": Kind("maplecm", Lineage.MINISAT),
+    "maplecm": Kind("maplecm", Lineage.MINISAT, resumable=False),  # simplifies for seconds first
     "maplesat": Kind("maplesat", Lineage.MINISAT),
     "mergesat3": Kind("mergesat3", Lineage.MINISAT),
     "minicard": Kind("minicard", Lineage.MINISAT),
@@ -69,7 +69,9 @@ DEFAULT_SOLVER = "glucose4"
 
 _SLICE_SECONDS = 0.1
 _FIRST_SLICE_CONFLICTS = 100
+_NO_LIMIT = -1
 _CLAUSES_PER_TICK = 10_000
+_BYTES_PER_CLAUSE = 150
 _INSTANT_CLAUSES = 200  # no formula this small keeps a solver for long
 
 
@@ -81,6 +83,14 @@ def solver_name(name: str | None, incremental: bool) -> str:
         return key
     found = "is not incremental, which this backend needs" if key in SOLVERS else "is unknown"
     raise InputError(f"the solver {name!r} {found}; expected one of: {', '.join(names)}")
+
+
+def require_room(size: int) -> None:
+    """Raise `MemoryError` unless so many bytes are free: a solver that runs out may abort."""
+    try:
+        mmap.mmap(-1, size, access=mmap.ACCESS_COPY).close()
+    except OSError as error:
+        raise MemoryError from error
 
 
 class Solver:
@@ -108,6 +118,7 @@ class Solver:
             add(clause)
             if not count % _CLAUSES_PER_TICK:
                 self._budget.tick()
+                require_room(count * _BYTES_PER_CLAUSE)
 
     def prefer(self, literals: Iterable[int]) -> None:
         """Try these values first. It is a hint, which some solvers ignore."""
@@ -148,8 +159,11 @@ class _Native:
 
     def __init__(self, name: str, proof: IO[bytes] | None = None) -> None:
         self.lineage = SOLVERS[name].lineage
+        self.resumable = SOLVERS[name].resumable
         self.call = _functions(name)
         self.handle = self.call.new()
+        for option in SOLVERS[name].disabled:
+            self.call.set(self.handle, option, 0)
         self.proof = self.call.tracepr(self.handle, proof) if proof else None
         self.empty = True
 
@@ -177,7 +191,7 @@ class _Native:
     def solve(self, assumptions: list[int], budget: Budget) -> _Answer:
         if self.empty and not assumptions:
             return _Answer(True, [])  # MapleSAT would crash
-        conflicts = _FIRST_SLICE_CONFLICTS
+        conflicts = _FIRST_SLICE_CONFLICTS if self.resumable else _NO_LIMIT
         start = monotonic()
         while (satisfiable := self._slice(assumptions, conflicts)) is None:
             budget.tick()

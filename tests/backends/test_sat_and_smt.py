@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -81,3 +83,18 @@ def test_threads_check_side_by_side_in_silence(backend, capfd):
 def test_smt_points_to_the_backend_for_other_solvers():
     with pytest.raises(InputError, match="smtlib:COMMAND"):
         find_backend("smt:cvc5")
+
+
+def test_cadical_s_own_variables_stay_out_of_the_model():
+    text = simulate("sc", Shape(ops=150, values=4, seed=1))
+    assert decision(text, "sc", "sat:cadical300").verdict == "consistent"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to a size")
+@pytest.mark.parametrize("backend", ["sat:cadical195", "smt"])
+def test_a_formula_past_the_memory_limit_is_unknown_and_no_abort(backend):
+    text = simulate("sc", Shape(ops=290, locations=2, values=4))
+    check = [sys.executable, "-m", "mmsat", "check", "-", "--backend", backend]
+    command = ["sh", "-c", 'ulimit -d 100000 && exec "$@"', "sh", *check]
+    done = subprocess.run(command, input=text, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.split(": ")[-1]) == (3, "out of memory\n")
