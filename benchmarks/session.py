@@ -61,7 +61,7 @@ class Session:
     _measured: dict[tuple[str, ...], Run] = field(default_factory=dict)
 
     def scaled(self, ops: int) -> int:
-        return max(round(ops * self.scale), 200)
+        return max(round(ops * self.scale), min(ops, 200))
 
     def trace(self, machine: str, ops: int = MILLION, **shape: float) -> Path:
         """What `mmsat generate` prints; on 16 threads and 16 locations unless told otherwise."""

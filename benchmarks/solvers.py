@@ -18,9 +18,9 @@ def lazy_solvers(session: Session) -> str:
     cases = [
         _simulated(session, "sc", 100_000, threads=64, locations=256),
         _simulated(session, "pc", 10_000, threads=32, locations=64),
-        _simulated(session, "causal", 300, threads=4, locations=4, values=4),
-        _simulated(session, "ra", 300, threads=4, locations=4, values=4),
-        *(case for case in three_sat(session.seed) if case.size in (6, 8)),
+        _simulated(session, "causal", 100, threads=4, locations=4, values=4),
+        _simulated(session, "gpo+gdo", 200, threads=4, locations=4, values=4),
+        *(case for case in three_sat(session.seed) if case.size == 8),
     ]
     return _compare(session, "lazy-solvers", cases, ["lazy:all"])
 
@@ -29,7 +29,7 @@ def sat_solvers(session: Session) -> str:
     """PySAT's solvers under sat"""
     cases = [
         _simulated(session, "tso", 400, threads=8, locations=4),
-        _simulated(session, "sc", 120, threads=4, locations=4, values=4),
+        _simulated(session, "sc", 160, threads=4, locations=2, values=4),
         _simulated(session, "causal", 100, threads=4, locations=4, values=4),
         *(case for case in three_sat(session.seed) if case.size == 4),
     ]
