@@ -33,7 +33,7 @@ def find_inputs(paths: Iterable[PathLike]) -> Inputs:
             continue
         before = len(inputs.files)
         for file in _walk(path, frozenset()):
-            if isinstance(file, InputError) or _has_known_extension(file):
+            if isinstance(file, InputError) or has_trace_extension(file):
                 inputs.files.append(file)
             else:
                 inputs.skipped.append(file)
@@ -63,5 +63,5 @@ def _walk(directory: str, above: frozenset[str]) -> Iterator[str | InputError]:
             yield entry.path
 
 
-def _has_known_extension(file: str) -> bool:
+def has_trace_extension(file: str) -> bool:
     return file.lower().removesuffix(".gz").endswith(tuple(EXTENSIONS))

@@ -6,6 +6,8 @@ from mmsat.campaign.running import Finding
 
 Report = Callable[[Sequence[Finding]], str]
 
+CORE_MARK = "# Written by mmsat --core\n"
+
 
 def html_report(findings: Sequence[Finding]) -> str:
     from mmsat.report.html import notice, page
@@ -15,8 +17,8 @@ def html_report(findings: Sequence[Finding]) -> str:
 
 def core_batch(findings: Sequence[Finding]) -> str:
     """Trace text with the core of each inconsistent verdict."""
-    cores = [core.rstrip() for finding in findings for core in finding.outcome.cores]
-    return "\ncheck\n".join(cores or ["# No verdict was inconsistent, so there is no core."]) + "\n"
+    cores = [f"{core.rstrip()}\ncheck\n" for finding in findings for core in finding.outcome.cores]
+    return "".join(cores or ["# No verdict was inconsistent, so there is no core.\n"]) + CORE_MARK
 
 
 def junit_report(findings: Sequence[Finding]) -> str:

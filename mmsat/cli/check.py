@@ -9,15 +9,16 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from mmsat.backends import DEFAULT_BACKEND
-from mmsat.campaign.inputs import Inputs, find_inputs
+from mmsat.campaign.inputs import Inputs, find_inputs, has_trace_extension
 from mmsat.campaign.plan import Plan
-from mmsat.campaign.reports import Report, core_batch, html_report, junit_report
+from mmsat.campaign.reports import CORE_MARK, Report, core_batch, html_report, junit_report
 from mmsat.campaign.running import findings, validate
 from mmsat.cli.files import whole_file
 from mmsat.cli.options import Format
 from mmsat.cli.printer import Printer
 from mmsat.cli.progress import ProgressBar
 from mmsat.errors import InputError
+from mmsat.formats.files import size_of
 from mmsat.model.catalogue import load_model
 
 
@@ -104,7 +105,16 @@ def _protect(inputs: Inputs, outputs: list[Path]) -> None:
     for path in outputs:
         if (real := os.path.realpath(path)) in taken:
             raise InputError("this would overwrite an input or another report", str(path))
+        # `--html *.trace`, typed as if that were a flag, would take the first trace for the report.
+        if _is_users_trace(path):
+            raise InputError("this would overwrite a trace; name another file", str(path))
         taken.add(real)
+
+
+def _is_users_trace(path: Path) -> bool:
+    if not has_trace_extension(path.name) or not size_of(str(path)):
+        return False
+    return not path.read_text(encoding="utf-8", errors="replace").endswith(CORE_MARK)
 
 
 def _run(

@@ -157,8 +157,15 @@ def test_written_cores_are_inconsistent_traces():
 
 
 def test_an_earlier_core_does_not_outlive_a_passing_run():
-    command("check", write("a.trace", PLAIN), "--core", write("core.trace", BUFFERED))
+    for text in BUFFERED, PLAIN:
+        command("check", write("a.trace", text), "--core", "core.trace")
     assert Path("core.trace").read_text().startswith("# No verdict was inconsistent")
+
+
+@pytest.mark.parametrize("option", ["--html", "--junit", "--core"])
+def test_a_forgotten_report_name_costs_no_trace(option):
+    ending = command("check", option, write("a.trace", PLAIN), write("b.trace", BUFFERED))
+    assert (ending.status, Path("a.trace").read_text()) == (2, PLAIN)
 
 
 def test_the_html_report_holds_every_trace_as_text():
