@@ -5,14 +5,14 @@ from mmsat.buffers cimport Stack
 from mmsat.trace cimport Trace
 from mmsat.views.graph cimport Graph
 
-cdef int WRITE, WAITING, PLACED, EVERY_SORT
+cdef int NONE, UNDECIDED, WRITE, WAITING, PLACED, EVERY_SORT
 
 @cython.final
 cdef class Lane:
     cdef Trace trace
     cdef Graph graph
     cdef WriteOrder order
-    cdef int number, thread, peak_rank
+    cdef int number, thread, first_passed
     cdef unsigned char[::1] state
     cdef int[::1] current
     cdef Stack trail, peaks
@@ -20,5 +20,8 @@ cdef class Lane:
     cdef void _leave_out_others(self) noexcept nogil
     cdef int place(self, int node) except -1 nogil
     cdef int place_head(self, int head) except -1 nogil
+    cdef int pass_over(self, int write) except -1 nogil
+    cdef inline int _last_peak(self) noexcept nogil
+    cdef inline int _peak_rank(self) noexcept nogil
     cdef void undo(self, int rank) noexcept nogil
     cdef int[::1] events(self)

@@ -1,10 +1,10 @@
 """One view's schedule: the nodes placed so far, and what each location holds after them."""
 
 from mmsat import buffers
-from mmsat.backends.lazy.codes import PLACED, WAITING
+from mmsat.backends.lazy.codes import PLACED, UNDECIDED, WAITING
 from mmsat.backends.lazy.write_order import WriteOrder
 from mmsat.buffers import Ints, Stack
-from mmsat.kinds import WRITE
+from mmsat.kinds import NONE, WRITE
 from mmsat.model.syntax import EVERY_EVENT
 from mmsat.trace import Trace
 from mmsat.views.graph import Graph
@@ -18,7 +18,7 @@ class Lane:
     Attributes:
         state: by node, WAITING, PLACING or PLACED.
         current: by location, the slot of its last placed write.
-        trail: the placed nodes, in order.
+        trail: the placed nodes, in order; `~write` for one that was passed over.
         peaks: where in the trail each head stands that was decided after all the heads before it.
         next: another lane that must agree with this one.
     """
@@ -32,7 +32,7 @@ class Lane:
         self.current = buffers.ints(self.trace.location_count, 0)
         self.trail = Stack(graph.size)
         self.peaks = Stack(self.trace.size)
-        self.peak_rank = -1
+        self.first_passed = UNDECIDED
         self.number = 0
         self.next: Lane | None = None
         for location in range(self.trace.location_count):
@@ -53,29 +53,35 @@ class Lane:
         return self.trail.push(node)
 
     def place_head(self, head: int) -> int:
-        rank = self.order.rank(head)
-        if rank > self.peak_rank:
-            self.peak_rank = rank
+        if self.order.rank(head) > self._peak_rank():
             self.peaks.push(self.trail.size)
         return self.place(head)
 
+    def pass_over(self, write: int) -> int:
+        """Let nothing wait for a write that belongs further back, until the next undo."""
+        self.state[write] = PLACED
+        self.first_passed = min(self.first_passed, self.trail.size)
+        return self.trail.push(~write)
+
     def undo(self, rank: int) -> None:
-        """Take back every head whose decision is `rank` or later, and all placed after one."""
-        keep = self.trail.size
-        while self.peak_rank >= rank:
-            keep = self.peaks.pop()
-            self.peak_rank = -1
-            if self.peaks.size:
-                self.peak_rank = self.order.rank(
-                    self.trail.items[self.peaks.items[self.peaks.size - 1]]
-                )
+        """Go back to before every write passed over, and every head decided at `rank` or later."""
+        keep = min(self.trail.size, self.first_passed)
+        self.first_passed = UNDECIDED
+        while self._last_peak() >= keep or self._peak_rank() >= rank:
+            keep = min(keep, self.peaks.pop())
         while self.trail.size > keep:
             node = self.trail.pop()
-            self.state[node] = WAITING
-            if node < self.trace.size and self.trace.kind[node] & WRITE:
+            self.state[node if node >= 0 else ~node] = WAITING
+            if 0 <= node < self.trace.size and self.trace.kind[node] & WRITE:
                 self.current[self.trace.location[node]] = self.order.displaced[node]
         if self.next is not None:
             self.next.undo(rank)
+
+    def _last_peak(self) -> int:
+        return self.peaks.items[self.peaks.size - 1] if self.peaks.size else NONE
+
+    def _peak_rank(self) -> int:
+        return self.order.rank(self.trail.items[self._last_peak()]) if self.peaks.size else NONE
 
     def events(self) -> Ints:
         """The placed events, in order."""

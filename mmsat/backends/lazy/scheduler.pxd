@@ -9,7 +9,7 @@ from mmsat.trace cimport Trace
 from mmsat.views.blocks cimport Blocks
 
 cdef int NONE, UNDECIDED, WAITING, PLACING, PLACED, DONE, PAUSED, REPAIRED, TANGLED
-cdef int _STEPS_BETWEEN_PAUSES
+cdef int _TOO_LATE, _STEPS_BETWEEN_PAUSES
 
 @cython.final
 cdef class Scheduler:
@@ -22,25 +22,30 @@ cdef class Scheduler:
     cdef list lanes
     cdef Lane first_lane
     cdef int[::1] nodes, edges, causes, readers, shortcuts
-    cdef int goal, goal_count
+    cdef int sound_goal, sound_decisions, goal, goal_count
     cdef long long steps
     @cython.locals(lane=Lane, number=int)
     cdef int _link_lanes(self) except -1
     cdef int advance(self) except -1 nogil
+    @cython.locals(is_due=bint)
+    cdef inline void _undo_when_due(self) noexcept nogil
     cdef inline int _goal_event(self) noexcept nogil
     cdef int _place_in_all(self, Lane lane, int event) except -1 nogil
     @cython.locals(is_head=bint)
     cdef int _place(self, Lane lane, int event) except -1 nogil
     cdef inline bint _is_head(self, int node) noexcept nogil
     cdef inline void _enter(self, Lane lane, int top, int node) noexcept nogil
+    cdef bint _follows_one_passed_over(self, Lane lane, int node) noexcept nogil
+    @cython.locals(strays=bint)
     cdef inline int _commit(self, Lane lane, int node, bint is_head) except -1 nogil
     cdef inline int _awaited_by_edge(self, Lane lane, int top) noexcept nogil
-    @cython.locals(resumed=bint)
     cdef int _awaited_by_order(self, Lane lane, int top) noexcept nogil
+    @cython.locals(resumed=bint)
+    cdef inline bint _waits_for_reader(self, Lane lane, int top, int slot) noexcept nogil
+    cdef inline int _decided_before(self, Lane lane, int head, int slot) noexcept nogil
+    cdef inline bint _belongs_before(self, int head, int slot) noexcept nogil
     cdef inline int _assigned_before(self, Lane lane, int head) noexcept nogil
     cdef int _rival(self, Lane lane, int head) noexcept nogil
     @cython.locals(at=int, has_member=bint)
     cdef int _learn(self, Lane lane, int top, int first) except -1 nogil
     cdef int _find_shortcuts(self, int top, int first) noexcept nogil
-    @cython.locals(location=int, write=int)
-    cdef int end_with_finals(self) except -1

@@ -22,6 +22,7 @@ from mmsat.views.blocks import Blocks
 from mmsat.views.graph import Graph
 
 _STEPS_BETWEEN_PAUSES = 1 << 17
+_TOO_LATE = -2  # in place of what a head waits for: it belongs before a block that is placed
 
 
 class Scheduler:
@@ -32,6 +33,7 @@ class Scheduler:
     Attributes:
         goal: the index of the goal at hand. After the goals of the guess comes every event.
         steps: the work done so far.
+        sound_goal, sound_decisions: how far the schedule had come when it last kept the assignment.
         nodes: the search's stack of nodes, each of which waits for the next.
         edges: for each of them, the next of its edges to look at.
         causes: the write whose place before it makes it wait, or NONE if an edge does.
@@ -44,7 +46,7 @@ class Scheduler:
         self.trace = trace
         self.blocks = blocks
         self.guess = guess
-        self.goal = self.steps = 0
+        self.goal = self.steps = self.sound_goal = self.sound_decisions = 0
         self.goal_count = len(self.guess.goals) + self.trace.size
         self.order = WriteOrder(trace)
         self.formula = Formula(self.order, guess)
@@ -71,10 +73,7 @@ class Scheduler:
         """Schedule for a millisecond or so, and say how that ended."""
         pause = self.steps + _STEPS_BETWEEN_PAUSES
         while self.steps < pause:
-            if self.formula.contradicted != UNDECIDED:
-                self.first_lane.undo(self.formula.contradicted)
-                self.goal = self.order.undo(self.formula.contradicted)
-                self.formula.contradicted = UNDECIDED
+            self._undo_when_due()
             if self.goal == self.goal_count:
                 return DONE
             ending = self._place_in_all(self.first_lane, self._goal_event())
@@ -83,6 +82,19 @@ class Scheduler:
             elif ending != REPAIRED:
                 return ending
         return PAUSED
+
+    def _undo_when_due(self) -> None:
+        """Go on for as far as the undo will go back, so that one undo serves many conflicts."""
+        rank = self.formula.contradicted
+        if rank != UNDECIDED:
+            is_due = self.goal - self.sound_goal >= self.sound_decisions - rank
+            if not is_due and self.goal < self.goal_count:
+                return
+            self.first_lane.undo(rank)
+            self.goal = self.order.undo(rank)
+            self.formula.contradicted = UNDECIDED
+        self.sound_goal = self.goal
+        self.sound_decisions = self.order.decided.size
 
     def _goal_event(self) -> int:
         rest = self.goal - len(self.guess.goals)
@@ -108,6 +120,9 @@ class Scheduler:
             if awaited == NONE:
                 self._commit(lane, node, is_head)
                 top -= 1
+            elif awaited == _TOO_LATE:
+                lane.pass_over(node)
+                top -= 1
             elif lane.state[awaited] == PLACING:
                 return self._learn(lane, top, awaited)
             else:
@@ -126,10 +141,17 @@ class Scheduler:
 
     def _commit(self, lane: Lane, node: int, is_head: bool) -> int:
         if not is_head:
-            return lane.place(node)
+            strays = lane.first_passed != UNDECIDED and self._follows_one_passed_over(lane, node)
+            return lane.pass_over(node) if strays else lane.place(node)
         if self.order.rank(node) == UNDECIDED:
             self.order.decide(lane.current[self.trace.location[node]], node, self.goal)
         return lane.place_head(node)
+
+    def _follows_one_passed_over(self, lane: Lane, node: int) -> bool:
+        if node >= self.trace.size or self.blocks.head[node] == NONE:
+            return False
+        source = self.blocks.sources[node]
+        return source >= 0 and source != lane.current[self.trace.location[node]]
 
     def _awaited_by_edge(self, lane: Lane, top: int) -> int:
         node = self.nodes[top]
@@ -153,18 +175,39 @@ class Scheduler:
             earlier = self._rival(lane, head)
         if earlier == NONE:
             slot = lane.current[self.trace.location[head]]
-            resumed = self.readers[top] != NONE and self.causes[top] == slot
-            reader = self.readers[top] if resumed else self.blocks.first_reader[slot]
-            while reader != NONE and lane.state[reader] == PLACED:
-                reader = self.blocks.next_reader[reader]
-            if reader != NONE:
-                self.causes[top] = slot
-                self.readers[top] = reader
-                return reader
-            earlier = self.order.following(slot)  # as a lane that agrees has already decided
+            if self._belongs_before(head, slot):
+                return _TOO_LATE
+            if self._waits_for_reader(lane, top, slot):
+                return self.readers[top]
+            earlier = self._decided_before(lane, head, slot)
         self.causes[top] = earlier
         self.readers[top] = NONE
-        return NONE if earlier == head else earlier
+        return earlier
+
+    def _waits_for_reader(self, lane: Lane, top: int, slot: int) -> bool:
+        resumed = self.readers[top] != NONE and self.causes[top] == slot
+        reader = self.readers[top] if resumed else self.blocks.first_reader[slot]
+        while reader != NONE and lane.state[reader] == PLACED:
+            reader = self.blocks.next_reader[reader]
+        self.causes[top] = slot
+        self.readers[top] = reader
+        return reader != NONE
+
+    def _decided_before(self, lane: Lane, head: int, slot: int) -> int:
+        """The head that a lane which must agree has put after `slot`, unless that is `head`."""
+        following = self.order.following(slot)
+        if following == NONE:
+            return NONE if self.order.rank(head) == UNDECIDED else _TOO_LATE
+        if lane.state[following] == PLACED or self._belongs_before(head, following):
+            return _TOO_LATE
+        return NONE if following == head else following
+
+    def _belongs_before(self, head: int, slot: int) -> bool:
+        """Whether the assignment puts `head` before the block of `slot`, against the schedule."""
+        if self.formula.contradicted == UNDECIDED or slot >= self.trace.size:
+            return False
+        literal = self.formula.literal(head, self.blocks.head[slot])
+        return literal != NONE and self.formula.holds.items[literal] != 0
 
     def _assigned_before(self, lane: Lane, head: int) -> int:
         literal = self.formula.first_into(head)
@@ -197,7 +240,9 @@ class Scheduler:
             node = self.nodes[at]
             has_member |= node < self.trace.size
             if self._is_head(node):
-                at = max(at, self.shortcuts[self.trace.location[node]])
+                shortcut = self.shortcuts[self.trace.location[node]]
+                if shortcut > at and not self._belongs_before(node, self.causes[shortcut]):
+                    at = shortcut
             self.cycles.link(node, self.causes[at])
             if self.causes[at] != NONE:
                 self.formula.deny(self.blocks.head[self.causes[at]], node)
@@ -220,22 +265,3 @@ class Scheduler:
                 location = self.trace.location[self.nodes[at]]
                 self.shortcuts[location] = max(self.shortcuts[location], at)
         return at
-
-    def end_with_finals(self) -> int:
-        """After the last goal, demand a better last block wherever the final value is wrong."""
-        ending = DONE
-        for location, writes in self.blocks.final_writes.items():
-            last = self.first_lane.current[location]
-            if last >= self.trace.size or last in writes:
-                continue
-            self.cycles.begin(NONE)
-            self.cycles.link(last, NONE)
-            for write in writes:
-                self.cycles.link(write, self.blocks.successor[write])
-                head = self.blocks.head[write]
-                if self.blocks.successor[write] == NONE and self.blocks.starts_block(head):
-                    self.formula.deny(head, self.blocks.head[last])
-            ending = self.formula.close_clause()
-            if ending != REPAIRED:
-                return ending
-        return DONE if ending == DONE else PAUSED

@@ -3,7 +3,7 @@ from mmsat.backends.lazy.lane cimport Lane
 from mmsat.backends.lazy.repair cimport Repair
 from mmsat.backends.lazy.scheduler cimport Scheduler
 
-cdef int DONE, PAUSED, REFUTED, SLOW, STUCK, TANGLED
+cdef int DONE, PAUSED, NONE, REFUTED, REPAIRED, SLOW, STUCK, TANGLED
 
 @cython.final
 cdef class Search:
@@ -13,6 +13,8 @@ cdef class Search:
     @cython.locals(ending=int)
     cdef int run(self, long long patience, budget) except -1
     cdef int _advance(self, budget) except -1
+    @cython.locals(location=int, write=int)
+    cdef int _end_with_finals(self) except -1
     cdef Py_ssize_t steps_per_node(self, int credit) except -1
     @cython.locals(lane=Lane)
     cdef list orders(self)

@@ -2,12 +2,13 @@
 
 import cython
 
-from mmsat.backends.lazy.codes import DONE, PAUSED, REFUTED, SLOW, STUCK, TANGLED
+from mmsat.backends.lazy.codes import DONE, PAUSED, REFUTED, REPAIRED, SLOW, STUCK, TANGLED
 from mmsat.backends.lazy.repair import Repair, with_reasons
 from mmsat.backends.lazy.scheduler import Scheduler
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
+from mmsat.kinds import NONE
 
 _STEPS_PER_REPAIR = 2000  # what a call of the solver costs
 _STEPS_PER_CLAUSE = 100  # and each clause that it is given
@@ -46,7 +47,7 @@ class Search:
         with cython.nogil:
             ending = scheduler.advance()
         if ending == DONE:
-            ending = scheduler.end_with_finals()
+            ending = self._end_with_finals()
         if ending != STUCK:
             return ending
         repair = Repair(scheduler.formula)
@@ -55,6 +56,25 @@ class Search:
             return REFUTED
         scheduler.steps += _STEPS_PER_REPAIR + _STEPS_PER_CLAUSE * len(repair.clauses)
         return PAUSED
+
+    def _end_with_finals(self) -> int:
+        """After the last goal, demand a better last block wherever the final value is wrong."""
+        scheduler, blocks = self.scheduler, self.scheduler.blocks
+        ending = DONE
+        for location, writes in blocks.final_writes.items():
+            last = scheduler.first_lane.current[location]
+            if last >= scheduler.trace.size or last in writes:
+                continue
+            scheduler.cycles.begin(NONE)
+            scheduler.cycles.link(last, NONE)
+            for write in writes:
+                scheduler.cycles.link(write, blocks.successor[write])
+                if blocks.successor[write] == NONE and blocks.starts_block(blocks.head[write]):
+                    scheduler.formula.deny(blocks.head[write], blocks.head[last])
+            ending = scheduler.formula.close_clause()
+            if ending != REPAIRED:
+                return ending
+        return DONE if ending == DONE else PAUSED
 
     def steps_per_node(self, credit: int) -> int:
         """The work so far for each node that is placed, as if `credit` more were."""
