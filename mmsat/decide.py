@@ -51,13 +51,18 @@ def decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Deci
         if flaw is None:
             return Decision(Verdict.CONSISTENT, answer)
         reason = _bug(f"the verifier rejected the witness: {flaw}")
-    except UndecidedError as error:
-        reason = str(error)
-    except MemoryError:
-        reason = "out of memory"
     except Exception as error:
-        reason = _bug(f"{type(error).__name__}: {error}")
+        reason = reason_for(error)
     return Decision(Verdict.UNKNOWN, reason=reason)
+
+
+def reason_for(error: Exception) -> str:
+    """Why the verdict is unknown after `error`."""
+    if isinstance(error, UndecidedError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return _bug(f"{type(error).__name__}: {error}")
 
 
 def _bug(what: str) -> str:

@@ -40,7 +40,7 @@ class Precedents:
         return decision
 
     def _keep_piece(self, suspects: list[int]) -> None:
-        piece = around(self.trace, suspects, frozenset())
+        piece = around(self.trace, suspects)
         if 0 < len(piece.items) * _SMALL_SHARE < self.trace.size:
             self.pieces.append(piece)
 

@@ -2,7 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.trace cimport Trace
 
-cdef int DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE, NONE
+cdef int DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE, NONE, _BATCH
 cdef unsigned long long _SPREAD, _WORD
 
 @cython.final
@@ -12,8 +12,11 @@ cdef class Candidates:
     cdef readonly bint impossible_final
     cdef readonly int[::1] wrote, read, writers, sources
     cdef int[::1] table
+    cdef int touched
     cpdef int number(self, int location, long long value) noexcept
-    @cython.locals(mixed=cython.ulonglong, bucket=Py_ssize_t)
+    @cython.locals(mixed=cython.ulonglong)
+    cdef inline Py_ssize_t _home(self, int location, long long value) noexcept
+    cdef void _prefetch(self, int start, long long[::1] values) noexcept
     cdef Py_ssize_t _bucket(self, int location, long long value) noexcept
     cdef _number_writes(self)
     cdef _match_reads(self)

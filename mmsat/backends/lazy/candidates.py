@@ -1,11 +1,13 @@
 """Matches each read with the writes that it may have seen."""
 
 from mmsat import buffers
+from mmsat.buffers import Longs
 from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, NONE, READ, UNCERTAIN, WRITE
 from mmsat.trace import Trace
 
 _SPREAD = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio
 _WORD = 0xFFFFFFFFFFFFFFFF
+_BATCH = 256
 
 
 class Candidates:
@@ -31,7 +33,7 @@ class Candidates:
         self.read = buffers.ints(trace.size, 0)
         self.writers = buffers.ints(self.value_count, 0)
         self.sources = buffers.ints(trace.size, 0)
-        self.open_count = 0
+        self.open_count = self.touched = 0
         self.unwritten = NONE
         self._number_writes()
         self._match_reads()
@@ -45,15 +47,23 @@ class Candidates:
 
     def _bucket(self, location: int, value: int) -> int:
         """Where the table has the first write of the value, plus one, or else has room for it."""
-        mixed = (value + location * _SPREAD) & _WORD
-        mixed = (mixed ^ mixed >> 32) * _SPREAD & _WORD
-        bucket = (mixed >> 32) * len(self.table) >> 32
+        bucket = self._home(location, value)
         while self.table[bucket]:
             write = self.table[bucket] - 1
             if self.trace.stored[write] == value and self.trace.location[write] == location:
                 break
             bucket = bucket + 1 if bucket + 1 < len(self.table) else 0
         return bucket
+
+    def _home(self, location: int, value: int) -> int:
+        mixed = (value + location * _SPREAD) & _WORD
+        mixed = (mixed ^ mixed >> 32) * _SPREAD & _WORD
+        return (mixed >> 32) * len(self.table) >> 32
+
+    def _prefetch(self, start: int, values: Longs) -> None:
+        """Touch the buckets of the next events. With no branch between them, the misses overlap."""
+        for event in range(start, min(start + _BATCH, self.trace.size)):
+            self.touched ^= self.table[self._home(self.trace.location[event], values[event])]
 
     def _number_writes(self) -> None:
         trace = self.trace
@@ -64,6 +74,8 @@ class Candidates:
         for location in range(trace.location_count):
             self.writers[trace.size + location] = 1
         for event in range(trace.size):
+            if not event & (_BATCH - 1):
+                self._prefetch(event, trace.stored)
             if not trace.kind[event] & WRITE:
                 continue
             location = trace.location[event]
@@ -79,6 +91,8 @@ class Candidates:
     def _match_reads(self) -> None:
         trace = self.trace
         for event in range(trace.size):
+            if not event & (_BATCH - 1):
+                self._prefetch(event, trace.loaded)
             kind = trace.kind[event]
             self.sources[event] = NO_SOURCE
             if not kind & READ:

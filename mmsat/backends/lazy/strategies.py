@@ -19,8 +19,8 @@ def strategies_for(family: Family, agreeing: bool) -> tuple[Strategy, ...]:
     """Those that may suit a view of `family`, the likeliest first."""
     one_reader = family.per_thread and not family.members.has(READ, False)
     return (
-        *[Strategy(own_first=True)] * (one_reader and not agreeing),
         Strategy(),
+        *[Strategy(own_first=True)] * (one_reader and not agreeing),
         *[Strategy(by_location=True)] * (family.per_location and not agreeing),
         Strategy(rivals=True),
         Strategy(late=True),

@@ -93,7 +93,7 @@ def test_the_solver_refutes_what_no_forced_order_does():
 @pytest.mark.parametrize("model", MODELS)
 def test_suspects_and_their_sources_are_inconsistent_alone(model):
     trace = mmsat.parse(simulate("sc", Shape(ops=20_000, locations=40, misread=True)))
-    piece = around(trace, order_writes(trace, model).suspects(), frozenset())
+    piece = around(trace, order_writes(trace, model).suspects())
     assert len(piece.items) < len(trace) // 10
     assert mmsat.check(piece.subtrace(), model).verdict == "inconsistent"
 
