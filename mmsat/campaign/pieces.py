@@ -13,7 +13,7 @@ from mmsat.formats.source import Source
 from mmsat.trace import Trace
 
 GROWTH = 8
-"""A piece is at most this fraction of what came before, so that a few hard traces spread too."""
+"""Pieces stay this many times smaller than what came before, so a few hard traces spread too."""
 
 # To miss an odd spelling is harmless: the piece is then longer.
 _CHECK_LINE = re.compile(rb"\n[ \t]*check[ \t]*(?:#[ -~]*)?\r?\n", re.IGNORECASE)
