@@ -22,6 +22,7 @@ cdef class Grammar:
     cdef int read_line(self) except -1
     cdef int skip_line(self) except -1
     cdef int _statement(self) except -1
+    cdef int _more_events(self) except -1
     cdef int _pin(self) except -1
     cdef Labels _labels(self)
     cdef int _event(self, int thread) except -1

@@ -76,6 +76,7 @@ class Grammar:
         self.cursor.word("a thread, as in '0: x := 1'")
         if self.cursor.take(ord(":")):
             self._event(names.thread(self.cursor, self.draft))
+            self._more_events()
         elif self.cursor.take_pair(ord("-"), ord(">")):
             self._pin()
         elif self.cursor.keyword == _CHECK:
@@ -90,6 +91,16 @@ class Grammar:
             self.draft.add_final(location, self._stated_value())
         else:
             raise self.cursor.error("':' after a thread, or '->' after a label", self.cursor.at)
+        return 0
+
+    def _more_events(self) -> int:
+        """Axe lets a line hold several events, each after its thread's number."""
+        while self.cursor.at_number():
+            start = self.cursor.at
+            self.cursor.word("the end of the line")
+            if not self.cursor.take(ord(":")):
+                raise self.cursor.error("the end of the line", start)
+            self._event(names.thread(self.cursor, self.draft))
         return 0
 
     def _pin(self) -> int:

@@ -180,3 +180,9 @@ def test_written_text_reads_back_the_same():
 def test_axes_files_are_read_unchanged():
     assert [len(axe_traces(suite)) for suite in ("litmus", "random")] == [199, 10_000]
     assert axe_traces("litmus")[0].name == "2+2W+sync+po"
+
+
+def test_a_line_may_hold_several_events_as_in_axe():
+    trace = parse("0: v0 := 1  0: v1 == 0 @ 1:2 1: v1 := 1\n1: sync 1: v0 == 0")
+    assert list(trace.thread) == [0, 0, 1, 1, 1]
+    assert list(trace.line) == [1, 1, 1, 2, 2]
