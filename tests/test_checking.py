@@ -1,8 +1,9 @@
 import doctest
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from corpus import verdicts
+from corpus import ROOT, verdicts
 
 import mmsat
 from mmsat import decide, precedents
@@ -95,3 +96,8 @@ def test_classify_solves_the_whole_trace_only_a_few_times(flaw):
     for name in mmsat.classify(trace):
         memory.decide(mmsat.load_model(name), Budget())
     assert 1 <= sum(whole) <= (5 if flaw else 1)
+
+
+def test_the_example_in_the_library_manual_runs():
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)
+    exec(example, {})
