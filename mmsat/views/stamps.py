@@ -75,5 +75,5 @@ def _count_begun_after(trace: Trace, records: Ints, count: int, stamp: int) -> i
 def _in_order(stamps: Longs) -> Ints:
     import numpy  # only real time needs it, and it is slow to import
 
-    order: Ints = numpy.argsort(stamps).astype(numpy.intc)  # type: ignore[assignment]
+    order: Ints = numpy.argsort(stamps).astype(numpy.intc)  # type: ignore[assignment, unused-ignore]
     return order
