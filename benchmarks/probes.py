@@ -12,6 +12,7 @@ from pathlib import Path
 from signal import SIGINT
 from statistics import median
 from timeit import repeat
+from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
 import numpy
@@ -43,7 +44,7 @@ def arrays(file: str) -> None:
     text = Path(file).read_text()
     parsed = mmsat.parse(text)
     names = ("kind", "thread", "location", "loaded", "stored")
-    columns = {name: numpy.array(getattr(parsed, name)) for name in names}
+    columns: dict[str, Any] = {name: numpy.array(getattr(parsed, name)) for name in names}
     for make in (partial(mmsat.parse, text), partial(mmsat.Trace.from_arrays, **columns)):
         _report(_fastest(make), [mmsat.check(make(), "tso").verdict])
 

@@ -33,15 +33,26 @@ def recorded(session: Session) -> Iterator[Line]:
 
 def reordering(session: Session) -> Iterator[Line]:
     """What the hardware reorders, and what broken runtimes do"""
-    for accesses in ACCESSES:
-        path, _ = _record(session, "store-buffering", MILLION, f"--accesses={accesses}")
-        run = session.check(path, "sc", "--explain", expect=None if accesses == "plain" else _OK)
-        if accesses == "plain":
-            target = Target(also=("a core of 4", run.core_size == 4))
-        else:
-            target = Target(also=(_OK, run.verdicts == [_OK]))
-        yield Line(f"store-buffering, {accesses}, under sc", run, target)
+    for workload in ("store-buffering", "peterson"):
+        path, _ = _record(session, workload, MILLION, "--accesses=plain")
+        run = session.check(path, "sc", "--explain", timeout=10)
+        case = f"{workload}, plain, under sc: a core of {run.core_size} lines"
+        yield Line(case, run, _reaching("inconsistent", run))
+        run = session.check(path, "tso", expect=_OK, timeout=10)
+        yield Line(f"{workload}, plain, under tso", run, _reaching(_OK, run))
+        mapped = (_mapped(session, workload, each) for each in ACCESSES if each != "plain")
+        yield worst(f"{workload}, atomic or mapped, under sc", mapped)
     yield worst("broken runtimes", (_broken(session, family) for family in FAULTS))
+
+
+def _reaching(verdict: str, run: Run) -> Target:
+    return Target(also=(verdict, run.verdicts == [verdict]))
+
+
+def _mapped(session: Session, workload: str, accesses: str) -> Line:
+    path, _ = _record(session, workload, MILLION, f"--accesses={accesses}")
+    run = session.check(path, "sc", expect=_OK, timeout=10)
+    return Line(accesses, run, _reaching(_OK, run))
 
 
 def _broken(session: Session, family: str) -> Line:
@@ -50,7 +61,7 @@ def _broken(session: Session, family: str) -> Line:
         (model,) = re.findall(r"It must satisfy (\S+?)\.", file.read(1000))
     run = session.check(path, model, "--explain", timeout=10)
     case = f"{family}, a core of {run.core_size} lines"
-    return Line(case, run, Target(also=("caught", run.verdicts == ["inconsistent"])))
+    return Line(case, run, _reaching("inconsistent", run))
 
 
 def _record(session: Session, workload: str, ops: int, *options: str) -> tuple[Path, Run]:

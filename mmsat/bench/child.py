@@ -6,7 +6,7 @@ from time import perf_counter
 
 from mmsat.backends import find_backend
 from mmsat.budget import Budget
-from mmsat.decide import decide
+from mmsat.decide import Decision, Verdict, decide
 from mmsat.formats import read
 from mmsat.model.catalogue import load_model
 
@@ -18,6 +18,8 @@ def main() -> None:
     start = perf_counter()
     decision = decide(trace, model, backend, budget)
     elapsed = perf_counter() - start
+    if elapsed > float(seconds) and decision.verdict is not Verdict.UNKNOWN:
+        decision = Decision(Verdict.UNKNOWN, reason=f"found {decision.verdict}, but past the limit")
     record = {
         "verdict": decision.verdict,
         "reason": decision.reason,

@@ -11,7 +11,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from mmsat.bench.rows import Row
 from mmsat.bench.tables import by_backend, scores
@@ -89,6 +89,8 @@ def _seconds(row: Row) -> float:
 def _time_axis(axes: Axes, timeout: float) -> None:
     axes.axhline(timeout, color="grey", linestyle=":")
     axes.set(yscale="log", ylabel="seconds (dotted: the limit)", ylim=(None, timeout * 1.6))
+    if axes.get_ylim()[0] > timeout / 100:  # too few powers of ten to read times from
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.yaxis.set_minor_locator(NullLocator())
 
