@@ -1,5 +1,6 @@
 """Whether a witness is valid, read off docs/models.md with no thought for speed."""
 
+from functools import cache, lru_cache
 from itertools import product
 
 from mmsat import kinds
@@ -12,7 +13,7 @@ def is_valid(trace, model, sources, orders, omitted):
         return False
     if not all(0 <= e < trace.size and trace.kind[e] & kinds.UNCERTAIN for e in omitted):
         return False
-    run = _Run(trace, sources, omitted)
+    run = _run(trace, tuple(sources), tuple(omitted))
     views = model.views(trace.thread_count)
     if len(orders) != len(views) or not all(map(run.has_a_fit_source, range(trace.size))):
         return False
@@ -32,6 +33,7 @@ class _Run:
         self.sources = sources
         self.events = [e for e in range(trace.size) if e not in omitted]
         self.reads = [e for e in self.events if trace.kind[e] & READ]
+        self.pairs = cache(self.pairs)
         self.initials = [("init", x) for x in range(trace.location_count)]
 
     def writes(self, events, x):
@@ -72,7 +74,7 @@ class _Run:
             case Closure(body):
                 pairs = self.pairs(body, thread)
                 while not (longer := _compose(pairs, pairs)) <= pairs:
-                    pairs |= longer
+                    pairs = pairs | longer
                 return pairs
             case Step.RF:
                 return {(self.source(read), read) for read in self.reads}
@@ -143,6 +145,9 @@ class _Run:
                     return False
                 woken += queue[:count]
         return sorted(woken) == sorted(sleepers)
+
+
+_run = lru_cache(maxsize=4)(_Run)
 
 
 def _compose(left, right):

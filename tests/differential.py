@@ -17,6 +17,7 @@ from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
 
 from mmsat.backends import find_backend
 from mmsat.budget import Budget
+from mmsat.checking import check
 from mmsat.decide import decide, refusal
 from mmsat.errors import InputError
 from mmsat.formats import parse
@@ -36,11 +37,11 @@ class Case(NamedTuple):
 
 
 def small(rng):
-    return Case(random_model(rng), random_trace(rng, events=12, threads=4), ALL_BACKENDS)
+    return Case(random_model(rng), _telling_trace(rng), ALL_BACKENDS)
 
 
 def built_in(rng):
-    return Case(_built_in_text(rng), random_trace(rng, events=12, threads=4), ALL_BACKENDS)
+    return Case(_built_in_text(rng), _telling_trace(rng), ALL_BACKENDS)
 
 
 def waits(rng):
@@ -103,6 +104,16 @@ def _padding(events, locations):
     """A sequentially consistent run on threads and locations of its own, which any model allows."""
     run = simulate("sc", Shape(ops=events, threads=3, locations=locations, fences=0.05, rmws=0.05))
     return re.sub(r"(?m)^(?=\d)", "P", run)
+
+
+def _telling_trace(rng):
+    """Mostly one that the strongest model forbids and the weakest allows, as few do by chance."""
+    for _ in range(12):
+        text = random_trace(rng, events=12, threads=4)
+        trace = parse(text)
+        if check(trace, "sc").verdict != check(trace, "local").verdict:
+            break
+    return text
 
 
 def _built_in_text(rng, one_view=False):

@@ -4,8 +4,6 @@ Where a link is followed many times in a row, each pair comes after the one that
 The event `size` stands for the initial writes.
 """
 
-from bisect import bisect_right
-
 from mmsat import buffers
 from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS, INITIAL, READ, SORT, WRITE
@@ -90,11 +88,16 @@ def _released(pairs: Pairs, execution: Execution) -> None:
 
 
 def _begun(pairs: Pairs, execution: Execution, first: bool) -> None:
-    begin = buffers.to_list(execution.trace.begin)
-    events = [event for event in range(execution.size) if execution.sort[event]]
-    events.sort(key=begin.__getitem__)
-    times = [begin[event] for event in events]
-    for index, event in enumerate(events):
-        head = bisect_right(times, execution.trace.end[event]) if first else index + 1
-        if head < len(events):
-            pairs.add(event, events[head])
+    import numpy as np  # slow to load, and no built-in model comes here
+
+    present = np.flatnonzero(np.asarray(execution.sort))
+    begin, end = np.asarray(execution.trace.begin), np.asarray(execution.trace.end)
+    events = present[np.argsort(begin[present])]
+    if first:
+        later = np.searchsorted(begin[events], end[events], side="right")
+    else:
+        later = np.arange(1, len(events) + 1)
+    found = later < len(events)
+    ends = np.column_stack((events[found], events[later[found]]))
+    np.asarray(pairs.ends)[: ends.size] = ends.ravel()
+    pairs.count = len(ends)
