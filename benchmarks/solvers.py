@@ -11,15 +11,19 @@ from mmsat.decide import Verdict
 from mmsat.model.catalogue import load_model
 
 _SECONDS = 2
+# Seven threads take a lock that is free only six times: a small formula with a long refutation.
+_PIGEONHOLE = "".join(
+    [f"take{n}: {{ x == 0; x := 1 }}\n" for n in range(7)]
+    + [f"free{n}: x := 0\n" for n in range(5)]
+)
 
 
 def lazy_solvers(session: Session) -> str:
-    """PySAT's solvers under lazy, on traces that make it call one"""
+    """PySAT's solvers under lazy"""
     cases = [
-        _simulated(session, "sc", 100_000, threads=64, locations=256),
+        _simulated(session, "sc", 100_000, threads=128, locations=1_000),
         _simulated(session, "pc", 10_000, threads=32, locations=64),
-        _simulated(session, "causal", 100, threads=4, locations=4, values=4),
-        _simulated(session, "gpo+gdo", 200, threads=4, locations=4, values=4),
+        _simulated(session, "gwo", 200, threads=4, locations=4, values=4),
         *(case for case in three_sat(session.seed) if case.size == 8),
     ]
     return _compare(session, "lazy-solvers", cases, ["lazy:all"])
@@ -32,6 +36,7 @@ def sat_solvers(session: Session) -> str:
         _simulated(session, "sc", 160, threads=4, locations=2, values=4),
         _simulated(session, "causal", 100, threads=4, locations=4, values=4),
         *(case for case in three_sat(session.seed) if case.size == 4),
+        Case("one unlock too few", load_model("sc"), _PIGEONHOLE, Verdict.INCONSISTENT),
     ]
     return _compare(session, "sat-solvers", cases, ["sat:all"])
 
