@@ -5,6 +5,7 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
+from mmsat.budget import Budget
 from mmsat.kinds import ACCESS, INITIAL, WRITE
 from mmsat.model.syntax import At, Closure, Path, Relation, Step, Union
 from mmsat.trace import Trace
@@ -34,9 +35,11 @@ class Execution(NamedTuple):
     trace: Trace
     events: Sequence[int]
     sources: Mapping[int, Sequence[int]]
+    budget: Budget
 
     def evaluate(self, relation: Relation, thread: int) -> Predecessors:
         """`relation` on the whole trace, with `thread` as the view's thread."""
+        self.budget.tick()
         trace = self.trace
         result = dict.fromkeys((*self.events, INITIAL), 0)
         match relation:

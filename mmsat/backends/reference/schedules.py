@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mmsat.backends.reference.relations import Execution, as_bits
-from mmsat.budget import Budget
 from mmsat.errors import UndecidedError
 from mmsat.kinds import BLOCKED, INITIAL, NOTIFY, READ, WOKEN, WRITE
 from mmsat.trace import Trace
 
-MAX_STATES = 1_000_000
+MAX_STATES = 250_000
+
+_HAS_EFFECTS = WRITE | NOTIFY | WOKEN | BLOCKED
 
 
 class Schedule(NamedTuple):
@@ -35,13 +36,17 @@ class Scheduler:
         execution: Execution,
         before: Mapping[int, int],
         forwarding: bool,
-        budget: Budget,
+        every_write_order: bool,
     ) -> None:
-        """`before` has, for each member of the view, the members that must come before it."""
+        """`before` has, for each member of the view, the members that must come before it.
+
+        With `every_write_order`, states differ by all their writes, and not only by the latest.
+        """
         self.trace = trace = execution.trace
         self.sources = execution.sources
         self.before = before
-        self.budget = budget
+        self.budget = execution.budget
+        self.remembered = slice(None) if every_write_order else slice(-1, None)
         self.members = as_bits(before)
         self.seen: set[object] = set()
         self.woken_waits = [event for event in before if trace.kind[event] & WOKEN]
@@ -55,9 +60,8 @@ class Scheduler:
                 key = trace.location[read], self.sources[read][0]
                 self.bound_reads[key] = self.bound_reads.get(key, 0) | 1 << read
 
-    def schedules(self, every_write_order: bool) -> Iterator[Schedule]:
-        """At least one schedule if there is any; on request, one for each order of the writes."""
-        self.remembered = slice(None) if every_write_order else slice(-1, None)
+    def schedules(self) -> Iterator[Schedule]:
+        """One schedule for each state that the view can end in."""
         locations = {self.trace.location[event] for event in self.before} - {-1}
         start = _State(0, dict.fromkeys(locations, (INITIAL,)), ())
         return self._extend(start, Schedule((), {}))
@@ -71,9 +75,7 @@ class Scheduler:
             return
         candidates = [event for event in self.before if self._may_place(state, event)]
         # A read or fence changes nothing for other events, so there is no gain in putting it off.
-        harmless = [
-            e for e in candidates if not self.trace.kind[e] & (WRITE | NOTIFY | WOKEN | BLOCKED)
-        ]
+        harmless = [event for event in candidates if not self.trace.kind[event] & _HAS_EFFECTS]
         for event in harmless[:1] or candidates:
             sources = schedule.sources
             if event in self.sources:

@@ -9,6 +9,7 @@ from mmsat import buffers
 from mmsat.backends.reference.relations import Execution, as_bits
 from mmsat.backends.reference.schedules import Schedule, Scheduler, value_of
 from mmsat.budget import Budget
+from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
 from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE
@@ -41,7 +42,7 @@ def decide(trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
             reads = [event for event in events if trace.kind[event] & READ]
             sources = {read: _possible_sources(trace, events, read) for read in reads}
             if all(sources.values()) and _finals_were_written(trace, events):
-                witness = _Search(model, budget).run(Execution(trace, events, sources))
+                witness = _search(model, Execution(trace, events, sources, budget))
                 if witness:
                     return witness._replace(omitted=omitted)
     return Conflict()
@@ -72,97 +73,91 @@ def _finals_were_written(trace: Trace, events: Sequence[int]) -> bool:
     )
 
 
-class _Search:
-    def __init__(self, model: Model, budget: Budget) -> None:
-        self.model = model
-        self.budget = budget
+def _search(model: Model, execution: Execution) -> Witness | None:
+    """Serialize the views with some sources still open, then fix one more of those and repeat.
 
-    def run(self, execution: Execution) -> Witness | None:
-        """Serialize the views with some sources still open, then fix one more of those and repeat.
-
-        Fixing a source only adds constraints, so a failure on the way is final.
-        """
-        views = self._views(execution)
-        schedules = None if views is None else self._serialize(execution, views, {})
-        if views is None or schedules is None:
-            return None
-        used = {read: source for schedule in schedules for read, source in schedule.sources.items()}
-        read = next(self._open_reads(execution, views), None)
-        if read is None:
-            return self._witness(execution, views, schedules, used)
-        for source in sorted(execution.sources[read], key=lambda source: source != used.get(read)):
-            if witness := self.run(
-                execution._replace(sources={**execution.sources, read: [source]})
-            ):
-                return witness
+    Fixing a source only adds constraints, so a failure on the way is final.
+    """
+    views = _views(model, execution)
+    schedules = None if views is None else _serialize(model, execution, views, {})
+    if views is None or schedules is None:
         return None
+    used = {read: source for schedule in schedules for read, source in schedule.sources.items()}
+    read = next(_open_reads(model, execution, views), None)
+    if read is None:
+        return Witness(_sources(execution, used), _orders(model, execution, views, schedules))
+    for source in sorted(execution.sources[read], key=lambda source: source != used.get(read)):
+        narrower = execution._replace(sources={**execution.sources, read: [source]})
+        if witness := _search(model, narrower):
+            return witness
+    return None
 
-    def _open_reads(self, execution: Execution, views: list[_View]) -> Iterator[int]:
-        """The reads whose source can't be left to the schedule of a single view."""
-        shapes_relations = not self.model.steps.isdisjoint((Step.RF, Step.SUPERSEDED))
-        views_with = Counter(event for view in views for event in view.before)
-        for read, sources in execution.sources.items():
-            if len(sources) > 1 and (shapes_relations or views_with[read] > 1):
-                yield read
 
-    def _views(self, execution: Execution) -> list[_View] | None:
-        """Every view, largest first; or none, if a member would precede an initial write."""
-        trace, views = execution.trace, []
-        for slot, (family, thread) in enumerate(self.model.views(trace.thread_count)):
-            self.budget.tick()
-            rules = Union(tuple(rule.relation for rule in family.rules))
-            relation = execution.evaluate(rules, thread)
-            parts: dict[int, list[int]] = {}
-            for event in execution.events:
-                if family.members.has(trace.kind[event], trace.thread[event] == thread):
-                    part = trace.location[event] if family.per_location else 0
-                    parts.setdefault(part, []).append(event)
-            for members in parts.values():
-                bits = as_bits(members)
-                if relation[INITIAL] & bits:
-                    return None
-                before = {event: relation[event] & bits for event in members}
-                views.append(_View(slot, before, family.forwarding))
-        return sorted(views, key=lambda view: -len(view.before))
+def _open_reads(model: Model, execution: Execution, views: list[_View]) -> Iterator[int]:
+    """The reads whose source can't be left to the schedule of a single view."""
+    shapes_relations = not model.steps.isdisjoint((Step.RF, Step.SUPERSEDED))
+    views_with = Counter(event for view in views for event in view.before)
+    for read, sources in execution.sources.items():
+        if len(sources) > 1 and (shapes_relations or views_with[read] > 1):
+            yield read
 
-    def _serialize(
-        self, execution: Execution, views: list[_View], agreed: WriteOrders
-    ) -> list[Schedule] | None:
-        """A schedule for each view. Only a view that adds to `agreed` is ever tried again."""
-        trace = execution.trace
-        done: list[Schedule] = []
-        for index, view in enumerate(views):
-            before = dict(view.before)
-            written = {trace.location[event] for event in before if trace.kind[event] & WRITE}
-            for location in written & agreed.keys():
-                for earlier, later in pairwise(agreed[location]):
-                    before[later] |= 1 << earlier
-            scheduler = Scheduler(execution, before, view.forwarding, self.budget)
-            if self.model.agreeing and written - agreed.keys():
-                for schedule in scheduler.schedules(every_write_order=True):
-                    orders = {x: _writes(trace, schedule.order, x) for x in written}
-                    rest = self._serialize(execution, views[index + 1 :], agreed | orders)
-                    if rest is not None:
-                        return [*done, schedule, *rest]
+
+def _views(model: Model, execution: Execution) -> list[_View] | None:
+    """Every view, largest first; or none, if a member would precede an initial write."""
+    trace, views = execution.trace, []
+    for slot, (family, thread) in enumerate(model.views(trace.thread_count)):
+        relation = execution.evaluate(Union(tuple(rule.relation for rule in family.rules)), thread)
+        parts: dict[int, list[int]] = {}
+        for event in execution.events:
+            if family.members.has(trace.kind[event], trace.thread[event] == thread):
+                part = trace.location[event] if family.per_location else 0
+                parts.setdefault(part, []).append(event)
+        for members in parts.values():
+            bits = as_bits(members)
+            if relation[INITIAL] & bits:
                 return None
-            found = next(scheduler.schedules(every_write_order=False), None)
-            if found is None:
-                return None
-            done.append(found)
-        return done
+            before = {event: relation[event] & bits for event in members}
+            views.append(_View(slot, before, family.forwarding))
+    return sorted(views, key=lambda view: -len(view.before))
 
-    def _witness(
-        self,
-        execution: Execution,
-        views: list[_View],
-        schedules: list[Schedule],
-        used: dict[int, int],
-    ) -> Witness:
-        trace = execution.trace
-        sources = buffers.ints(trace.size, NO_SOURCE)
-        for read, possible in execution.sources.items():
-            sources[read] = used.get(read, possible[0])
-        orders: list[list[int]] = [[] for _ in self.model.views(trace.thread_count)]
-        for view, schedule in zip(views, schedules, strict=True):
-            orders[view.slot] += schedule.order
-        return Witness(sources, [buffers.ints_of(order) for order in orders])
+
+def _serialize(
+    model: Model, execution: Execution, views: list[_View], agreed: WriteOrders
+) -> list[Schedule] | None:
+    """A schedule for each view. Only a view that adds to `agreed` is ever tried again."""
+    trace = execution.trace
+    done: list[Schedule] = []
+    for index, view in enumerate(views):
+        before = dict(view.before)
+        written = {trace.location[event] for event in before if trace.kind[event] & WRITE}
+        for location in written & agreed.keys():
+            for earlier, later in pairwise(agreed[location]):
+                before[later] |= 1 << earlier
+        decides = model.agreeing and not written <= agreed.keys()
+        for schedule in Scheduler(execution, before, view.forwarding, decides).schedules():
+            if not decides:
+                done.append(schedule)
+                break
+            orders = {location: _writes(trace, schedule.order, location) for location in written}
+            rest = _serialize(model, execution, views[index + 1 :], agreed | orders)
+            if rest is not None:
+                return [*done, schedule, *rest]
+        else:
+            return None
+    return done
+
+
+def _sources(execution: Execution, used: dict[int, int]) -> Ints:
+    sources = buffers.ints(execution.trace.size, NO_SOURCE)
+    for read, possible in execution.sources.items():
+        sources[read] = used.get(read, possible[0])
+    return sources
+
+
+def _orders(
+    model: Model, execution: Execution, views: list[_View], schedules: list[Schedule]
+) -> list[Ints]:
+    orders: list[list[int]] = [[] for _ in model.views(execution.trace.thread_count)]
+    for view, schedule in zip(views, schedules, strict=True):
+        orders[view.slot] += schedule.order
+    return [buffers.ints_of(order) for order in orders]
