@@ -13,7 +13,7 @@ from mmsat.workloads.recorder.recipe import ACCESSES, DEFAULT_OPS, DEFAULT_PATIE
 
 Ops = Annotated[int, Option(help="The least number of events in a trace.")]
 Threads = Annotated[
-    int | None, Option(help="Threads.  [default: 4, or 2 for peterson and store-buffering]")
+    int | None, Option(help="Threads.  [default: 4, or 2 for workloads that run in pairs]")
 ]
 Runtime = Annotated[
     str, Option(help="wasmtime, node, or wasi:COMMAND for any runtime with wasi-threads.")

@@ -34,14 +34,14 @@ def test_eight_seeds_cover_every_width():
 
 
 def test_a_failure_is_kept_with_its_explanation_and_blamed_on_its_opcode():
-    ending = command("stress", "random", "--broken", "--seeds", 1, "--ops", 100, "--keep", "a/b")
+    ending = command("stress", "and-or", "--broken", "--seeds", 1, "--ops", 100, "--keep", "a/b")
     assert ending.status == 1
-    assert row(ending, "and")[-5:] == ["3", "0", "3", "0", "1"]
-    assert row(ending, "xor")[-1] == "0"
+    assert row(ending, "and")[-5:] == ["2", "0", "2", "0", "1"]
+    assert row(ending, "cmpxchg")[-1] == "0"
     (kept,) = Path("a/b").glob("*-broken-and-0-*.trace")
     explanation = kept.with_suffix(".txt").read_text()
     assert f"{kept}: {explanation}" in ending.out
-    assert command("check", kept, "-m", "tso").out.endswith(explanation)
+    assert command("check", kept).out.endswith(explanation)
 
 
 @pytest.mark.parametrize(

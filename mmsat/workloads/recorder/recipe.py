@@ -38,6 +38,7 @@ WORKLOADS = {
     "random": Workload(("plain", "atomic"), widths=(64,)),  # 64 is only its widest
     "random-axe": Workload(("plain", "atomic"), widths=(32,)),
     "add-sub": Workload(),
+    "and-or": Workload(in_pairs=True),
     "xor": Workload(),
     "xchg": Workload(),
     "lock": Workload(widths=(64, 32)),

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from mmsat import InputError, UndecidedError, check, parse
+from mmsat.kinds import WRITE
 from mmsat.workloads import recorder
 from mmsat.workloads.recorder import assemble, make_recipe, record
 from mmsat.workloads.recorder.faults import FAULTS
@@ -35,7 +36,7 @@ def assert_satisfies_its_model(recipe, runtime="wasmtime"):
     trace = parse(recording.text)
     assert not recording.hung
     assert (trace.name, trace.thread_count) == (recipe.command, recipe.threads)
-    assert recipe.ops <= len(trace) <= 2 * (recipe.ops + 160 * recipe.threads)
+    assert recipe.ops <= len(trace) <= 2 * (recipe.ops + 280 * recipe.threads)
     assert check(trace, recipe.model).verdict == "consistent"
     return recording.text
 
@@ -95,6 +96,15 @@ def test_the_shortest_random_run_has_every_operator_at_every_width():
 def test_each_kind_of_access_is_logged_as_it_runs(accesses, lines):
     text = record(make_recipe("store-buffering", ops=4, accesses=accesses)).text
     assert re.search("".join(f"\n0: {line}" for line in lines) + "[01]\n", text)
+
+
+@pytest.mark.parametrize(("workload", "width"), [("random", 64), ("and-or", 8), ("lock", 32)])
+def test_no_location_is_given_a_value_twice(workload, width):
+    trace = parse(record(make_recipe(workload, ops=5000, threads=4, width=width)).text)
+    events = zip(trace.kind, trace.location, trace.stored, strict=True)
+    writes = [(location, value) for kind, location, value in events if kind & WRITE]
+    assert len(set(writes)) == len(writes) > 1000
+    assert all(value for _, value in writes)
 
 
 def test_a_seed_fixes_the_operands():

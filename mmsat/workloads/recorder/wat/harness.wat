@@ -140,6 +140,9 @@
 
 (func $pair (result i32) (i32.shr_u (global.get $thread) (i32.const 1)))
 
+(func $cell_of_round (result i32)  ;; an index that only this pair has, in this round
+  (i32.add (i32.mul (call $pair) (global.get $quota)) (i32.wrap_i64 (global.get $rounds))))
+
 (func $partner (result i32) (i32.xor (global.get $thread) (i32.const 1)))
 
 ;; Give the partner a moment to reach this round; only a moment, as it may have no core.

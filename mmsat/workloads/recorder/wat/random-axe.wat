@@ -1,8 +1,8 @@
-;; Random loads, stores, exchanges and fences, within what the Axe checker accepts: 16 locations,
+;; Random loads, stores, exchanges and fences, within what the Axe checker accepts: few locations,
 ;; and values that are small and written once.
 (func $round
   (local $at i32) (local $roll i32)
-  (local.set $at (call $v_at (call $below (i32.const 16))))
+  (local.set $at (call $v_at (call $below (global.get $v_cells))))
   (local.set $roll (call $below (i32.const 16)))
   (if (i32.lt_u (local.get $roll) (i32.const 7))
     (then (drop (call {get} (local.get $at))) (return)))

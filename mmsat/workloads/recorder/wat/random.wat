@@ -1,6 +1,6 @@
-;; Random opcodes of every width. The table has a row for each family, in the order load, store,
-;; cmpxchg and the other operators, and a column for each of seven sizes. The menu has 64 rows to
-;; draw from: a size, and the start, cell size and length of the array for it.
+;; Random opcodes of every size, arranged so that no cell is given the same value twice.
+;; The table has a row for each family: load, store, cmpxchg, add, sub, and, or, xor, xchg.
+;; Its seven columns are the sizes: 64 bits, then two each of 32, 16 and 8.
 
 (type $load (func (param i32) (result i64)))
 (type $store (func (param i32 i64)))
@@ -8,50 +8,66 @@
 (type $cmpxchg (func (param i32 i64 i64) (result i64)))
 (table funcref (elem {every_opcode}))
 
-(func $round
-  (local $row i32) (local $roll i32) (local $cell i32)
-  (if (i64.eqz (global.get $rounds)) (then (call $try_every_opcode)))
-  (local.set $row (call $menu_row (call $below (i32.const 64))))
-  ;; A narrow cell soon runs out of new values, so the four in use slide along the array.
-  (local.set $cell (i32.add (call $below (i32.const 4)) (i32.wrap_i64 (i64.div_u
-    (i64.mul (global.get $rounds) (i64.load32_u offset=12 (local.get $row)))
-    (i64.extend_i32_u (global.get $quota))))))
-  (local.set $roll (call $below (i32.const 16)))
-  (if (i32.eq (local.get $roll) (i32.const 15)) (then (call {fence}) (return)))
-  (call $run
-    (select (local.get $roll) (i32.and (local.get $roll) (i32.const 1))
-            (i32.lt_u (local.get $roll) (i32.const 9)))
-    (local.get $row)
-    (i32.add (local.get $cell) (i32.const 63))))
+(global $fresh (mut i32) (i32.const 0))  ;; the next unused byte of this thread's own cells
 
-;; However short the run, all threads try each opcode, on one of the first 63 cells.
+;; Threads race on wide cells. Narrow cells would repeat their values, and so would `and` and `or`,
+;; which may change nothing; so one round in 16 tries any opcode on a cell of the thread's own.
+(func $round
+  (local $family i32) (local $size i32)
+  (if (i64.eqz (global.get $rounds)) (then (call $try_every_opcode)))
+  (local.set $family (call $below (i32.const 16)))
+  (if (i32.eq (local.get $family) (i32.const 5)) (then (call {fence}) (return)))
+  (if (i32.eq (local.get $family) (i32.const 6))
+    (then (call $try (call $below (i32.const 9)) (call $below (i32.const 7))) (return)))
+  (if (i32.ge_u (local.get $family) (i32.const 9))  ;; more loads and stores
+    (then (local.set $family (i32.and (local.get $family) (i32.const 1)))))
+  (local.set $size (call $below (i32.const 3)))
+  (call $run (local.get $family) (local.get $size)
+    (if (result i32) (local.get $size)
+      (then (call $word_at (call $below (global.get $word_cells))))
+      (else (call $long_at (call $below (global.get $long_cells)))))
+    (call $random)))
+
+;; However short the run, it has each opcode.
 (func $try_every_opcode
-  (local $opcode i32) (local $family i32) (local $row i32)
+  (local $opcode i32)
+  (global.set $fresh (call $own_at
+    (i32.mul (global.get $thread) (i32.div_u (global.get $own_cells) (global.get $threads)))))
   (loop $trying
-    (local.set $family (i32.div_u (local.get $opcode) (i32.const 7)))
-    (local.set $row (call $menu_row (i32.rem_u (local.get $opcode) (i32.const 7))))
-    (call $run (i32.const 1) (local.get $row) (local.get $opcode))
-    (call $run (local.get $family) (local.get $row) (local.get $opcode))
+    (call $try (i32.div_u (local.get $opcode) (i32.const 7))
+               (i32.rem_u (local.get $opcode) (i32.const 7)))
     (local.set $opcode (i32.add (local.get $opcode) (i32.const 1)))
     (br_if $trying (i32.lt_u (local.get $opcode) (i32.const 63)))))
 
-(func $menu_row (param $index i32) (result i32)
-  (i32.add (global.get $menu) (i32.shl (local.get $index) (i32.const 4))))
+;; Load, store, run the opcode and load again, on a fresh cell. The first load shows whether the
+;; previous opcode spilled out of its cell. What is stored ends in binary 011 and the operand in
+;; 110, so that no operator gives 0 or leaves the cell as it was.
+(func $try (param $family i32) (param $size i32)
+  (local $bytes i32) (local $at i32)
+  (local.set $bytes
+    (i32.shr_u (i32.const 8) (i32.shr_u (i32.add (local.get $size) (i32.const 1)) (i32.const 1))))
+  (local.set $at (i32.and (i32.add (global.get $fresh) (i32.sub (local.get $bytes) (i32.const 1)))
+                          (i32.sub (i32.const 0) (local.get $bytes))))
+  (global.set $fresh (i32.add (local.get $at) (local.get $bytes)))
+  (call $run (i32.const 0) (local.get $size) (local.get $at) (i64.const 0))
+  (call $run (i32.const 1) (local.get $size) (local.get $at) (call $ending_in (i64.const 3)))
+  (call $run (local.get $family) (local.get $size) (local.get $at) (call $ending_in (i64.const 6)))
+  (call $run (i32.const 0) (local.get $size) (local.get $at) (i64.const 0)))
 
-(func $run (param $family i32) (param $row i32) (param $cell i32)
-  (local $at i32) (local $size i32) (local $opcode i32)
-  (local.set $at (i32.add (i32.load offset=4 (local.get $row))
-                          (i32.mul (local.get $cell) (i32.load offset=8 (local.get $row)))))
-  (local.set $size (i32.load (local.get $row)))
+(func $ending_in (param $bits i64) (result i64)
+  (i64.or (i64.shl (call $random) (i64.const 3)) (local.get $bits)))
+
+(func $run (param $family i32) (param $size i32) (param $at i32) (param $operand i64)
+  (local $opcode i32)
   (local.set $opcode (i32.add (i32.mul (local.get $family) (i32.const 7)) (local.get $size)))
   (block $operator (block $cmpxchg (block $store (block $load
     (br_table $load $store $cmpxchg $operator (local.get $family)))
     (drop (call_indirect (type $load) (local.get $at) (local.get $opcode)))
     (return))
-    (call_indirect (type $store) (local.get $at) (call $random) (local.get $opcode))
+    (call_indirect (type $store) (local.get $at) (local.get $operand) (local.get $opcode))
     (return))
     (drop (call_indirect (type $cmpxchg) (local.get $at)
       (call_indirect (type $load) (local.get $at) (local.get $size))
-      (call $random) (local.get $opcode)))
+      (local.get $operand) (local.get $opcode)))
     (return))
-  (drop (call_indirect (type $operator) (local.get $at) (call $random) (local.get $opcode))))
+  (drop (call_indirect (type $operator) (local.get $at) (local.get $operand) (local.get $opcode))))

@@ -2,11 +2,9 @@
 ;; Every round has fresh cells, so that two reads of 0 are a whole proof with their two writes.
 
 (func $round
-  (local $cell i32) (local $x i32) (local $y i32) (local $second i32)
-  (local.set $cell (i32.add (i32.mul (call $pair) (global.get $quota))
-                            (i32.wrap_i64 (global.get $rounds))))
-  (local.set $x (call $x_at (local.get $cell)))
-  (local.set $y (call $y_at (local.get $cell)))
+  (local $x i32) (local $y i32) (local $second i32)
+  (local.set $x (call $x_at (call $cell_of_round)))
+  (local.set $y (call $y_at (call $cell_of_round)))
   (local.set $second (i32.and (global.get $thread) (i32.const 1)))
   (call $keep_pace)
   (call {set} (select (local.get $y) (local.get $x) (local.get $second)) (i64.const 1))
