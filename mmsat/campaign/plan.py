@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from mmsat.backends import DEFAULT_BACKEND
 from mmsat.budget import Progress
 from mmsat.checking import check, classify
-from mmsat.decide import Verdict
+from mmsat.decide import Verdict, reason_for
 from mmsat.errors import InputError, UndecidedError
 from mmsat.model.catalogue import built_in_models
 from mmsat.model.syntax import Model
@@ -72,7 +72,7 @@ def entries(traces: Iterable[Trace | InputError]) -> Iterator[Entry]:
     try:
         yield from traces
     except Exception as error:
-        yield error if isinstance(error, InputError) else UndecidedError(failure(error))
+        yield error if isinstance(error, InputError) else UndecidedError(reason_for(error))
 
 
 def examine(entry: Entry, plan: Plan, progress: Progress | None = None) -> Iterator[Outcome]:
@@ -132,7 +132,7 @@ def _cores(results: list[Result]) -> tuple[str, ...]:
 
 def failed(error: Exception, plan: Plan, trace: Trace | None = None) -> Outcome:
     bad = isinstance(error, InputError)
-    verdict, reason = (ERROR, str(error)) if bad else (Verdict.UNKNOWN.value, failure(error))
+    verdict, reason = (ERROR, str(error)) if bad else (Verdict.UNKNOWN.value, reason_for(error))
     names = [model.name for model in plan.models or built_in_models().values()]
     return Outcome(
         0 if trace is None else _first_line(trace),
@@ -146,13 +146,3 @@ def failed(error: Exception, plan: Plan, trace: Trace | None = None) -> Outcome:
 
 def _first_line(trace: Trace) -> int:
     return trace.line[0] if trace.size else 0
-
-
-def failure(error: Exception) -> str:
-    if isinstance(error, UndecidedError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    return (
-        f"this is a bug in mmsat; please report it with the trace ({type(error).__name__}: {error})"
-    )

@@ -1,6 +1,5 @@
 """`mmsat check` and `mmsat classify`, which differ only in their models and exit status."""
 
-import os
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -9,16 +8,15 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from mmsat.backends import DEFAULT_BACKEND
-from mmsat.campaign.inputs import Inputs, find_inputs, has_trace_extension
+from mmsat.campaign.inputs import Inputs, find_inputs
 from mmsat.campaign.plan import Plan
-from mmsat.campaign.reports import CORE_MARK, Report, core_batch, html_report, junit_report
+from mmsat.campaign.reports import Report, core_batch, html_report, junit_report
 from mmsat.campaign.running import findings, validate
-from mmsat.cli.files import whole_file
+from mmsat.cli.files import protect, whole_file
 from mmsat.cli.options import Format
 from mmsat.cli.printer import Printer
 from mmsat.cli.progress import ProgressBar
 from mmsat.errors import InputError
-from mmsat.formats.files import size_of
 from mmsat.model.catalogue import load_model
 
 
@@ -86,7 +84,7 @@ def _command(classifying: bool, summary: str) -> Callable[..., None]:
         asked = [(html_report, html), (junit_report, junit), (core_batch, core)]
         reports: dict[Report, Path] = {report: path for report, path in asked if path}
         inputs = find_inputs(paths)
-        _protect(inputs, list(reports.values()))
+        protect([*inputs.files, *(models or ())], list(reports.values()))
         printer = _run(inputs, plan, format, reports, jobs, scheduler)
         raise Exit(printer.status(classifying))
 
@@ -96,25 +94,6 @@ def _command(classifying: bool, summary: str) -> Callable[..., None]:
 
 check = _command(False, "Decide whether a model allows each trace.")
 classify = _command(True, "Find the strongest built-in models that allow each trace.")
-
-
-def _protect(inputs: Inputs, outputs: list[Path]) -> None:
-    if not outputs:
-        return
-    taken = {os.path.realpath(file) for file in inputs.files if isinstance(file, str)}
-    for path in outputs:
-        if (real := os.path.realpath(path)) in taken:
-            raise InputError("this would overwrite an input or another report", str(path))
-        # `--html *.trace`, typed as if that were a flag, would take the first trace for the report.
-        if _is_users_trace(path):
-            raise InputError("this would overwrite a trace; name another file", str(path))
-        taken.add(real)
-
-
-def _is_users_trace(path: Path) -> bool:
-    if not has_trace_extension(path.name) or not size_of(str(path)):
-        return False
-    return not path.read_text(encoding="utf-8", errors="replace").endswith(CORE_MARK)
 
 
 def _run(

@@ -12,7 +12,7 @@ from typer import Argument, Exit, Option
 from mmsat.backends.solvers import SOLVERS
 from mmsat.budget import Budget
 from mmsat.cli.endings import Status
-from mmsat.cli.files import whole_file
+from mmsat.cli.files import protect, whole_file
 from mmsat.cli.options import Format
 from mmsat.decide import Decision, Verdict, require_meaning
 from mmsat.errors import InputError, UndecidedError
@@ -78,7 +78,7 @@ def encode(
 
     if proof and (decode or to != "dimacs" or solver.lower() not in _PROVERS):
         raise InputError(f"--proof needs DIMACS, no --decode, and one of: {', '.join(_PROVERS)}")
-    _protect([file, model, decode], [output, proof])
+    protect([file, model, decode], [path for path in (output, proof) if path])
     loaded, trace = load_model(model), _one_trace(file, format, number)
     require_meaning(trace, loaded)
     budget = Budget(timeout)
@@ -95,14 +95,6 @@ def encode(
     record = {"file": file, "trace": number or 0, **result.to_json(witness=True, explain=False)}
     print(json.dumps(record) if as_json else result.to_text(witness=True, explain=False))
     raise Exit(_STATUS[decision.verdict])
-
-
-def _protect(inputs: list[str | None], outputs: list[Path | None]) -> None:
-    taken = {Path(name).resolve() for name in inputs if name}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError("this would overwrite an input or another output", str(path))
-        taken.add(path.resolve())
 
 
 def _one_trace(file: str, format: str | None, number: int | None) -> Trace:

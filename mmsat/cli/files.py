@@ -1,12 +1,37 @@
-"""Writes an output file whole or not at all."""
+"""Writes an output file whole or not at all, and never over something of the user's."""
 
 import io
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
+
+from mmsat.campaign.inputs import has_trace_extension
+from mmsat.campaign.reports import CORE_MARK
+from mmsat.errors import InputError
+from mmsat.formats.files import size_of
+
+
+def protect(inputs: Iterable[object], outputs: list[Path]) -> None:
+    """Refuse outputs that would replace each other, a file named among `inputs`, or a trace."""
+    if not outputs:
+        return
+    taken = {os.path.realpath(name) for name in inputs if isinstance(name, str)}
+    for path in outputs:
+        if (real := os.path.realpath(path)) in taken:
+            raise InputError("this would overwrite an input or another output", str(path))
+        # `--html *.trace`, typed as if that were a flag, would take the first trace for the report.
+        if _is_users_trace(path):
+            raise InputError("this would overwrite a trace; name another file", str(path))
+        taken.add(real)
+
+
+def _is_users_trace(path: Path) -> bool:
+    if not has_trace_extension(path.name) or not size_of(str(path)):
+        return False
+    return not path.read_text(encoding="utf-8", errors="replace").endswith(CORE_MARK)
 
 
 @contextmanager
