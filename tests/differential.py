@@ -127,15 +127,20 @@ def _built_in_text(rng, one_view=False):
 
 def change_a_value(rng, text):
     """Make one read return what its thread read or wrote there shortly before, or reads next."""
-    accesses = list(re.finditer(r"(?m)^(\w+: \S+) (==|:=) (\d+)", text))
-    for read in rng.sample(accesses, len(accesses)):
-        here = [other for other in accesses if other[1] == read[1]]
+    accesses = list(re.finditer(r"(?m)^(?P<thread>\w+): (?P<at>\S+) (==|:=) (?P<value>\d+)", text))
+    reads = [access for access in accesses if "==" in access[0]]
+    for read in rng.sample(reads, len(reads)):
+        thread, location = read.group("thread", "at")
         # Its thread's own later write is plainly wrong, and Axe lets some of those pass.
-        future = {other[3] for other in here if other[2] == ":=" and other.start() > read.start()}
-        others = [other for other in here if other[3] not in {read[3], *future}]
-        if read[2] == "==" and others:
-            others.sort(key=lambda other: abs(other.start() - read.start()))
-            return text[: read.start(3)] + rng.choice(others[:2])[3] + text[read.end(3) :]
+        own_write = rf"(?m)^{thread}: .*{re.escape(location)} := (\d+)"
+        barred = {read["value"], *re.findall(own_write, text[read.end() :])}
+        here = [other for other in accesses if other.group("thread", "at") == (thread, location)]
+        others = [other for other in here if other["value"] not in barred]
+        others.sort(key=lambda other: abs(other.start() - read.start()))
+        if others:
+            return (
+                text[: read.start("value")] + rng.choice(others[:2])["value"] + text[read.end() :]
+            )
     return text
 
 

@@ -7,7 +7,7 @@ import strategies
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mmsat.checking import check
+from mmsat.checking import check, classify
 from mmsat.formats import parse
 from mmsat.model.catalogue import built_in_models, implied_by
 
@@ -39,6 +39,14 @@ def test_the_implies_lines_give_every_known_implication():
 def test_a_model_allows_whatever_a_stronger_one_does(trace):
     models = allowed(trace)
     assert {weak for strong in models for weak in implied_by(strong)} == models
+
+
+@given(strategies.trace_texts(events=12, threads=4))
+def test_what_classify_borrows_from_other_models_changes_no_verdict(text):
+    # It borrows a conflict only if that is a small part of the trace.
+    padding = "".join(f"idle: spare := {value}\n" for value in range(1, 60))
+    results = classify(parse(padding + text))
+    assert {name for name, result in results.items() if result} == allowed(parse(text))
 
 
 @given(strategies.trace_texts(events=12, threads=4), st.randoms(use_true_random=True))
