@@ -108,7 +108,7 @@ class Explanation:
                 Row(_line(whole.line[event]), writer.event_text(whole, event))
                 for event in sorted(self._excerpt(), key=whole.line.__getitem__)
             ]
-        labels = event_labels(part)
+        labels, stuck = event_labels(part), () if self.proof else self._excerpt()
         rows = [
             Row(_line(line), writer.initial_text(part, location))
             for location, line in part.initial_lines.items()
@@ -117,6 +117,8 @@ class Explanation:
             original, note = self.core.events[event], ""
             if part.kind[event] != whole.kind[original]:
                 note = f"only its write of {writer.value_text(part, part.stored[event])} matters"
+            elif original in stuck:
+                note = "the search failed here"
             rows.append(Row(_line(labels[event]), writer.event_text(whole, original), note))
         for read, line in part.pin_lines.items():
             pin = part.pin[read]
