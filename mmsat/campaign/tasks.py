@@ -12,8 +12,10 @@ from mmsat.campaign.plan import Entry, Examined, Plan, entries, examine
 from mmsat.errors import InputError
 from mmsat.formats.files import size_of
 
-TASK_BYTES = 50_000
-"""So much text takes some milliseconds, which repays the trip to a worker."""
+TASK_BYTES = 200_000
+"""So much text of small traces takes tens of milliseconds, which repays the trip to a worker."""
+LARGE_TRACE_PACE = 12
+"""How many times faster a byte of a large trace is checked."""
 
 
 class Part(NamedTuple):
@@ -54,7 +56,7 @@ def tasks(
             parts = []
         for piece in pieces(file, format, shared_disk):
             parts.append(Part(source, piece))
-            held += piece.size
+            held += piece.size // LARGE_TRACE_PACE if piece.path else piece.size
             if is_pipe or held >= min(TASK_BYTES, sent // GROWTH):
                 yield Task(parts)
                 parts, held, sent = [], 0, sent + held
