@@ -1,19 +1,29 @@
 """Decides traces whose sources are part of the question; docs/repeated-values.md has the method."""
 
-from functools import partial
+from functools import cache, partial
 
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.repeats import counting, views
-from mmsat.backends.lazy.repeats.locations import location_by_location
+from mmsat.backends.lazy.repeats.codes import Taste
+from mmsat.backends.lazy.repeats.eager import by_the_whole_formula
+from mmsat.backends.lazy.repeats.parts import location_by_location
 from mmsat.backends.lazy.repeats.proposals import by_proposals
 from mmsat.backends.lazy.repeats.question import Answer, Method, Question
 from mmsat.backends.lazy.repeats.race import race
+from mmsat.backends.lazy.repeats.sweep import program_of
+from mmsat.backends.lazy.repeats.turns import view_by_view
 from mmsat.budget import Budget
 from mmsat.evidence import Conflict
 from mmsat.kinds import NONE
 from mmsat.model.catalogue import load_model
-from mmsat.model.syntax import Model
+from mmsat.model.syntax import Model, View
 from mmsat.trace import Trace
+
+_GRACE = 2e-3  # seconds
+_GRACE_PER_EVENT = 1e-6  # and view
+_TINY = 32  # events; up to here, guessing is the quickest
+_SMALL = 200  # up to here, the whole formula is quick to build
+_IN_STEP, _IN_BURSTS = Taste(), Taste(switch=200)
 
 
 def decide(
@@ -38,24 +48,42 @@ def _solve(question: Question) -> Method:
     value = counting.overused_value(trace, candidates, question.presence.status)
     if value != NONE:
         return Conflict(partial(counting.writes_around, trace, candidates, value))
-    return (yield from race(_methods(question), 1e-3 + 1e-6 * trace.size, question.budget))
+    presence = question.presence
+    if not (trace.waits or presence.optional or question.open_count):
+        return question.order(question.known, presence.idle)
+    view_count = len(question.model.views(trace.thread_count))
+    grace = _GRACE + _GRACE_PER_EVENT * trace.size * (view_count + 1)
+    return (yield from race(_methods(question), grace))
 
 
 def _methods(question: Question) -> list[Method]:
+    """The likeliest first. A method costs nothing until it takes a step."""
     trace, model = question.trace, question.model
-    methods = []
-    if model.is_one_view_of_all:
-        methods.append(views.by_the_one_view(question))
-    if not trace.waits:
-        for name in ("sc", "tso"):
-            (family,) = load_model(name).families
-            if (family,) != model.families:
-                methods.append(views.by_a_stricter_view(question, family))
+    methods = _for_one_view(question) if model.is_one_view_of_all else _for_many_views(question)
     if trace.location_count > 1:
-        methods.append(location_by_location(question, _solve))
-    few = 8 * question.candidates.open_count < trace.size and not trace.waits
-    methods.insert(
-        0 if few or (not model.is_one_view_of_all and trace.size < 32) else len(methods),
-        by_proposals(question),
-    )
+        first = model.families[0].per_location
+        methods.insert(0 if first else len(methods), location_by_location(question, _solve))
+    few_open = 8 * question.open_count < trace.size and not trace.waits
+    first = few_open or (trace.size <= _TINY and not model.is_one_view_of_all)
+    methods.insert(0 if first else len(methods), by_proposals(question, _solve))
+    if trace.size <= _SMALL or trace.waits:
+        methods.append(by_the_whole_formula(question))
+    return methods
+
+
+def _for_one_view(question: Question) -> list[Method]:
+    view = View(question.model.families[0], NONE)
+    build = cache(partial(program_of, question, view, question.known))
+    methods = [views.by_the_one_view(question, build, taste) for taste in (_IN_STEP, _IN_BURSTS)]
+    (sequential,) = load_model("sc").families
+    if view.family != sequential:
+        methods.append(views.by_a_stricter_view(question, sequential))
+    return methods
+
+
+def _for_many_views(question: Question) -> list[Method]:
+    stricter = (load_model(name).families[0] for name in ("sc", "tso"))
+    methods = [views.by_a_stricter_view(question, family) for family in stricter]
+    if not question.presence.optional:
+        methods += [view_by_view(question, in_program_order) for in_program_order in (True, False)]
     return methods

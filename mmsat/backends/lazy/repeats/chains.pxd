@@ -34,7 +34,7 @@ cdef class _Cover:
 
 @cython.final
 cdef class Chains:
-    cdef readonly int count, certain
+    cdef readonly int viewer, count, certain
     cdef readonly bint exact
     cdef readonly int[::1] start, event, chain, position, first_need, needs, last_wait
     cdef _cover(self, _Cover cover, budget)

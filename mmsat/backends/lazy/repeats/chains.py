@@ -36,6 +36,7 @@ class Chains:
     def __init__(
         self, trace: Trace, links: Links, graph: Graph, thread: int, status: Bytes, budget: Budget
     ) -> None:
+        self.viewer = thread
         self.last_wait = _last_waits(trace, links)
         self._cover(_Cover(trace, graph, thread, status, self.last_wait), budget)
 
@@ -139,9 +140,7 @@ class _Cover:
                 self._visit(event, budget)
 
     def _exists(self, node: int) -> bool:
-        if node >= self.trace.size:
-            return True
-        return self.status[node] != IDLE and self.graph.is_member(node, self.thread)
+        return node >= self.trace.size or self.status[node] != IDLE
 
     def _degree(self, node: int) -> int:
         after_wait = node < len(self.last_wait) and self.last_wait[node] != NONE

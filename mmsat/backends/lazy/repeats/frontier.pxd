@@ -6,33 +6,33 @@ from mmsat.backends.lazy.repeats.ranking cimport Ranking
 from mmsat.buffers cimport Stack
 
 cdef int NONE, MAX_ITEMS, STEP, MOVE, SAME_BUCKET, SWITCHES, THREAD, EXTRA
-cdef int _DROPPED, _LEG_WORK, _LEG_LEVELS, _TICK_WORK
+cdef int _DROPPED, _WORTH_KEEPING_WHOLE, _RANKING_WORK, _LEG_WORK, _LEG_LEVELS, _TICK_WORK
 
 @cython.final
 cdef class Frontier:
     cdef readonly Machine machine
     cdef Chains chains
     cdef Ranking ranking
-    cdef object budget
+    cdef object taste, budget
     cdef list routes
     cdef Stack steps
     cdef int[::1] buckets
-    cdef int stride, end, bucket_count
+    cdef int stride, parents, end, bucket_count
     cdef readonly int max_width, level, count, found
     cdef readonly long long work
     cdef long long ticked
     cdef readonly bint whole
-    cdef public bint bursty
     cpdef advance(self, int width)
-    @cython.locals(rows="int[::1]", row=int)
-    cpdef list heads(self, checkpoint)
+    cpdef int _placed(self, int row)
+    @cython.locals(position=int)
+    cpdef list heads(self, int row)
     @cython.locals(rows="int[::1]")
     cpdef restore(self, checkpoint)
     cdef _route(self, int row)
     cdef inline int _extra(self, int row) noexcept
     cdef inline void _label(self, int row, int step, int move) noexcept
     cdef int _note_step(self, int row) except? -1
-    cdef void _begin_level(self, int parents)
+    cdef void _begin_level(self)
     cdef void _end_level(self, int width)
     cdef void _expand(self, int row, int first_chain, int end_chain)
     cdef bint _has_room(self) except -1
@@ -43,3 +43,6 @@ cdef class Frontier:
     cdef int _bucket(self, int at) noexcept
     cdef bint _covers(self, int at, int other) noexcept
     cdef void _keep(self, int width)
+    cdef void _cut(self, int width)
+    cdef inline bint _is_dropped(self, int row) noexcept
+    cdef void _spend(self, int work)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mmsat import buffers
+from mmsat.backends.lazy.repeats.codes import Taste
 from mmsat.backends.lazy.repeats.machine import Machine
 from mmsat.backends.lazy.repeats.ranking import Ranking
 from mmsat.budget import Budget
@@ -18,6 +19,8 @@ SWITCHES = 3  # how often the moves so far went from one thread to another
 THREAD = 4
 EXTRA = 5
 _DROPPED = -2
+_WORTH_KEEPING_WHOLE = 64
+_RANKING_WORK = 32
 _LEG_WORK = 1 << 17
 _LEG_LEVELS = 1 << 10
 _TICK_WORK = 1 << 20
@@ -42,7 +45,7 @@ class Frontier:
     a state makes way for an equal one that has used up only some of the same optional events.
     """
 
-    def __init__(self, machine: Machine, budget: Budget) -> None:
+    def __init__(self, machine: Machine, taste: Taste, budget: Budget) -> None:
         self.machine = machine
         self.chains = self.machine.chains
         self.budget = budget
@@ -56,8 +59,8 @@ class Frontier:
         self.level = self.count = self.work = self.ticked = 0
         self.whole = True
         self.found = NONE
-        self.bursty = False
-        self._begin_level(1)
+        self.taste = taste
+        self._begin_level()
         self.machine.start(0)
         self._label(0, ~0, NONE)
         self._admit(0)
@@ -71,7 +74,7 @@ class Frontier:
         while self.count and self.found == NONE and self.level < last_level:
             if self.work > enough and self.level >= first_level:
                 break
-            self._begin_level(self.count)
+            self._begin_level()
             for row in range(self.count):
                 self._expand(row, 0, self.chains.certain)
             self._end_level(width)
@@ -79,28 +82,33 @@ class Frontier:
 
     def done(self) -> float:
         """The share of the view that one of the latest states has placed."""
-        placed = 0
-        for chain in range(self.chains.count):
-            placed += self.machine.rows[chain] - self.chains.start[chain]
-        return placed / (len(self.chains.event) + 1.0)
+        return self._placed(0) / float(len(self.chains.event) + 1)
 
-    def moves(self) -> Ints:
-        """The moves that lead to the state that was found."""
+    def _placed(self, row: int) -> int:
+        placed = 0
+        for chain in range(self.chains.certain):
+            placed += self.machine.rows[row * self.stride + chain] - self.chains.start[chain]
+        return placed
+
+    def farthest(self) -> int:
+        """Once no state is left: the row, of the last that were, with the most events placed."""
+        return max(range(self.parents), key=self._placed)
+
+    def moves(self, row: int) -> Ints:
+        """The moves that lead to a row."""
         legs = []
-        route = self._route(self.found)
+        route = self._route(row)
         while route:
             route, leg = route
             legs.append(leg)
         return buffers.ints_of([move for leg in reversed(legs) for move in leg])
 
-    def heads(self, checkpoint: Checkpoint) -> list[int]:
-        """The next event of each chain, in each of the states."""
-        events = []
-        rows = checkpoint.rows
-        for row in range(len(checkpoint.routes)):
-            for chain in range(self.chains.certain):
-                events.append(self.chains.event[rows[row * self.stride + chain]])
-        return [event for event in set(events) if event != NONE]
+    def heads(self, row: int) -> list[int]:
+        """The next event of each chain that has one."""
+        at = row * self.stride
+        positions = buffers.to_list(self.machine.rows[at : at + self.chains.certain])
+        events = [self.chains.event[position] for position in positions]
+        return [event for event in events if event != NONE]
 
     def save(self) -> Checkpoint:
         self.routes = [self._route(row) for row in range(self.count)]
@@ -142,9 +150,9 @@ class Frontier:
             self._label(row, step, NONE)
         return self.machine.rows[extra + STEP]
 
-    def _begin_level(self, parents: int) -> None:
-        self.end = self.count
-        self.bucket_count = parents * self.chains.count + 1
+    def _begin_level(self) -> None:
+        self.end = self.parents = self.count
+        self.bucket_count = (self.count + 1) * self.chains.count + 1
         if self.bucket_count > len(self.buckets):
             self.buckets = buffers.ints(2 * self.bucket_count, 0)
         for bucket in range(self.bucket_count):
@@ -154,7 +162,7 @@ class Frontier:
         if self.chains.count > self.chains.certain:
             row = self.count
             while row < self.end and self.found == NONE:
-                if self.machine.rows[self._extra(row) + SAME_BUCKET] != _DROPPED:
+                if not self._is_dropped(row):
                     self._expand(row, self.chains.certain, self.chains.count)
                 row += 1
         if self.found == NONE:
@@ -179,10 +187,7 @@ class Frontier:
                 machine.rows[extra + SWITCHES] += machine.rows[extra + THREAD] != thread
                 machine.rows[extra + THREAD] = thread
                 self._admit(self.end)
-        self.work += end_chain - first_chain
-        if self.work > self.ticked + _TICK_WORK:
-            self.ticked = self.work
-            self.budget.tick()
+        self._spend(end_chain - first_chain)
 
     def _has_room(self) -> bool:
         rows = self.machine.rows
@@ -238,8 +243,8 @@ class Frontier:
     def _bucket(self, at: int) -> int:
         mixed = self.machine.rows[at + self.machine.checksum]
         for chain in range(self.chains.certain):
-            mixed = (mixed + self.machine.rows[at + chain]) * 0x9E3779B1 & 0xFFFFFFFF
-        return mixed * self.bucket_count >> 32
+            mixed = (mixed + self.machine.rows[at + chain]) * 0x61C88647 & 0x7FFFFFFF
+        return mixed * self.bucket_count >> 31
 
     def _covers(self, at: int, other: int) -> bool:
         machine = self.machine
@@ -255,30 +260,37 @@ class Frontier:
         return True
 
     def _keep(self, width: int) -> None:
-        """Make the next level the frontier, cutting it down to `width` states."""
+        """Make the next level the frontier, cut down to `width` states."""
         first = self.count
-        ranking = None
-        if self.end - first > width:
-            if self.ranking is None:
-                self.ranking = Ranking(self.machine)
-            ranking = self.ranking
-            ranking.clear()
-            for row in range(first, self.end):
-                if self.machine.rows[self._extra(row) + SAME_BUCKET] != _DROPPED:
-                    ranking.enter(
-                        row * self.stride,
-                        self.machine.rows[self._extra(row) + SWITCHES] if self.bursty else 0,
-                    )
-            self.work += (self.end - first) * 8 * self.chains.certain
-            if ranking.states.size > width:
-                self.whole = False
-                ranking.order()
-                for index in range(width, ranking.states.size):
-                    self.machine.rows[
-                        ranking.states.items[index] + self.machine.size + SAME_BUCKET
-                    ] = _DROPPED
+        if self.end - first > (max(width, _WORTH_KEEPING_WHOLE) if self.whole else width):
+            self._cut(width)
         self.count = 0
         for row in range(first, self.end):
-            if self.machine.rows[self._extra(row) + SAME_BUCKET] != _DROPPED:
+            if not self._is_dropped(row):
                 self._copy(row, self.count)
                 self.count += 1
+
+    def _cut(self, width: int) -> None:
+        if self.ranking is None:
+            self.ranking = Ranking(self.machine, self.taste)
+        ranking = self.ranking
+        ranking.clear()
+        for row in range(self.count, self.end):
+            if not self._is_dropped(row):
+                ranking.enter(row * self.stride, self.machine.rows[self._extra(row) + SWITCHES])
+                self._spend(_RANKING_WORK * self.chains.certain)
+        if ranking.states.size > width:
+            self.whole = False
+            ranking.order()
+            for index in range(width, ranking.states.size):
+                extra = ranking.states.items[index] + self.machine.size
+                self.machine.rows[extra + SAME_BUCKET] = _DROPPED
+
+    def _is_dropped(self, row: int) -> bool:
+        return self.machine.rows[self._extra(row) + SAME_BUCKET] == _DROPPED
+
+    def _spend(self, work: int) -> None:
+        self.work += work
+        if self.work > self.ticked + _TICK_WORK:
+            self.ticked = self.work
+            self.budget.tick()

@@ -2,7 +2,6 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.backends.lazy.repeats.chains cimport Chains
 from mmsat.backends.lazy.repeats.program cimport Program
-from mmsat.buffers cimport Stack
 from mmsat.trace cimport Trace
 
 cdef int BLOCKED, DIFFERS, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE, FINAL, NONE, DEAD, _QUEUED
@@ -10,12 +9,12 @@ cdef int BLOCKED, DIFFERS, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE, FINAL, NONE, D
 @cython.final
 cdef class Machine:
     cdef Trace trace
-    cdef Program program
+    cdef readonly Program program
     cdef Chains chains
-    cdef int memory, queue, checksum
+    cdef int placed, memory, queue, checksum
     cdef readonly int size
     cdef int[::1] rows
-    cdef Stack order
+    cdef int[::1] order
     cdef void start(self, int at) noexcept
     cpdef int[::1] replay(self, int[::1] moves)
     cdef inline bint is_placed(self, int at, int position) noexcept
@@ -25,7 +24,9 @@ cdef class Machine:
     cdef bint can_move(self, int at, int position) noexcept
     cdef bint move(self, int at, int position) noexcept
     cdef void _settle(self, int at) noexcept
+    @cython.locals(idle=bint)
     cdef inline bint _is_free(self, int at, int position) noexcept
+    cdef bint _is_last_use(self, int at, int position, int token) noexcept
     cdef inline bint _is_ready(self, int at, int position) noexcept
     cdef inline bint _matches(self, int at, int position) noexcept
     cdef inline bint _serves(self, int token, int wanted) noexcept
@@ -34,6 +35,8 @@ cdef class Machine:
     cdef int _alive(self, int at, int token) noexcept
     cdef inline bint _has_reader(self, int at, int token) noexcept
     cdef bint _strands(self, int at, int lost, int given) noexcept
+    @cython.locals(last=bint)
+    cdef bint _is_due(self, int at, int position) noexcept
     @cython.locals(served=bint)
     cdef bint _is_called_for(self, int at, int position) noexcept
     cdef int _queue_end(self, int at) noexcept

@@ -3,7 +3,7 @@
 from mmsat import buffers
 from mmsat.backends.lazy.repeats.codes import FINAL
 from mmsat.backends.lazy.repeats.program import Program
-from mmsat.buffers import Ints, Stack
+from mmsat.buffers import Ints
 from mmsat.kinds import BLOCKED, DIFFERS, NONE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
 
 DEAD = -1  # in memory: a token that nothing is left to read
@@ -17,7 +17,8 @@ class Machine:
     queued, by location and then oldest first, and a checksum of the memory.
 
     An event is free if placing it at once can lose nothing: a fence, a read that matches, a write
-    that changes nothing. States are kept settled, with no free event left. The others are moves.
+    that changes nothing, an update that alone can come next on its location.
+    States are kept settled, with no free event left. The others are moves.
     """
 
     def __init__(self, program: Program) -> None:
@@ -29,7 +30,8 @@ class Machine:
         self.checksum = self.queue + (trace.thread_count + 1 if trace.kinds & _QUEUED else 1)
         self.size = self.checksum + 1
         self.rows = buffers.ints(self.size, 0)
-        self.order: Stack | None = None
+        self.order = buffers.ints(0, 0)  # kept only in a replay
+        self.placed = 0
 
     def start(self, at: int) -> None:
         for chain in range(self.chains.count):
@@ -43,12 +45,11 @@ class Machine:
 
     def replay(self, moves: Ints) -> Ints:
         """The events in the order that these moves place them, free ones included."""
-        self.order = order = Stack(len(self.chains.event))
+        self.order = buffers.ints(len(self.chains.event), 0)
         self.start(0)
         for index in range(len(moves)):
             self.move(0, moves[index])
-        self.order = None
-        return order.used()
+        return self.order[: self.placed]
 
     def is_placed(self, at: int, position: int) -> bool:
         return self.rows[at + self.chains.chain[position]] > position
@@ -74,6 +75,8 @@ class Machine:
         kind = self.program.kind[position]
         if not (kind and self._matches(at, position) and self._is_ready(at, position)):
             return False
+        if self.program.lazy[position]:
+            return self._is_due(at, position)
         return not kind & UNCERTAIN or self._is_called_for(at, position)
 
     def move(self, at: int, position: int) -> bool:
@@ -108,11 +111,26 @@ class Machine:
         if kind & WRITE:
             token = self.rows[at + self.memory + program.location[position]]
             if kind & READ:
-                if token != program.gives[position] or program.forwards[position]:
+                idle = token == program.gives[position] and not program.forwards[position]
+                if not (idle or self._is_last_use(at, position, token)):
                     return False
             elif token != DEAD or self._alive(at, program.gives[position]) != DEAD:
                 return False
         return self._matches(at, position) and self._is_ready(at, position)
+
+    def _is_last_use(self, at: int, position: int, token: int) -> bool:
+        """Whether an update must replace this very write, and nothing else is left to read it."""
+        program = self.program
+        if token != program.wants[position] or token >= program.value_count:
+            return False
+        if program.candidates.writers[token] > 1 or program.held[token]:
+            return False
+        if program.watched[program.location[position]]:
+            return False
+        reader = program.last_reader[token]
+        while reader and (reader - 1 == position or self.is_placed(at, reader - 1)):
+            reader = program.next_reader[reader - 1]
+        return not reader
 
     def _is_ready(self, at: int, position: int) -> bool:
         for index in range(self.chains.first_need[position], self.chains.first_need[position + 1]):
@@ -142,8 +160,9 @@ class Machine:
         kind = self.program.kind[position]
         location = self.program.location[position]
         self.rows[at + self.chains.chain[position]] += 1
-        if self.order is not None:
-            self.order.push(self.chains.event[position])
+        if len(self.order):
+            self.order[self.placed] = self.chains.event[position]
+            self.placed += 1
         if kind & WRITE:
             self._remember(at, location, self.program.gives[position])
         elif kind & READ:
@@ -187,6 +206,18 @@ class Machine:
         if writer or self._serves(given, lost):
             return False
         return program.held[lost] & FINAL != 0 or self._has_reader(at, lost)
+
+    def _is_due(self, at: int, position: int) -> bool:
+        """A lazy write can wait until another kind of event comes to its location, or the end."""
+        program = self.program
+        last = True
+        for chain in range(self.chains.count):
+            other = self.rows[at + chain]
+            if program.kind[other] and not program.lazy[other]:
+                if program.location[other] == program.location[position]:
+                    return True
+                last = last and chain >= self.chains.certain
+        return last
 
     def _is_called_for(self, at: int, position: int) -> bool:
         """An optional event can wait until just before its first reader, or else the very end."""

@@ -4,19 +4,21 @@ from mmsat.backends.lazy.repeats.chains cimport Chains
 from mmsat.backends.lazy.repeats.machine cimport Machine
 from mmsat.backends.lazy.repeats.program cimport Program
 
-cdef int DIFFERS, READ, WRITE, NONE, SEVERAL
+cdef int DIFFERS, NONE, READ, WRITE, STALL, _SEVERAL
+cdef int WANTS, GIVES, LOCATION, EARLIER, EARLIER_CHAIN, SAME, NEED, NEED_CHAIN, FIELDS
 
 @cython.final
 cdef class Outlook:
     cdef Machine machine
-    cdef Program program
     cdef Chains chains
-    cdef int[::1] cursor, writer, weights
-    cdef long long[::1] written, worth
-    cdef long long clock
-    cdef int rounds, stall, decay, gain, balance
-    @cython.locals(total=double)
-    cdef _value_positions(self)
-    @cython.locals(score=cython.longlong)
-    cdef long long score(self, int at) noexcept
-    cdef inline bint _could_go(self, int at, int position, long long began) noexcept
+    cdef int[::1] table, cursor, weights, writer, version, writes
+    cdef long long[::1] written_in, touched_in
+    cdef long long run, stale
+    @cython.locals(same=bint, program=Program, chains=Chains)
+    cdef _fill_table(self)
+    cdef int cost(self, int at) noexcept
+    @cython.locals(alone=bint)
+    cdef inline int _step(self, int at, int chain) noexcept
+    @cython.locals(pending=bint)
+    cdef inline int _staleness(self, int at, int chain, int fields) noexcept
+    cdef inline int _writes_to(self, int location) noexcept

@@ -2,7 +2,6 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.backends.lazy.candidates cimport Candidates
 from mmsat.trace cimport Trace
-from mmsat.views cimport grouping
 
 cdef int CERTAIN, IDLE, OPTIONAL, DIFFERS, NO_SOURCE, NONE, READ, UNCERTAIN
 
@@ -23,9 +22,3 @@ cdef class Presence:
     cdef _find_optional(self, Trace trace, Candidates candidates, list uncertain)
 
 cdef unsigned char[::1] _wanted_values(Trace trace, Candidates candidates, unsigned char[::1] status)
-@cython.locals(event=int)
-cpdef int[::1] all_but(int size, list omitted)
-cpdef int[::1] sources_within(int[::1] sources, int[::1] kept)
-cpdef copy_sources_back(int[::1] within, int[::1] kept, int[::1] sources)
-cpdef int[::1] events_at(int[::1] indices, int[::1] kept)
-cpdef grouping.Groups by_location(Trace trace)

@@ -1,4 +1,4 @@
-"""Settles the uncertain events that need no search, and leaves events out of a trace."""
+"""Settles the uncertain events that need no search, and tells which others happen."""
 
 from mmsat import buffers
 from mmsat.backends.lazy.candidates import Candidates
@@ -6,7 +6,6 @@ from mmsat.backends.lazy.repeats.codes import CERTAIN, IDLE, OPTIONAL
 from mmsat.buffers import Bytes, Ints
 from mmsat.kinds import DIFFERS, NO_SOURCE, NONE, READ, UNCERTAIN
 from mmsat.trace import Trace
-from mmsat.views import grouping
 
 
 class Presence:
@@ -102,49 +101,3 @@ def _wanted_values(trace: Trace, candidates: Candidates, status: Bytes) -> Bytes
     for final in trace.finals:
         wanted[candidates.number(final.location, final.value)] = True
     return wanted
-
-
-def all_but(size: int, omitted: list[int]) -> Ints:
-    kept = buffers.ints(size, 0)
-    for event in omitted:
-        kept[event] = NONE
-    count = 0
-    for event in range(size):
-        if kept[event] != NONE:
-            kept[count] = event
-            count += 1
-    return kept[:count]
-
-
-def sources_within(sources: Ints, kept: Ints) -> Ints:
-    """The sources of the `kept` events, numbered as in a trace of those alone."""
-    place = buffers.ints(len(sources), 0)
-    for index in range(len(kept)):
-        place[kept[index]] = index
-    within = buffers.ints(len(kept), 0)
-    for index in range(len(kept)):
-        source = sources[kept[index]]
-        within[index] = place[source] if source >= 0 else source
-    return within
-
-
-def copy_sources_back(within: Ints, kept: Ints, sources: Ints) -> None:
-    for index in range(len(kept)):
-        source = within[index]
-        sources[kept[index]] = kept[source] if source >= 0 else source
-
-
-def events_at(indices: Ints, kept: Ints) -> Ints:
-    events = buffers.ints(len(indices), 0)
-    for index in range(len(indices)):
-        events[index] = kept[indices[index]]
-    return events
-
-
-def by_location(trace: Trace) -> grouping.Groups:
-    """The events of each location; plain fences come after the last."""
-    keys = buffers.ints(trace.size, 0)
-    for event in range(trace.size):
-        location = trace.location[event]
-        keys[event] = location if location >= 0 else trace.location_count
-    return grouping.group(grouping.indices(trace.size), keys, trace.location_count + 1)

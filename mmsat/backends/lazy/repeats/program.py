@@ -1,12 +1,14 @@
 """What each position of a view's chains reads and writes, as flat tables."""
 
+from collections.abc import Iterable
+
 from mmsat import buffers
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.repeats.chains import Chains
 from mmsat.backends.lazy.repeats.codes import FINAL, KEPT
 from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NO_SOURCE, NONE, READ, UNCERTAIN, WRITE
-from mmsat.trace import Trace
+from mmsat.trace import Final, Trace
 from mmsat.views.links import Links
 
 
@@ -22,6 +24,8 @@ class Program:
         earlier: by position, the thread's previous access to the location in this view, or NONE.
         own_write: by position, the write that a read must follow or be forwarded from, or NONE.
         forwards: by position, whether it is some read's `own_write`.
+        lazy: by position, whether it is a plain write that only accesses of its location need, and
+            only such writes follow in its chain.
         twin: for an optional position, an earlier one that wants and gives the same, or NONE.
         initial: by location, its first token.
         finals: pairs of a location and the token that it must end with.
@@ -38,6 +42,7 @@ class Program:
         candidates: Candidates,
         chains: Chains,
         sources: Ints,
+        finals: Iterable[Final],
         forwarding: bool,
     ) -> None:
         self.trace = trace
@@ -54,8 +59,9 @@ class Program:
         self.watched = buffers.octets(trace.location_count)
         self._note_reads(sources)
         self._note_writes()
-        self._note_finals()
+        self._note_finals(finals)
         self._list_last_accesses()
+        self._note_lazy_writes()
         self._pair_twins()
         self._link(links, forwarding)
 
@@ -64,6 +70,10 @@ class Program:
             return token
         slot = token - self.value_count
         return self.candidates.wrote[slot] if slot < self.trace.size else slot
+
+    def leaves(self, position: int) -> int:
+        """The token that an access leaves its thread with."""
+        return self.gives[position] if self.kind[position] & WRITE else self.wants[position]
 
     def _note_reads(self, sources: Ints) -> None:
         trace = self.trace
@@ -110,9 +120,9 @@ class Program:
         token = self.value_count + slot
         return token if self.named[slot] else self.value_of(token)
 
-    def _note_finals(self) -> None:
+    def _note_finals(self, finals: Iterable[Final]) -> None:
         self.finals = []
-        for location, value, _ in self.trace.finals:
+        for location, value, _ in finals:
             token = self.candidates.number(location, value)
             self.finals.append((location, token))
             self.held[token] |= FINAL
@@ -135,6 +145,23 @@ class Program:
                 if not head or chain[head - 1] != chain[position]:
                     self.next_writer[position] = head
                     self.last_writer[self.value_of(self.gives[position])] = position + 1
+
+    def _note_lazy_writes(self) -> None:
+        chains = self.chains
+        self.lazy = buffers.octets(len(self.kind))
+        for position in range(chains.start[chains.certain]):
+            self.lazy[position] = self.kind[position] == WRITE
+        for position in range(len(self.kind)):
+            for index in range(chains.first_need[position], chains.first_need[position + 1]):
+                if not self._share_location(chains.needs[index], position):
+                    self.lazy[chains.needs[index]] = False
+        for position in range(len(self.kind) - 1, 0, -1):
+            followed = self.lazy[position] and self._share_location(position - 1, position)
+            if self.kind[position] and not followed:
+                self.lazy[position - 1] = False
+
+    def _share_location(self, write: int, other: int) -> bool:
+        return self.kind[other] & ACCESS != 0 and self.location[write] == self.location[other]
 
     def _pair_twins(self) -> None:
         self.twin = buffers.ints(len(self.kind), 0)

@@ -3,33 +3,55 @@
 from itertools import count
 
 from mmsat import buffers
+from mmsat.backends.lazy.repeats.parts import Solve, mend_guesses
 from mmsat.backends.lazy.repeats.question import Answer, Method, Question
-from mmsat.backends.lazy.repeats.reading import Nearest
+from mmsat.backends.lazy.repeats.reading import Nearest, times_in, times_in_step
 from mmsat.backends.solvers import Solver
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict, Witness
 from mmsat.kinds import NO_SOURCE, NONE, READ
 
+_TOO_SMALL_TO_TIME = 32
+
 Choices = dict[int, int]
 """For a read, its source. For `~event`, whether that optional write happens even if unread."""
 
 
-def without_open_reads(question: Question) -> Answer:
+def by_proposals(question: Question, solve: Solve) -> Method:
+    """The engine knows nothing of queues, so with those this is only a guess."""
+    answer = yield from _propose(question, solve)
+    if isinstance(answer, Witness) and question.trace.waits:
+        forwarding = question.model.families[0].forwarding
+        return question.confirm(question.witness_of(answer.orders[0], forwarding))
+    return answer
+
+
+def _propose(question: Question, solve: Solve) -> Method:
+    trace, links, candidates = question.trace, question.links, question.candidates
+    nearest = Nearest(trace, links, candidates, times_in_step(trace, links))
+    first = _Proposals(question, nearest)
+    answer = first.try_all()
+    if isinstance(answer, Witness):
+        return answer
+    if trace.size <= _TOO_SMALL_TO_TIME:
+        return (yield from first.run(answer))
+    outline = _without_open_reads(question)
+    if isinstance(outline, Conflict):
+        return outline
+    nearest = Nearest(trace, links, candidates, times_in(max(outline.orders, key=len), links))
+    second = _Proposals(question, nearest)
+    del first, answer, outline
+    if conflict := (yield from mend_guesses(question, nearest, second.guesses, solve)):
+        return conflict
+    return (yield from second.run(second.try_all()))
+
+
+def _without_open_reads(question: Question) -> Answer:
     """Orders what is known. A conflict refutes the trace, and a witness tells the time."""
     unsure = {question.trace.location[write] for write in _optional_finals(question)}
     finals = [final for final in question.trace.finals if final.location not in unsure]
     presence = question.presence
     return question.order(question.known, presence.idle + presence.optional, finals)
-
-
-def by_proposals(question: Question) -> Method:
-    outline = without_open_reads(question)
-    if isinstance(outline, Conflict):
-        return outline
-    if question.trace.waits:
-        return None  # the engine knows nothing of queues
-    yield 0.0
-    return (yield from _Proposals(question, outline).run())
 
 
 def _optional_finals(question: Question) -> list[int]:
@@ -46,12 +68,10 @@ class _Proposals:
     that stands for the rest. Escapes are assumed false, and each that fails doubles its offer.
     """
 
-    def __init__(self, question: Question, outline: Witness) -> None:
+    def __init__(self, question: Question, nearest: Nearest) -> None:
         self.question = question
-        order = max(outline.orders, key=len)
-        self.nearest = Nearest(question.trace, question.links, question.candidates, order)
-        self.guesses = buffers.copy(question.known)
-        self.nearest.guess(self.guesses)
+        self.nearest = nearest
+        self.guesses = nearest.guesses()
         self.flags = [~write for write in _optional_finals(question)]
         self.choices: Choices = dict.fromkeys(self.flags, 0)
         self.options: dict[int, list[int]] = {}
@@ -59,43 +79,48 @@ class _Proposals:
         self.escapes: dict[int, int] = {}  # the choice of each
         self.new_variable = count(1).__next__
         self.suspects: set[int] = set()
+        self.reasons: dict[int, int] = {}  # for each uncertain event of the last try that happened
 
-    def run(self) -> Method:
-        answer, reasons = self._try(self.guesses, self.choices)
+    def try_all(self) -> Answer:
+        return self._try(self.guesses, self.choices)
+
+    def run(self, answer: Answer) -> Method:
+        """Go on from the answer of `try_all`."""
         if isinstance(answer, Witness):
             return answer
         with Solver(self.question.solver, self.question.budget) as solver:
             while isinstance(answer, Conflict):
-                yield 0.0
-                self._forbid(solver, self._culprits(answer, reasons))
+                self._forbid(solver, self._culprits(answer))
                 if not self._choose(solver):
                     return Conflict(self.suspects.copy)
-                answer, reasons = self._try(self.guesses, self.choices)
+                yield 0.0
+                answer = self.try_all()
         return answer
 
-    def _try(self, defaults: Ints, choices: Choices) -> tuple[Answer, dict[int, int]]:
-        """The answer with these choices, and the choice that made each uncertain event happen."""
+    def _try(self, defaults: Ints, choices: Choices) -> Answer:
         question = self.question
         sources = buffers.copy(defaults)
         for key, option in choices.items():
             if key >= 0:
                 sources[key] = option
         presence = question.presence
-        reasons = presence.reasons(sources, [~flag for flag in self.flags if choices[flag]])
+        given = [~flag for flag in self.flags if choices[flag]]
+        self.reasons = reasons = presence.reasons(sources, given)
         for event in reasons:
             if question.trace.kind[event] & READ and question.candidates.read[event] == NONE:
-                return Conflict([event].copy), reasons
+                return Conflict([event].copy)
         omitted = [event for event in presence.idle + presence.optional if event not in reasons]
         for event in omitted:
             sources[event] = NO_SOURCE
-        return question.order(sources, omitted), reasons
+        return question.order(sources, omitted)
 
-    def _culprits(self, conflict: Conflict, reasons: dict[int, int]) -> Choices:
+    def _culprits(self, conflict: Conflict) -> Choices:
         """Choices that can't all stand. The suspects are only a hint, so they are tried alone."""
         events = list(conflict.suspects() if conflict.suspects else ())
         self.suspects.update(events)
+        reasons = self.reasons
         culprits = self._choices_behind(events, reasons)
-        if isinstance(self._try(self.question.known, culprits)[0], Conflict):
+        if isinstance(self._try(self.question.known, culprits), Conflict):
             return culprits
         return self._choices_behind(list(range(self.question.trace.size)), reasons)
 
@@ -116,7 +141,8 @@ class _Proposals:
     def _forbid(self, solver: Solver, culprits: Choices) -> None:
         for key, option in culprits.items():
             if key not in self.options:
-                self.options[key] = [0, 1] if key < 0 else self.nearest.ranked(key)
+                options = [0, 1] if key < 0 else self.nearest.ranked(key)
+                self.options[key] = sorted(options, key=option.__ne__)
                 self.variables[key] = {}
                 self.choices[key] = option
                 self._offer(solver, key, [])

@@ -6,13 +6,17 @@ from functools import partial
 from mmsat import buffers
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.engine import order_writes
-from mmsat.backends.lazy.repeats import presence
+from mmsat.backends.lazy.repeats import subsets
+from mmsat.backends.lazy.repeats.presence import Presence
+from mmsat.backends.lazy.repeats.reading import read_off
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict, Witness
+from mmsat.kinds import NO_SOURCE, READ
 from mmsat.model.syntax import Model
 from mmsat.subtrace import select
 from mmsat.trace import Final, Trace
+from mmsat.verify import find_flaw
 from mmsat.views.links import Links
 
 Answer = Witness | Conflict
@@ -33,8 +37,14 @@ class Question:
         self.budget = budget
         self.solver = solver
         self.links = Links(trace)
-        self.presence = presence.Presence(trace, candidates)
+        self.presence = Presence(trace, candidates)
         self.known = self.presence.sources
+        idle_reads = (event for event in self.presence.idle if trace.kind[event] & READ)
+        unread = sum(candidates.sources[event] == NO_SOURCE for event in idle_reads)
+        self.open_count = candidates.open_count - unread
+
+    def about(self, part: Trace) -> "Question":
+        return Question(part, self.model, Candidates(part), self.budget, self.solver)
 
     def order(
         self, sources: Ints, omitted: list[int], finals: Iterable[Final] | None = None
@@ -42,19 +52,34 @@ class Question:
         """As `order_writes`, on the trace without the `omitted` events, whose sources are unset."""
         if not omitted:
             return order_writes(self.trace, self.model, sources, self.budget, self.solver)
-        kept = presence.all_but(self.trace.size, omitted)
+        kept = subsets.all_but(self.trace.size, omitted)
         part = select(self.trace, buffers.to_list(kept), finals=finals)
         if part.finals and Candidates(part).impossible_final:
             return Conflict(list)
-        within = presence.sources_within(sources, kept)
+        within = subsets.sources_within(sources, kept)
         answer = order_writes(part, self.model, within, self.budget, self.solver)
         if isinstance(answer, Conflict):
             return lifted(answer, kept)
-        orders = [presence.events_at(order, kept) for order in answer.orders]
+        orders = [subsets.events_at(order, kept) for order in answer.orders]
         return Witness(sources, orders, tuple(sorted(omitted)))
 
-    def confirm(self, sources: Ints, omitted: list[int]) -> Witness | None:
-        answer = self.order(sources, omitted)
+    def witness_of(self, order: Ints, forwarding: bool) -> Witness:
+        """The sources that one order of all events gives, and the events that it leaves out."""
+        sources = buffers.copy(self.known)
+        read_off(self.trace, self.links, order, forwarding, sources)
+        uncertain = sorted(self.presence.idle + self.presence.optional)
+        return Witness(
+            sources, [order], tuple(subsets.absent_from(order, uncertain, self.trace.size))
+        )
+
+    def confirm(self, proposal: Witness) -> Witness | None:
+        """A witness with the proposed sources, if the model has one.
+
+        The engine knows nothing of queues, so with those the proposed order itself must do.
+        """
+        if self.trace.waits:
+            return None if find_flaw(self.trace, self.model, proposal, self.budget) else proposal
+        answer = self.order(proposal.sources, list(proposal.omitted))
         return answer if isinstance(answer, Witness) else None
 
 

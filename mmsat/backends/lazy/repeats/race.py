@@ -3,32 +3,57 @@
 from time import thread_time
 
 from mmsat.backends.lazy.repeats.question import Answer, Method
-from mmsat.budget import Budget
+from mmsat.errors import OutOfTimeError, UndecidedError
 
-_HOPE = 0.1  # the share done that a method is credited with before it has done anything
+_HOPE = 0.03  # the share that a method is credited with before it has done anything
+_HANDICAP = 2  # on all but the first method
+_STUCK_COST = 5  # for each second without progress, once there has been some
 
 
-def race(methods: list[Method], head_start: float, budget: Budget) -> Method:
-    """The first answer. Each method starts `head_start` seconds after the one before it.
+class _Runner:
+    """`outlook` is the time that the method would take in all, at its pace so far."""
 
-    A method's time is in proportion to how far it has come, so one that is stuck takes little.
+    def __init__(self, method: Method, place: int, grace: float) -> None:
+        self.method = method
+        self.handicap = _HANDICAP if place else 1
+        self.outlook = self.delay = place * grace
+        self.grace = grace
+        self.done = self.useful = self.stuck = 0.0
+
+    def step(self) -> None:
+        started = thread_time()
+        done = next(self.method)
+        seconds = thread_time() - started
+        self.stuck += max(seconds - self.grace, 0)
+        self.grace = max(self.grace - seconds, 0)
+        if done > self.done:
+            self.done, self.useful, self.stuck = done, self.useful + self.stuck, 0.0
+        waste = self.stuck * (_STUCK_COST if self.done > _HOPE else 1 / _HOPE)
+        self.outlook = self.delay + self.handicap * (self.useful / (_HOPE + self.done) + waste)
+
+
+def race(methods: list[Method], grace: float) -> Method:
+    """The first answer of any. The next step goes to the method that looks like ending soonest.
+
+    The first `grace` seconds of each are for setting up, and are not held against it.
     """
-    spent = {method: index * head_start for index, method in enumerate(methods)}
-    done = dict.fromkeys(methods, 0.0)
+    runners = [_Runner(method, place, grace) for place, method in enumerate(methods)]
     try:
-        while spent:
-            method = min(spent, key=lambda method: spent[method] / (_HOPE + done[method]))
-            started = thread_time()
+        while runners:
+            runner = min(runners, key=lambda runner: runner.outlook)
             try:
-                done[method] = max(done[method], next(method))
+                runner.step()
             except StopIteration as stop:
-                if stop.value is not None:
-                    answer: Answer = stop.value
+                answer: Answer | None = stop.value
+                if answer is not None:
                     return answer
-                del spent[method], done[method]
+                runners.remove(runner)
+            except UndecidedError as error:
+                runners.remove(runner)
+                if isinstance(error, OutOfTimeError) or not runners:
+                    raise
             else:
-                spent[method] += thread_time() - started
-                yield max(done.values())
+                yield max(runner.done for runner in runners)
     finally:
         for method in methods:
             method.close()

@@ -1,19 +1,27 @@
 cimport cython
 from mmsat cimport buffers
+from mmsat.backends.lazy.repeats.chains cimport Chains
 from mmsat.backends.lazy.repeats.machine cimport Machine
 from mmsat.backends.lazy.repeats.outlook cimport Outlook
 from mmsat.buffers cimport Stack
 
-cdef int GRADES
+cdef int DRIFT, GRADES
 
 @cython.final
 cdef class Ranking:
     cdef Machine machine
+    cdef Chains chains
     cdef Outlook outlook
-    cdef Stack states, grades, sorted_states, sorted_grades
+    cdef Stack paced, states, costs, spare_states, spare_costs
     cdef int[::1] counts, sharing, crowding
-    cdef long long origin, switch
+    cdef long long gain, origin, switch_cost
+    cdef double horizon, paced_events
     cdef void clear(self) noexcept
     cdef void enter(self, int at, int switches)
+    cdef long long _pace(self, int at) noexcept
+    @cython.locals(share=double, drift=double, lead=double)
+    cdef double _drift(self, int at) noexcept
+    cdef inline int _placed(self, int at, int chain) noexcept
+    cdef inline int _length(self, int chain) noexcept
     cdef void order(self)
     cdef void _sort(self)

@@ -1,77 +1,114 @@
-"""Puts the states of a level in order of promise, with a handicap for being alike."""
+"""Puts the states of a level in order of promise."""
 
 from math import log
 
+import cython
+
 from mmsat import buffers
+from mmsat.backends.lazy.repeats.codes import Taste
 from mmsat.backends.lazy.repeats.machine import Machine
 from mmsat.backends.lazy.repeats.outlook import Outlook
 from mmsat.buffers import Stack
 
-GRADES = 1 << 10
-CROWDING = buffers.ints_of([round(20 * log(1 + alike)) for alike in range(1 << 10)])
+DRIFT = 24  # for each squared standard deviation by which a chain leads or lags
+GRADES = 1 << 12  # how many costs, from the lowest, are told apart
+CROWDING = buffers.ints_of([round(90 * log(1 + alike)) for alike in range(1 << 10)])
 
 
 class Ranking:
-    def __init__(self, machine: Machine) -> None:
+    """A state's cost is its outlook, and how far it is from what `taste` expects of a run."""
+
+    def __init__(self, machine: Machine, taste: Taste) -> None:
         self.machine = machine
-        self.outlook = Outlook(machine)
+        self.chains = self.machine.chains
+        self.outlook = Outlook(machine, taste.stale)
+        self.gain, self.horizon, self.switch_cost = taste.gain, taste.horizon, taste.switch
         self.states = Stack(0)
-        self.grades = Stack(0)
-        self.sorted_states = Stack(0)
-        self.sorted_grades = Stack(0)
+        self.costs = Stack(0)
+        self.spare_states = Stack(0)
+        self.spare_costs = Stack(0)
         self.counts = buffers.ints(GRADES + 1, 0)
-        self.sharing = buffers.ints(len(self.machine.chains.event), 0)
+        self.sharing = buffers.ints(len(self.chains.event), 0)
         self.crowding = CROWDING
-        self.switch = 40
+        # The farther a viewer is ahead of the writes that it has seen, the better.
+        self.paced = Stack(0)
+        self.paced_events = 0
+        for chain in range(0 if self.switch_cost else self.chains.certain):
+            first = self.chains.event[self.chains.start[chain]]
+            if self.machine.trace.thread[first] != self.chains.viewer:
+                self.paced.push(chain)
+                self.paced_events += self._length(chain)
 
     def clear(self) -> None:
-        self.states.size = self.grades.size = 0
+        self.states.size = self.costs.size = 0
 
     def enter(self, at: int, switches: int) -> None:
-        score = self.outlook.score(at) - self.switch * switches
+        cost = self.outlook.cost(at) + self.switch_cost * switches + self._pace(at)
         if not self.states.size:
-            self.origin = score
+            self.origin = cost
         self.states.push(at)
-        self.grades.push(self.origin - score)
+        self.costs.push(cost - self.origin)
+
+    def _pace(self, at: int) -> int:
+        placed = 0
+        for chain in range(self.chains.certain):
+            placed += self._placed(at, chain)
+        for chain in range(self.chains.certain, self.chains.count):
+            placed -= self._placed(at, chain)  # an optional event is best kept in hand
+        drift: int = cython.cast(cython.longlong, DRIFT * self._drift(at))
+        return drift - self.gain * placed
+
+    def _drift(self, at: int) -> float:
+        share = drift = 0.0
+        for index in range(self.paced.size):
+            share += self._placed(at, self.paced.items[index]) / self.paced_events
+        for index in range(self.paced.size):
+            length = self._length(self.paced.items[index])
+            lead = self._placed(at, self.paced.items[index]) - share * length
+            drift += lead * lead / (min(length * (1 - share), self.horizon) + 4)
+        return drift
+
+    def _placed(self, at: int, chain: int) -> int:
+        return self.machine.rows[at + chain] - self.chains.start[chain]
+
+    def _length(self, chain: int) -> int:
+        return self.chains.start[chain + 1] - 1 - self.chains.start[chain]
 
     def order(self) -> None:
+        """Sort `states`. One pays for the better states that share even its rarest position."""
         machine = self.machine
         self._sort()
         for index in range(self.states.size):
             at = self.states.items[index]
             alike = len(self.crowding) - 1
-            for chain in range(machine.chains.certain):
+            for chain in range(self.chains.certain):
                 position = machine.rows[at + chain]
                 alike = min(alike, self.sharing[position])
                 self.sharing[position] += 1
-            self.grades.items[index] += self.crowding[alike]
+            self.costs.items[index] += self.crowding[alike]
         for index in range(self.states.size):
-            for chain in range(machine.chains.certain):
+            for chain in range(self.chains.certain):
                 self.sharing[machine.rows[self.states.items[index] + chain]] = 0
         self._sort()
 
     def _sort(self) -> None:
         size = self.states.size
-        best = worst = self.grades.items[0]
+        lowest = highest = self.costs.items[0]
+        self.spare_states.size = self.spare_costs.size = 0
         for index in range(size):
-            best = min(best, self.grades.items[index])
-            worst = max(worst, self.grades.items[index])
-        span = min(worst - best + 1, GRADES)
+            lowest = min(lowest, self.costs.items[index])
+            highest = max(highest, self.costs.items[index])
+            self.spare_states.push(self.states.items[index])
+            self.spare_costs.push(self.costs.items[index])
+        span = min(highest - lowest + 1, GRADES)
         for grade in range(span + 1):
             self.counts[grade] = 0
         for index in range(size):
-            self.grades.items[index] = min(self.grades.items[index] - best, span - 1)
-            self.counts[self.grades.items[index] + 1] += 1
+            self.counts[min(self.spare_costs.items[index] - lowest + 1, span)] += 1
         for grade in range(span):
             self.counts[grade + 1] += self.counts[grade]
-        self.sorted_states.size = self.sorted_grades.size = 0
-        for _ in range(size):
-            self.sorted_states.push(0)
-            self.sorted_grades.push(0)
         for index in range(size):
-            grade = self.grades.items[index]
-            self.sorted_states.items[self.counts[grade]] = self.states.items[index]
-            self.sorted_grades.items[self.counts[grade]] = grade
+            grade = min(self.spare_costs.items[index] - lowest, span - 1)
+            self.states.items[self.counts[grade]] = self.spare_states.items[index]
+            self.costs.items[self.counts[grade]] = grade
             self.counts[grade] += 1
-        self.states, self.sorted_states = self.sorted_states, self.states
-        self.grades, self.sorted_grades = self.sorted_grades, self.grades

@@ -1,14 +1,14 @@
-"""Takes sources from an order of events: exactly, or as the best guess that it suggests."""
+"""Takes sources from the times of events: exactly, or as the best guess that they suggest."""
 
 from mmsat import buffers
 from mmsat.backends.lazy.candidates import Candidates
-from mmsat.buffers import Ints
-from mmsat.kinds import INITIAL, NO_SOURCE, NONE, READ, WRITE
+from mmsat.buffers import Ints, Stack
+from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, NONE, READ, WRITE
 from mmsat.trace import Trace
 from mmsat.views import grouping
 from mmsat.views.links import Links
 
-_FAR = 1 << 32
+_UNLIKELY = 1 << 32  # farther than any two times
 
 
 def read_off(trace: Trace, links: Links, order: Ints, forwarding: bool, sources: Ints) -> None:
@@ -26,86 +26,97 @@ def read_off(trace: Trace, links: Links, order: Ints, forwarding: bool, sources:
             placed[event] = True
 
 
-def absent_from(order: Ints, events: list[int], size: int) -> list[int]:
-    present = buffers.octets(size)
-    for index in range(len(order) if events else 0):
-        present[order[index]] = True
-    return [event for event in events if not present[event]]
+def times_in_step(trace: Trace, links: Links) -> Ints:
+    """Times below `trace.size`, as if every thread ran at a steady pace from start to end."""
+    times = buffers.ints(trace.size, 0)
+    threads = links.threads
+    for thread in range(trace.thread_count):
+        first = threads.start[thread]
+        length = threads.start[thread + 1] - first
+        for index in range(length):
+            times[threads.items[first + index]] = (2 * index + 1) * trace.size // (2 * length)
+    return times
+
+
+def times_in(order: Ints, links: Links) -> Ints:
+    """Places in `order`. An event that is not there has the time of the one before it."""
+    times = buffers.ints(len(links.previous), NONE)
+    for index in range(len(order)):
+        times[order[index]] = index
+    for event in range(len(times)):
+        if times[event] == NONE:
+            times[event] = times[links.previous[event]] if links.previous[event] != NONE else 0
+    return times
 
 
 class Nearest:
-    """The possible sources of each read, by how far they are from it in `order`."""
+    """The possible sources of each read, by how far they are from it in time."""
 
-    def __init__(self, trace: Trace, links: Links, candidates: Candidates, order: Ints) -> None:
+    def __init__(self, trace: Trace, links: Links, candidates: Candidates, times: Ints) -> None:
         self.trace = trace
         self.links = links
         self.candidates = candidates
-        self._sort_writes(order)
+        self.times = times
+        self._sort_writes()
 
-    def _sort_writes(self, order: Ints) -> None:
-        trace, links, candidates = self.trace, self.links, self.candidates
-        self.time = buffers.ints(trace.size, NONE)
-        for index in range(len(order)):
-            self.time[order[index]] = index
-        writes = buffers.Stack(trace.size)
-        for event in range(trace.size):
-            if self.time[event] == NONE:
-                previous = links.previous[event]
-                self.time[event] = self.time[previous] if previous != NONE else 0
-            if trace.kind[event] & WRITE:
-                writes.push(event)
-        by_time = grouping.sorted_by(writes.used(), self.time, trace.size + 1)
+    def _sort_writes(self) -> None:
+        candidates = self.candidates
+        repeated = Stack(0)
+        for event in range(self.trace.size):
+            if self.trace.kind[event] & WRITE and candidates.writers[candidates.wrote[event]] > 1:
+                repeated.push(event)
+        by_time = grouping.sorted_by(repeated.used(), self.times, self.trace.size)
         values = buffers.ints(len(by_time), 0)
         for index in range(len(by_time)):
             values[index] = candidates.wrote[by_time[index]]
         self.writes = grouping.group(by_time, values, candidates.value_count)
 
-    def guess(self, sources: Ints) -> None:
-        """Give a source to each read that has none, if any is possible."""
+    def guesses(self) -> Ints:
+        """The nearest source of each read. A wait that may read almost anything gets none."""
+        sources = buffers.copy(self.candidates.sources)
         for event in range(self.trace.size):
-            if self.trace.kind[event] & READ and sources[event] == NO_SOURCE:
-                sources[event] = self._best(event)
+            if self.trace.kind[event] & (READ | DIFFERS) == READ and sources[event] == NO_SOURCE:
+                sources[event] = self._nearest(event)
+        return sources
 
     def ranked(self, read: int) -> list[int]:
-        """All its possible sources; `guess` takes the first."""
+        """All its possible sources."""
         if self.candidates.sources[read] != NO_SOURCE:
             return [self.candidates.sources[read]]
         value = self.candidates.read[read]
-        writes = buffers.to_list(
-            self.writes.items[self.writes.start[value] : self.writes.start[value + 1]]
-        )
+        first, end = self.writes.start[value], self.writes.start[value + 1]
+        writes = buffers.to_list(self.writes.items[first:end])
         if value >= self.trace.size:
             writes.append(INITIAL)
-        best = self._best(read)
-        ranks = [(write != best, self._distance(read, write), write) for write in writes]
-        return [write for _, _, write in sorted(ranks) if write != read]
+        ranks = sorted([(self._distance(read, write), write) for write in writes if write != read])
+        return [write for _, write in ranks]
 
-    def _best(self, read: int) -> int:
+    def _nearest(self, read: int) -> int:
         value = self.candidates.read[read]
-        if value == NONE or self.candidates.sources[read] != NO_SOURCE:
-            return self.candidates.sources[read]
+        if value == NONE:
+            return NO_SOURCE
         first = low = self.writes.start[value]
         end = high = self.writes.start[value + 1]
         while low < high:
             middle = (low + high) // 2
-            if self.time[self.writes.items[middle]] < self.time[read]:
+            if self.times[self.writes.items[middle]] < self.times[read]:
                 low = middle + 1
             else:
                 high = middle
-        best = INITIAL if value >= self.trace.size else NO_SOURCE
+        best = INITIAL if value >= self.trace.size else read
         for index in range(max(low - 2, first), min(low + 2, end)):
             write = self.writes.items[index]
-            if write != read and (
-                best == NO_SOURCE or self._distance(read, write) < self._distance(read, best)
-            ):
+            if self._distance(read, write) < self._distance(read, best):
                 best = write
         return best
 
     def _distance(self, read: int, write: int) -> int:
         """Few models let a thread read its own future, or past its own latest write."""
         own_write = self.links.own_write[read]
+        if write == read:
+            return 2 * _UNLIKELY
         if write == INITIAL:
-            return self.time[read] + 1 + _FAR * (own_write != NONE)
-        distance = self.time[read] - self.time[write]
+            return self.times[read] + 1 + (0 if own_write == NONE else _UNLIKELY)
+        age = self.times[read] - self.times[write]
         unlikely = self.trace.thread[write] == self.trace.thread[read] and write != own_write
-        return max(distance, -2 * distance) + _FAR * unlikely
+        return max(age, -2 * age) + (_UNLIKELY if unlikely else 0)

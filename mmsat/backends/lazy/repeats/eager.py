@@ -1,0 +1,34 @@
+"""The whole formula, for the small traces that only learning across views can refute."""
+
+from mmsat.backends import find_backend
+from mmsat.backends.lazy.repeats.question import Method, Question
+from mmsat.budget import Budget
+from mmsat.errors import OutOfTimeError
+
+_FIRST_SECONDS = 0.25
+
+
+class _Share(Budget):
+    """Some seconds of another budget."""
+
+    def __init__(self, whole: Budget, seconds: float) -> None:
+        left = whole.remaining()
+        super().__init__(seconds if left is None else min(seconds, left))
+        self.whole = whole
+
+    def tick(self, done: float | None = None) -> None:
+        self.whole.tick()
+        super().tick()
+
+
+def by_the_whole_formula(question: Question) -> Method:
+    """The `sat` backend can't pause, so it starts anew each time, with twice as long."""
+    backend = find_backend(f"sat:{question.solver}")
+    seconds = _FIRST_SECONDS
+    while True:
+        try:
+            return backend(question.trace, question.model, _Share(question.budget, seconds))
+        except OutOfTimeError:
+            question.budget.tick()
+        seconds *= 2
+        yield 0.0

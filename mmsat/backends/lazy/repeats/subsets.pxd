@@ -1,0 +1,24 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.backends.lazy.candidates cimport Candidates
+from mmsat.trace cimport Trace
+from mmsat.views cimport grouping
+
+cdef int CERTAIN, IDLE, NO_SOURCE, NONE, READ, SORT
+
+@cython.locals(event=int)
+cpdef int[::1] all_but(int size, list omitted)
+@cython.locals(event=int)
+cpdef list absent_from(int[::1] order, list events, int size)
+cpdef grouping.Groups by_location(Trace trace)
+@cython.locals(own=int, other=int, viewer=int, members=int, here=bint)
+cpdef unsigned char[::1] only_in(Trace trace, unsigned char[::1] status, view, int location)
+cpdef list open_places(Trace trace, unsigned char[::1] status, int[::1] sources, int[::1] events)
+cpdef list sources_outside(int[::1] events, int[::1] sources, unsigned char[::1] marks)
+cpdef bint keeps_every_choice(Candidates whole, Candidates part, int[::1] kept) except -1
+cpdef int[::1] sources_within(int[::1] sources, int[::1] kept)
+cdef int _place(int[::1] kept, int event, int size) noexcept
+cpdef copy_sources_back(int[::1] within, int[::1] kept, int[::1] sources)
+cpdef int[::1] events_at(int[::1] indices, int[::1] kept)
+@cython.locals(compact=Trace, location=int, number=int)
+cpdef Trace without_unused_locations(Trace part)

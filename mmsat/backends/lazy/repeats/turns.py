@@ -1,0 +1,111 @@
+"""Lets the views choose sources in turn, and takes choices back from around each failure."""
+
+from bisect import bisect_left
+from collections.abc import Generator, Iterable
+from dataclasses import replace
+from math import log2
+from random import Random
+
+from mmsat import buffers
+from mmsat.backends.lazy.repeats import subsets
+from mmsat.backends.lazy.repeats.codes import Taste
+from mmsat.backends.lazy.repeats.question import Method, Question
+from mmsat.backends.lazy.repeats.reading import read_off
+from mmsat.backends.lazy.repeats.sweep import Stuck, program_of, sweep
+from mmsat.buffers import Bytes
+from mmsat.evidence import Conflict, Witness
+from mmsat.kinds import NONE
+from mmsat.model.syntax import Family, Rule, Step, View
+from mmsat.views import grouping
+
+_PROGRAM_ORDER = Rule(Step.PO, "program order")
+_LEAST_REACH = 8  # events on each side of a failure
+
+
+def view_by_view(question: Question, in_program_order: bool) -> Method:
+    """Most runs keep program order even where a view need not, and it leaves far fewer states."""
+    views = question.model.views(question.trace.thread_count)
+    if in_program_order:
+        views = [View(_with_program_order(family), thread) for family, thread in views]
+    return (yield from _Turns(question, views, can_refute=not in_program_order).run())
+
+
+def _with_program_order(family: Family) -> Family:
+    return replace(family, rules=(*family.rules, _PROGRAM_ORDER))
+
+
+class _Turns:
+    """A view's sweep respects the sources that the others chose, but may spoil their orders."""
+
+    def __init__(self, question: Question, views: list[View], can_refute: bool) -> None:
+        self.question = question
+        self.can_refute = can_refute
+        self.sources = buffers.copy(question.known)
+        self.events = grouping.indices(question.trace.size)
+        self.views = views
+        self.random = Random(0)
+        self.failures = 0
+        self.taste = Taste(stale=0, horizon=60)
+
+    def run(self) -> Method:
+        question = self.question
+        while True:
+            for view in self.views:
+                everywhere = range(question.trace.location_count)
+                for location in everywhere if view.family.per_location else (NONE,):
+                    if conflict := (yield from self._take_turn(view, location)):
+                        return conflict if self.can_refute else None
+            if not self._has_open_reads(question.presence.status):
+                answer = question.order(self.sources, question.presence.idle)
+                if isinstance(answer, Witness):
+                    return answer
+                self._take_back(answer.suspects() if answer.suspects else self.events)
+            self.random.shuffle(self.views)
+            yield 0.0
+
+    def _take_turn(self, view: View, location: int) -> Generator[float, None, Conflict | None]:
+        """Ends in a conflict only if that rests on no choice."""
+        question = self.question
+        trace = question.trace
+        status = subsets.only_in(trace, question.presence.status, view, location)
+        while self._has_open_reads(status):
+            program = program_of(question, view, self.sources, location)
+            patience = 2 + log2(1 + self.failures) / 2
+            order = yield from sweep(program, self.taste, question.budget, patience)
+            if not isinstance(order, Conflict | Stuck):
+                read_off(trace, question.links, order, view.family.forwarding, self.sources)
+            elif isinstance(order, Conflict) and self._has_chosen_nothing():
+                return order
+            else:
+                self._take_back(order.suspects() if order.suspects else self.events)
+            yield 0.0
+        return None
+
+    def _has_open_reads(self, status: Bytes) -> bool:
+        return bool(subsets.open_places(self.question.trace, status, self.sources, self.events))
+
+    def _has_chosen_nothing(self) -> bool:
+        return memoryview(self.sources) == memoryview(self.question.known)
+
+    def _take_back(self, events: Iterable[int]) -> None:
+        """Mostly a few events on each side, now and then very many; and try another taste."""
+        question, random = self.question, self.random
+        threads = question.links.threads
+        reach = int(_LEAST_REACH * random.paretovariate(1))
+        spans: dict[int, tuple[int, int]] = {}
+        for event in events:
+            thread = question.trace.thread[event]
+            at = bisect_left(threads.items, event, threads.start[thread], threads.start[thread + 1])
+            low, high = spans.get(thread, (at, at))
+            spans[thread] = (min(low, at), max(high, at))
+        for thread, (low, high) in spans.items():
+            first, end = threads.start[thread], threads.start[thread + 1]
+            for event in threads.items[max(low - reach, first) : min(high + reach, end)]:
+                self.sources[event] = question.known[event]
+        self.failures += 1
+        self.taste = Taste(
+            width=random.choice((4, 8, 16)),
+            gain=random.randint(4, 24),
+            stale=random.choice((0, 0, 2, 5)),
+            horizon=random.choice((5, 20, 60, 1000)),
+        )
