@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from mmsat.buffers import to_list
 from mmsat.explain.counts import count_wake_ups
-from mmsat.explain.piece import Piece, around, with_sources
+from mmsat.explain.piece import Piece, around, neighbours, readers, with_sources
 from mmsat.explain.proof import WakeCount, WokeTooMany
-from mmsat.kinds import ACCESS
+from mmsat.kinds import ACCESS, READ
 from mmsat.trace import Trace
 
 _CHAIN_STEPS = 4
+_RARE = 2  # reads of one value
 
 
 def guesses(trace: Trace, suspects: set[int]) -> Iterator[Piece]:
@@ -34,6 +35,16 @@ def guesses(trace: Trace, suspects: set[int]) -> Iterator[Piece]:
             e for e, kind in kinds if kind & ACCESS == ACCESS and trace.location[e] in chained
         ]
         yield around(trace, piece.items + updates)
+
+
+def scene_of_failure(trace: Trace, suspects: set[int]) -> set[int]:
+    """What to show when there is no small core: the suspects, and their rivals for a rare value.
+
+    A search stops at a lock, but what gives the fault away is the second reader of its data.
+    """
+    seen = {(trace.location[e], trace.loaded[e]) for e in suspects if trace.kind[e] & READ}
+    rivals = [e for value in seen for e in readers(trace, *value, _RARE) if e not in suspects]
+    return {*suspects, *rivals, *neighbours(trace, rivals, 1)}
 
 
 def _finals(trace: Trace, suspects: set[int]) -> list[int]:

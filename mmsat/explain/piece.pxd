@@ -36,6 +36,7 @@ cdef class Piece:
 cpdef Piece with_sources(Trace trace, items, frozenset relaxed)
 @cython.locals(event=int, step=int, other=int, wanted=int)
 cpdef list neighbours(Trace trace, list events, int reach)
+cpdef list readers(Trace trace, int location, long long value, int limit)
 @cython.locals(count=int)
 cpdef int count_writes(Trace trace, int location, long long value)
 cdef bint _is_wanted(Trace trace, int event, _Pairs wanted, _Pairs unwanted) except -1

@@ -133,6 +133,18 @@ def neighbours(trace: Trace, events: list[int], reach: int) -> list[int]:
     return found
 
 
+def readers(trace: Trace, location: int, value: int, limit: int) -> list[int]:
+    """The reads that returned this value here, or none if there are more than `limit`."""
+    found = []
+    for event in range(trace.size):
+        if trace.loaded[event] == value and trace.location[event] == location:
+            if trace.kind[event] & READ:
+                found.append(event)
+            if len(found) > limit:
+                return []
+    return found
+
+
 def count_writes(trace: Trace, location: int, value: int) -> int:
     count = 0
     for event in range(trace.size):

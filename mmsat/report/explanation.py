@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from mmsat.budget import Budget
 from mmsat.evidence import Conflict
 from mmsat.explain.core import find_core
+from mmsat.explain.guesses import scene_of_failure
 from mmsat.explain.proof import LostUpdate, Proof, WakeCount
 from mmsat.explain.prover import MAX_EVENTS, prove
 from mmsat.formats import writer
@@ -98,7 +99,7 @@ class Explanation:
         size = f"The core has {len(self.core.lines):,} lines"
         if self.proof:
             return f"{size}, such as:"
-        return f"{size}. The search failed at these:" if self._excerpt() else f"{size}."
+        return f"{size}. The search failed around these:" if self._excerpt() else f"{size}."
 
     def rows(self) -> list[Row]:
         """The core's lines: initial values, events, pins and final values."""
@@ -136,8 +137,10 @@ class Explanation:
     def _excerpt(self) -> Collection[int]:
         """The events of the whole trace that stand for a long core."""
         match self.proof:
+            case None if len(self.core.suspects) > _GLANCE:
+                return ()
             case None:
-                return self.core.suspects if len(self.core.suspects) <= _GLANCE else ()
+                return scene_of_failure(self.whole, self.core.suspects)
             case LostUpdate(these, those) | WakeCount(these, those):
                 places = {*these[:_SAMPLE], *those[:_SAMPLE]} - {INITIAL}
                 return [self.core.events[place] for place in places]

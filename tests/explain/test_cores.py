@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from cores import assert_good_core, cut
@@ -149,3 +150,12 @@ def test_a_core_that_repeated_values_make_long_is_told_briefly(program):
     result.explain_seconds = 0.5
     assert len(result.core) > 60
     assert len(str(result).splitlines()) <= 20
+
+
+@pytest.mark.parametrize("program", ["lock", "peterson"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_broken_lock_shows_both_threads_reading_one_count(program, seed):
+    result = check(parse(programs.simulate(program, Shape(ops=4000, bug=True, seed=seed))))
+    result.explain_seconds = 0.1
+    counts = re.findall(r"counter == (\d+)", str(result))
+    assert len(counts) > len(set(counts))
