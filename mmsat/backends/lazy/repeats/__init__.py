@@ -6,7 +6,7 @@ from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.repeats import counting, views
 from mmsat.backends.lazy.repeats.codes import Taste
 from mmsat.backends.lazy.repeats.eager import by_the_whole_formula
-from mmsat.backends.lazy.repeats.parts import location_by_location
+from mmsat.backends.lazy.repeats.locations import location_by_location
 from mmsat.backends.lazy.repeats.proposals import by_proposals
 from mmsat.backends.lazy.repeats.question import Answer, Method, Question
 from mmsat.backends.lazy.repeats.race import race
@@ -14,7 +14,7 @@ from mmsat.backends.lazy.repeats.sweep import program_of
 from mmsat.backends.lazy.repeats.turns import view_by_view
 from mmsat.budget import Budget
 from mmsat.evidence import Conflict
-from mmsat.kinds import NONE
+from mmsat.kinds import NONE, WOKEN
 from mmsat.model.catalogue import load_model
 from mmsat.model.syntax import Model, View
 from mmsat.trace import Trace
@@ -75,6 +75,8 @@ def _for_one_view(question: Question) -> list[Method]:
     view = View(question.model.families[0], NONE)
     build = cache(partial(program_of, question, view, question.known))
     methods = [views.by_the_one_view(question, build, taste) for taste in (_IN_STEP, _IN_BURSTS)]
+    if question.trace.kinds & WOKEN:
+        methods.insert(1, views.by_wake_times(question, build))
     (sequential,) = load_model("sc").families
     if view.family != sequential:
         methods.append(views.by_a_stricter_view(question, sequential))

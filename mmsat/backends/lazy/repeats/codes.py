@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from mmsat.buffers import Ints
+
 # Whether an event happened; see `Presence`.
 CERTAIN = 0
 OPTIONAL = 1
@@ -21,6 +23,7 @@ class Taste(NamedTuple):
         stale: in sixteenths of a stall, for each write that a coming read would have to see past.
         horizon: chains are to be in step again within so many events, or at their ends.
         switch: for each move by another thread than the last. If set, chains need not keep in step.
+        times: a likely time for each event. Waits are to queue in the order that they go on.
     """
 
     width: int = 4
@@ -28,3 +31,4 @@ class Taste(NamedTuple):
     stale: int = 5
     horizon: int = 2**31 - 1
     switch: int = 0
+    times: Ints | None = None

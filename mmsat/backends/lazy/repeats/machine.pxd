@@ -39,7 +39,7 @@ cdef class Machine:
     cdef bint _is_due(self, int at, int position) noexcept
     @cython.locals(served=bint)
     cdef bint _is_called_for(self, int at, int position) noexcept
-    cdef int _queue_end(self, int at) noexcept
+    cdef int queue_end(self, int at) noexcept
     cdef int _queue_from(self, int at, int location) noexcept
     cdef bint _is_asleep(self, int at, int position) noexcept
     cdef void _enqueue(self, int at, int position) noexcept

@@ -65,7 +65,7 @@ class Machine:
         for location, token in self.program.finals:
             if not self._serves(self.rows[at + self.memory + location], token):
                 return False
-        for column in range(at + self.queue, self._queue_end(at)):
+        for column in range(at + self.queue, self.queue_end(at)):
             if self.program.kind[self.rows[column]] & WOKEN:
                 return False
         return True
@@ -237,7 +237,7 @@ class Machine:
                 return True
         return self.has_run_out(at)
 
-    def _queue_end(self, at: int) -> int:
+    def queue_end(self, at: int) -> int:
         return self._queue_from(at, self.trace.location_count)
 
     def _queue_from(self, at: int, location: int) -> int:
@@ -251,14 +251,14 @@ class Machine:
         if not len(self.chains.last_wait):
             return False
         wait = self.chains.last_wait[self.chains.event[position]]
-        for column in range(at + self.queue, self._queue_end(at)):
+        for column in range(at + self.queue, self.queue_end(at)):
             if self.chains.event[self.rows[column]] == wait:
                 return True
         return False
 
     def _enqueue(self, at: int, position: int) -> None:
         place = self._queue_from(at, self.program.location[position] + 1)
-        for column in range(self._queue_end(at), place, -1):
+        for column in range(self.queue_end(at), place, -1):
             self.rows[column] = self.rows[column - 1]
         self.rows[place] = position
 
@@ -276,7 +276,7 @@ class Machine:
 
     def _wake(self, at: int, position: int) -> None:
         woken = self.trace.loaded[self.chains.event[position]]
-        end = self._queue_end(at)
+        end = self.queue_end(at)
         for column in range(self._queue_from(at, self.program.location[position]), end):
             self.rows[column] = self.rows[column + woken] if column + woken < end else NONE
 

@@ -1,6 +1,7 @@
 """Scores a state by how smoothly the next events of each chain could go."""
 
 from mmsat import buffers
+from mmsat.backends.lazy.repeats.codes import Taste
 from mmsat.backends.lazy.repeats.machine import Machine
 from mmsat.kinds import DIFFERS, NONE, READ, WRITE
 
@@ -26,13 +27,13 @@ class Outlook:
     Each run numbers its writes, on from the last run's, so nothing needs clearing in between.
     """
 
-    def __init__(self, machine: Machine, stale: int) -> None:
+    def __init__(self, machine: Machine, taste: Taste) -> None:
         self.machine = machine
         self.chains = self.machine.chains
         self.cursor = buffers.ints(self.chains.count, 0)
         self.weights = buffers.ints_of([round(16 * FADING**turn) for turn in range(ROUNDS)])
         self.run = 0
-        self.stale = stale
+        self.stale = taste.stale
         tokens = 2 * self.machine.program.value_count
         self.written_in = buffers.longs(tokens)  # the run that last wrote the token,
         self.writer = buffers.ints(tokens, 0)  # from which chain,

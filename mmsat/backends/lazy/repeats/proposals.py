@@ -1,17 +1,23 @@
 """The complete method: a SAT solver proposes sources, and each conflict becomes a clause."""
 
-from itertools import count
+from collections.abc import Iterable
+from itertools import count, product
+from math import prod
 
 from mmsat import buffers
-from mmsat.backends.lazy.repeats.parts import Solve, mend_guesses
-from mmsat.backends.lazy.repeats.question import Answer, Method, Question
-from mmsat.backends.lazy.repeats.reading import Nearest, times_in, times_in_step
+from mmsat.backends.lazy.repeats import subsets
+from mmsat.backends.lazy.repeats.nogoods import needed_reads, with_causes
+from mmsat.backends.lazy.repeats.question import Answer, Method, Question, Solve
+from mmsat.backends.lazy.repeats.reading import Nearest, times_in_step
+from mmsat.backends.lazy.repeats.windows import mend_guesses
 from mmsat.backends.solvers import Solver
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict, Witness
 from mmsat.kinds import NO_SOURCE, NONE, READ
+from mmsat.views import grouping
 
-_TOO_SMALL_TO_TIME = 32
+_TINY = 32  # events; too few for their times to tell anything
+_FEW_CHOICES = 24  # fewer tries than it takes to start a solver and learn from conflicts
 
 Choices = dict[int, int]
 """For a read, its source. For `~event`, whether that optional write happens even if unread."""
@@ -29,16 +35,18 @@ def by_proposals(question: Question, solve: Solve) -> Method:
 def _propose(question: Question, solve: Solve) -> Method:
     trace, links, candidates = question.trace, question.links, question.candidates
     nearest = Nearest(trace, links, candidates, times_in_step(trace, links))
+    if trace.size <= _TINY and (answer := _try_every_choice(question, nearest)):
+        return answer
     first = _Proposals(question, nearest)
     answer = first.try_all()
     if isinstance(answer, Witness):
         return answer
-    if trace.size <= _TOO_SMALL_TO_TIME:
+    if trace.size <= _TINY:
         return (yield from first.run(answer))
-    outline = _without_open_reads(question)
+    outline = question.outline()
     if isinstance(outline, Conflict):
         return outline
-    nearest = Nearest(trace, links, candidates, times_in(max(outline.orders, key=len), links))
+    nearest = Nearest(trace, links, candidates, outline)
     second = _Proposals(question, nearest)
     del first, answer, outline
     if conflict := (yield from mend_guesses(question, nearest, second.guesses, solve)):
@@ -46,19 +54,26 @@ def _propose(question: Question, solve: Solve) -> Method:
     return (yield from second.run(second.try_all()))
 
 
-def _without_open_reads(question: Question) -> Answer:
-    """Orders what is known. A conflict refutes the trace, and a witness tells the time."""
-    unsure = {question.trace.location[write] for write in _optional_finals(question)}
-    finals = [final for final in question.trace.finals if final.location not in unsure]
-    presence = question.presence
-    return question.order(question.known, presence.idle + presence.optional, finals)
-
-
-def _optional_finals(question: Question) -> list[int]:
-    trace = question.trace
-    finals = {(location, value) for location, value, _ in trace.finals}
-    optional = question.presence.optional
-    return [event for event in optional if (trace.location[event], trace.stored[event]) in finals]
+def _try_every_choice(question: Question, nearest: Nearest) -> Answer | None:
+    """None unless there are only a few."""
+    trace, presence = question.trace, question.presence
+    if presence.optional or trace.waits:
+        return None
+    reads = subsets.open_places(
+        trace, presence.status, question.known, grouping.indices(trace.size)
+    )
+    options = [
+        [write for write in nearest.ranked(read) if write not in presence.idle] for read in reads
+    ]
+    if prod(map(len, options)) > _FEW_CHOICES:
+        return None
+    sources = buffers.copy(question.known)
+    for choice in product(*options):
+        for read, source in zip(reads, choice, strict=True):
+            sources[read] = source
+        if isinstance(answer := question.order(sources, presence.idle), Witness):
+            return answer
+    return Conflict()
 
 
 class _Proposals:
@@ -72,17 +87,17 @@ class _Proposals:
         self.question = question
         self.nearest = nearest
         self.guesses = nearest.guesses()
-        self.flags = [~write for write in _optional_finals(question)]
+        self.flags = [~write for write in question.optional_finals()]
         self.choices: Choices = dict.fromkeys(self.flags, 0)
         self.options: dict[int, list[int]] = {}
         self.variables: dict[int, dict[int, int]] = {}  # by choice and option
         self.escapes: dict[int, int] = {}  # the choice of each
         self.new_variable = count(1).__next__
         self.suspects: set[int] = set()
-        self.reasons: dict[int, int] = {}  # for each uncertain event of the last try that happened
 
     def try_all(self) -> Answer:
-        return self._try(self.guesses, self.choices)
+        self.sources, self.reasons, answer = self._try(self.guesses, self.choices)
+        return answer
 
     def run(self, answer: Answer) -> Method:
         """Go on from the answer of `try_all`."""
@@ -97,46 +112,45 @@ class _Proposals:
                 answer = self.try_all()
         return answer
 
-    def _try(self, defaults: Ints, choices: Choices) -> Answer:
+    def _try(self, defaults: Ints, choices: Choices) -> tuple[Ints, dict[int, int], Answer]:
+        """The sources with these choices, what makes uncertain events happen, and the answer."""
         question = self.question
         sources = buffers.copy(defaults)
         for key, option in choices.items():
             if key >= 0:
                 sources[key] = option
         presence = question.presence
-        given = [~flag for flag in self.flags if choices[flag]]
-        self.reasons = reasons = presence.reasons(sources, given)
-        for event in reasons:
-            if question.trace.kind[event] & READ and question.candidates.read[event] == NONE:
-                return Conflict([event].copy)
+        reasons = presence.reasons(sources, [~flag for flag in self.flags if choices[flag]])
         omitted = [event for event in presence.idle + presence.optional if event not in reasons]
         for event in omitted:
             sources[event] = NO_SOURCE
-        return question.order(sources, omitted)
+        for event in reasons:
+            if question.trace.kind[event] & READ and question.candidates.read[event] == NONE:
+                return sources, reasons, Conflict([event].copy)
+        return sources, reasons, question.order(sources, omitted)
 
     def _culprits(self, conflict: Conflict) -> Choices:
-        """Choices that can't all stand. The suspects are only a hint, so they are tried alone."""
-        events = list(conflict.suspects() if conflict.suspects else ())
-        self.suspects.update(events)
-        reasons = self.reasons
-        culprits = self._choices_behind(events, reasons)
-        if isinstance(self._try(self.question.known, culprits), Conflict):
-            return culprits
-        return self._choices_behind(list(range(self.question.trace.size)), reasons)
+        """Choices of the last try that can't all stand. Suspects are a hint, so they are tested."""
+        question = self.question
+        suspects = list(conflict.suspects() if conflict.suspects else ())
+        self.suspects.update(suspects)
+        events = with_causes(suspects, self.sources, self.reasons)
+        reads = self._chosen_among(events)
+        causes = set(self.reasons.values())
+        free = [read for read in reads if read not in causes]
+        if (needed := needed_reads(question, events, self.sources, free)) is not None:
+            return self._choices_of([*needed, *causes.intersection(reads)])
+        # The conflict involves final values, which a part of the trace can't judge.
+        if isinstance(self._try(question.known, self._choices_of(reads))[-1], Conflict):
+            return self._choices_of(reads)
+        return self._choices_of(self._chosen_among(range(question.trace.size)))
 
-    def _choices_behind(self, events: list[int], reasons: dict[int, int]) -> Choices:
-        choices = {flag: self.choices[flag] for flag in self.flags}
-        known = self.question.known
-        seen = set(events)
-        for event in events:
-            source = self.choices.get(event, self.guesses[event])
-            if source != known[event]:
-                choices[event] = source
-            for other in (source, reasons.get(event, NONE)):
-                if other >= 0 and other not in seen:
-                    seen.add(other)
-                    events.append(other)
-        return choices
+    def _chosen_among(self, events: Iterable[int]) -> list[int]:
+        return [event for event in events if self.sources[event] != self.question.known[event]]
+
+    def _choices_of(self, reads: list[int]) -> Choices:
+        flags = {flag: self.choices[flag] for flag in self.flags}
+        return flags | {read: self.sources[read] for read in reads}
 
     def _forbid(self, solver: Solver, culprits: Choices) -> None:
         for key, option in culprits.items():

@@ -1,6 +1,6 @@
 """A trace and a model to decide, with what every method needs to know about them."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from functools import partial
 
 from mmsat import buffers
@@ -8,7 +8,7 @@ from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.engine import order_writes
 from mmsat.backends.lazy.repeats import subsets
 from mmsat.backends.lazy.repeats.presence import Presence
-from mmsat.backends.lazy.repeats.reading import read_off
+from mmsat.backends.lazy.repeats.reading import read_off, times_in
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict, Witness
@@ -23,6 +23,9 @@ Answer = Witness | Conflict
 
 Method = Generator[float, None, Answer | None]
 """Works in short steps, and yields the share that it has done. It ends in None if it gives up."""
+
+Solve = Callable[["Question"], Method]
+"""All the methods together, for those that need them on a part of the trace."""
 
 
 class Question:
@@ -56,12 +59,30 @@ class Question:
         part = select(self.trace, buffers.to_list(kept), finals=finals)
         if part.finals and Candidates(part).impossible_final:
             return Conflict(list)
-        within = subsets.sources_within(sources, kept)
+        within = subsets.sources_within(sources, kept, part)
         answer = order_writes(part, self.model, within, self.budget, self.solver)
         if isinstance(answer, Conflict):
             return lifted(answer, kept)
         orders = [subsets.events_at(order, kept) for order in answer.orders]
         return Witness(sources, orders, tuple(sorted(omitted)))
+
+    def outline(self) -> Ints | Conflict:
+        """Orders what is known. That refutes the trace, or gives each event a likely time."""
+        unsure = {self.trace.location[write] for write in self.optional_finals()}
+        finals = [final for final in self.trace.finals if final.location not in unsure]
+        answer = self.order(self.known, self.presence.idle + self.presence.optional, finals)
+        if isinstance(answer, Conflict):
+            return answer
+        return times_in(max(answer.orders, key=len), self.links)
+
+    def optional_finals(self) -> list[int]:
+        """The optional events that write a final value."""
+        trace = self.trace
+        finals = {(location, value) for location, value, _ in trace.finals}
+        optional = self.presence.optional
+        return [
+            event for event in optional if (trace.location[event], trace.stored[event]) in finals
+        ]
 
     def witness_of(self, order: Ints, forwarding: bool) -> Witness:
         """The sources that one order of all events gives, and the events that it leaves out."""

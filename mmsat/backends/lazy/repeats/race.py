@@ -58,3 +58,18 @@ def race(methods: list[Method], grace: float) -> Method:
         for method in methods:
             method.close()
     return None
+
+
+def within(method: Method, index: int, count: int, steps: int = -1) -> Method:
+    """Run it as part `index` of `count`, for at most that many steps if they are given."""
+    yield index / count
+    try:
+        while steps:
+            steps -= 1
+            yield (index + next(method)) / count
+    except StopIteration as stop:
+        answer: Answer | None = stop.value
+        return answer
+    finally:
+        method.close()
+    return None

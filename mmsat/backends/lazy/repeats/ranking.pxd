@@ -5,7 +5,7 @@ from mmsat.backends.lazy.repeats.machine cimport Machine
 from mmsat.backends.lazy.repeats.outlook cimport Outlook
 from mmsat.buffers cimport Stack
 
-cdef int DRIFT, GRADES
+cdef int NONE, JUMPING, DRIFT, GRADES
 
 @cython.final
 cdef class Ranking:
@@ -13,9 +13,13 @@ cdef class Ranking:
     cdef Chains chains
     cdef Outlook outlook
     cdef Stack paced, states, costs, spare_states, spare_costs
-    cdef int[::1] counts, sharing, crowding
+    cdef int[::1] goes_on, counts, sharing, crowding
     cdef long long gain, origin, switch_cost
     cdef double horizon, paced_events
+    cdef int[::1] _after_waits(self, int[::1] times)
+    cdef int _queue_jumps(self, int at) noexcept
+    @cython.locals(same=bint)
+    cdef inline bint _jumps(self, int wait, int other) noexcept
     cdef void clear(self) noexcept
     cdef void enter(self, int at, int switches)
     cdef long long _pace(self, int at) noexcept

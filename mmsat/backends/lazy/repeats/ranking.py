@@ -8,9 +8,11 @@ from mmsat import buffers
 from mmsat.backends.lazy.repeats.codes import Taste
 from mmsat.backends.lazy.repeats.machine import Machine
 from mmsat.backends.lazy.repeats.outlook import Outlook
-from mmsat.buffers import Stack
+from mmsat.buffers import Ints, Stack
+from mmsat.kinds import NONE
 
 DRIFT = 24  # for each squared standard deviation by which a chain leads or lags
+JUMPING = 400  # for each wait that is queued ahead of its turn
 GRADES = 1 << 12  # how many costs, from the lowest, are told apart
 CROWDING = buffers.ints_of([round(90 * log(1 + alike)) for alike in range(1 << 10)])
 
@@ -21,7 +23,7 @@ class Ranking:
     def __init__(self, machine: Machine, taste: Taste) -> None:
         self.machine = machine
         self.chains = self.machine.chains
-        self.outlook = Outlook(machine, taste.stale)
+        self.outlook = Outlook(machine, taste)
         self.gain, self.horizon, self.switch_cost = taste.gain, taste.horizon, taste.switch
         self.states = Stack(0)
         self.costs = Stack(0)
@@ -30,6 +32,7 @@ class Ranking:
         self.counts = buffers.ints(GRADES + 1, 0)
         self.sharing = buffers.ints(len(self.chains.event), 0)
         self.crowding = CROWDING
+        self.goes_on = buffers.ints(0, 0) if taste.times is None else self._after_waits(taste.times)
         # The farther a viewer is ahead of the writes that it has seen, the better.
         self.paced = Stack(0)
         self.paced_events = 0
@@ -39,11 +42,22 @@ class Ranking:
                 self.paced.push(chain)
                 self.paced_events += self._length(chain)
 
+    def _after_waits(self, times: Ints) -> Ints:
+        """By position, the time of the event after a wait; the last time if there is none."""
+        chains = self.chains
+        goes_on = buffers.ints(len(chains.event), len(times))
+        for event in range(len(chains.last_wait) - 1, -1, -1):
+            if chains.last_wait[event] != NONE:
+                goes_on[chains.position[chains.last_wait[event]]] = times[event]
+        return goes_on
+
     def clear(self) -> None:
         self.states.size = self.costs.size = 0
 
     def enter(self, at: int, switches: int) -> None:
         cost = self.outlook.cost(at) + self.switch_cost * switches + self._pace(at)
+        if len(self.goes_on):
+            cost += JUMPING * self._queue_jumps(at)
         if not self.states.size:
             self.origin = cost
         self.states.push(at)
@@ -67,6 +81,25 @@ class Ranking:
             lead = self._placed(at, self.paced.items[index]) - share * length
             drift += lead * lead / (min(length * (1 - share), self.horizon) + 4)
         return drift
+
+    def _queue_jumps(self, at: int) -> int:
+        """How often a wait is queued ahead of one, queued or about to be, that goes on sooner."""
+        machine = self.machine
+        jumps = 0
+        end = machine.queue_end(at)
+        for column in range(at + machine.queue, end):
+            wait = machine.rows[column]
+            for behind in range(column + 1, end):
+                jumps += self._jumps(wait, machine.rows[behind])
+            for chain in range(self.chains.certain):
+                head = machine.rows[at + chain]
+                if self._jumps(wait, head) and machine.can_move(at, head):
+                    jumps += 1
+        return jumps
+
+    def _jumps(self, wait: int, other: int) -> bool:
+        same = self.machine.program.location[other] == self.machine.program.location[wait]
+        return same and self.goes_on[other] < self.goes_on[wait]
 
     def _placed(self, at: int, chain: int) -> int:
         return self.machine.rows[at + chain] - self.chains.start[chain]

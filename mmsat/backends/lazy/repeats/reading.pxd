@@ -21,10 +21,11 @@ cdef class Nearest:
     cdef Links links
     cdef Candidates candidates
     cdef readonly int[::1] times
+    cdef int[::1] replaced, first_written
     cdef grouping.Groups writes
     cdef _sort_writes(self)
     cpdef int[::1] guesses(self)
     cpdef list ranked(self, int read)
     cdef int _nearest(self, int read) noexcept
-    @cython.locals(unlikely=bint, age=cython.longlong)
+    @cython.locals(unlikely=bint, distance=cython.longlong)
     cdef long long _distance(self, int read, int write) noexcept

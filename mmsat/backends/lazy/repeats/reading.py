@@ -50,7 +50,7 @@ def times_in(order: Ints, links: Links) -> Ints:
 
 
 class Nearest:
-    """The possible sources of each read, by how far they are from it in time."""
+    """The possible sources of each read, by how far it is from the time that they were current."""
 
     def __init__(self, trace: Trace, links: Links, candidates: Candidates, times: Ints) -> None:
         self.trace = trace
@@ -60,12 +60,23 @@ class Nearest:
         self._sort_writes()
 
     def _sort_writes(self) -> None:
-        candidates = self.candidates
-        repeated = Stack(0)
-        for event in range(self.trace.size):
-            if self.trace.kind[event] & WRITE and candidates.writers[candidates.wrote[event]] > 1:
-                repeated.push(event)
-        by_time = grouping.sorted_by(repeated.used(), self.times, self.trace.size)
+        trace, candidates = self.trace, self.candidates
+        writes = Stack(trace.size)
+        for event in range(trace.size):
+            if trace.kind[event] & WRITE:
+                writes.push(event)
+        by_time = grouping.sorted_by(writes.used(), self.times, trace.size)
+        self.replaced = buffers.ints(trace.size, 0)  # by write, the time of its location's next
+        self.first_written = buffers.ints(trace.location_count, trace.size)
+        for index in range(len(by_time) - 1, -1, -1):
+            write = by_time[index]
+            self.replaced[write] = self.first_written[trace.location[write]]
+            self.first_written[trace.location[write]] = self.times[write]
+        writes.size = 0
+        for index in range(len(by_time)):
+            if candidates.writers[candidates.wrote[by_time[index]]] > 1:
+                writes.push(by_time[index])
+        by_time = writes.used()
         values = buffers.ints(len(by_time), 0)
         for index in range(len(by_time)):
             values[index] = candidates.wrote[by_time[index]]
@@ -113,10 +124,12 @@ class Nearest:
     def _distance(self, read: int, write: int) -> int:
         """Few models let a thread read its own future, or past its own latest write."""
         own_write = self.links.own_write[read]
+        time = self.times[read]
         if write == read:
             return 2 * _UNLIKELY
         if write == INITIAL:
-            return self.times[read] + 1 + (0 if own_write == NONE else _UNLIKELY)
-        age = self.times[read] - self.times[write]
+            late = time - self.first_written[self.trace.location[read]]
+            return max(late, 0) + (0 if own_write == NONE else _UNLIKELY)
         unlikely = self.trace.thread[write] == self.trace.thread[read] and write != own_write
-        return max(age, -2 * age) + (_UNLIKELY if unlikely else 0)
+        distance = max(self.times[write] - time, time - self.replaced[write], 0)
+        return distance + (_UNLIKELY if unlikely else 0)

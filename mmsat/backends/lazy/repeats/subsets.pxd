@@ -16,7 +16,7 @@ cpdef unsigned char[::1] only_in(Trace trace, unsigned char[::1] status, view, i
 cpdef list open_places(Trace trace, unsigned char[::1] status, int[::1] sources, int[::1] events)
 cpdef list sources_outside(int[::1] events, int[::1] sources, unsigned char[::1] marks)
 cpdef bint keeps_every_choice(Candidates whole, Candidates part, int[::1] kept) except -1
-cpdef int[::1] sources_within(int[::1] sources, int[::1] kept)
+cpdef int[::1] sources_within(int[::1] sources, int[::1] kept, Trace part)
 cdef int _place(int[::1] kept, int event, int size) noexcept
 cpdef copy_sources_back(int[::1] within, int[::1] kept, int[::1] sources)
 cpdef int[::1] events_at(int[::1] indices, int[::1] kept)

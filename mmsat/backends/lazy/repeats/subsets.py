@@ -90,11 +90,11 @@ def keeps_every_choice(whole: Candidates, part: Candidates, kept: Ints) -> bool:
     return True
 
 
-def sources_within(sources: Ints, kept: Ints) -> Ints:
-    """The sources of the part's events, as its own; NO_SOURCE where they are not kept."""
+def sources_within(sources: Ints, kept: Ints, part: Trace) -> Ints:
+    """The sources of the part's reads, as its own; NO_SOURCE where they are not kept."""
     within = buffers.ints(len(kept), 0)
     for index in range(len(kept)):
-        source = sources[kept[index]]
+        source = sources[kept[index]] if part.kind[index] & READ else NO_SOURCE
         within[index] = _place(kept, source, len(sources)) if source >= 0 else source
     return within
 

@@ -23,6 +23,14 @@ def by_the_one_view(question: Question, build: Callable[[], Program], taste: Tas
     return question.confirm(witness)
 
 
+def by_wake_times(question: Question, build: Callable[[], Program]) -> Method:
+    """The order of a long queue shows only when it empties, too late for a sweep's own outlook."""
+    times = question.outline()
+    if isinstance(times, Conflict):
+        return times
+    return (yield from by_the_one_view(question, build, Taste(switch=1, times=times)))
+
+
 def by_a_stricter_view(question: Question, family: Family) -> Method:
     """Sources that suit one strict view of all events suit most models, and are easier to find."""
     program = program_of(question, View(family, -1), question.known)

@@ -1,0 +1,32 @@
+"""Decides each location alone. That refutes the trace, or gives sources to try on all of it."""
+
+from mmsat import buffers
+from mmsat.backends.lazy.repeats import subsets
+from mmsat.backends.lazy.repeats.question import Method, Question, Solve, lifted
+from mmsat.backends.lazy.repeats.race import within
+from mmsat.evidence import Witness
+from mmsat.subtrace import select
+from mmsat.trace import Final
+
+
+def location_by_location(question: Question, solve: Solve) -> Method:
+    trace = question.trace
+    groups = subsets.by_location(trace)
+    finals: dict[int, list[Final]] = {}
+    for final in trace.finals:
+        finals.setdefault(final.location, []).append(final._replace(location=0))
+    sources = buffers.copy(question.known)
+    omitted: list[int] = []
+    for location in range(trace.location_count):
+        kept = groups.items[groups.start[location] : groups.start[location + 1]]
+        if not len(kept):
+            continue
+        part = subsets.without_unused_locations(select(trace, buffers.to_list(kept)))
+        part.finals = tuple(finals.get(location, ()))
+        method = solve(question.about(part))
+        answer = yield from within(method, location, trace.location_count)
+        if not isinstance(answer, Witness):
+            return answer and lifted(answer, kept)
+        subsets.copy_sources_back(answer.sources, kept, sources)
+        omitted += (kept[event] for event in answer.omitted)
+    return None if trace.waits else question.confirm(Witness(sources, [], tuple(omitted)))

@@ -1,0 +1,104 @@
+"""Mends guessed sources one window of time at a time, where a wrong guess costs little."""
+
+from collections.abc import Generator, Iterator
+
+from mmsat import buffers
+from mmsat.backends.lazy.engine import order_writes
+from mmsat.backends.lazy.repeats import subsets
+from mmsat.backends.lazy.repeats.question import Answer, Method, Question, Solve, lifted
+from mmsat.backends.lazy.repeats.race import within
+from mmsat.backends.lazy.repeats.reading import Nearest
+from mmsat.buffers import Ints
+from mmsat.evidence import Conflict, Witness
+from mmsat.subtrace import select
+from mmsat.trace import Trace
+from mmsat.views import grouping
+
+_MARGIN = 32  # events for each thread, on each side of a window's open reads
+_SPAN = 4  # the margins that those reads may span
+_RIVALS = 4  # a read with so few possible sources may bring them all into its window
+_STEPS = 300  # after which a window keeps its guesses
+
+
+def mend_guesses(
+    question: Question, nearest: Nearest, guesses: Ints, solve: Solve
+) -> Generator[float, None, Conflict | None]:
+    """Change `guesses` in place. Ends in a conflict if some window refutes the whole trace."""
+    trace = question.trace
+    margin = _MARGIN * trace.thread_count
+    if trace.size < 2 * (_SPAN + 2) * margin or trace.waits:
+        return None
+    events = grouping.sorted_by(grouping.indices(trace.size), nearest.times, trace.size)
+    places = subsets.open_places(trace, question.presence.status, question.known, events)
+    mender = _Mender(question, nearest, guesses, solve)
+    for run in _runs(places, margin):
+        window = events[max(run[0] - margin, 0) : min(run[-1] + margin, trace.size)]
+        method = mender.mend(window, [events[place] for place in run])
+        answer = yield from within(method, run[0], trace.size, _STEPS)
+        if isinstance(answer, Conflict):
+            return answer
+    return None
+
+
+def _runs(places: list[int], margin: int) -> Iterator[list[int]]:
+    run: list[int] = []
+    for place in places:
+        if run and (place - run[-1] > margin or place - run[0] > _SPAN * margin):
+            yield run
+            run = []
+        run.append(place)
+    if run:
+        yield run
+
+
+class _Mender:
+    """A window's part of the trace has its events and, as plain writes, sources from outside."""
+
+    def __init__(self, question: Question, nearest: Nearest, guesses: Ints, solve: Solve) -> None:
+        self.question = question
+        self.nearest = nearest
+        self.guesses = guesses
+        self.solve = solve
+        self.settled = buffers.copy(question.candidates.sources)  # and those of earlier windows
+        self.marks = buffers.octets(question.trace.size)
+
+    def mend(self, window: Ints, reads: list[int]) -> Method:
+        question = self.question
+        outside = subsets.sources_outside(window, self.guesses, self.marks)
+        kept, part = self._part(window, outside)
+        guessed = subsets.sources_within(self.guesses, kept, part)
+        answer: Answer | None = order_writes(
+            part, question.model, guessed, question.budget, question.solver
+        )
+        # Little in the window holds a write from afar in its place, so those come last.
+        for extra in (iter(()), self._rivals(reads)):
+            if isinstance(answer, Witness):
+                break
+            kept, part = self._part(window, [*outside, *extra])
+            if 2 * part.size > question.trace.size:
+                return None
+            part.pin = subsets.sources_within(self.settled, kept, part)
+            smaller = question.about(part)
+            answer = yield from self.solve(smaller)
+            if isinstance(answer, Witness):
+                subsets.copy_sources_back(answer.sources, kept, self.guesses)
+            elif answer and subsets.keeps_every_choice(
+                question.candidates, smaller.candidates, kept
+            ):
+                return lifted(answer, kept)
+        for read in reads if isinstance(answer, Witness) else ():
+            self.settled[read] = self.guesses[read]
+        return None
+
+    def _part(self, window: Ints, outside: list[int]) -> tuple[Ints, Trace]:
+        inside = buffers.to_list(window)
+        relaxed = set(outside).difference(inside)
+        events = sorted([*inside, *relaxed])
+        part = select(self.question.trace, events, relaxed, ())
+        return buffers.ints_of(events), subsets.without_unused_locations(part)
+
+    def _rivals(self, reads: list[int]) -> Iterator[int]:
+        candidates = self.question.candidates
+        for read in reads:
+            if candidates.writers[candidates.read[read]] <= _RIVALS:
+                yield from (write for write in self.nearest.ranked(read) if write >= 0)
