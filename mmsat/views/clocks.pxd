@@ -1,26 +1,21 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.trace cimport Trace
 from mmsat.views cimport grouping
+from mmsat.views.closure cimport WholeClosure
 from mmsat.views.edges cimport Edges
 from mmsat.views.links cimport Links
-from mmsat.views.paths cimport Paths
 
 cdef int ACCESS, NONE
 
 @cython.final
 cdef class Clocks:
-    cdef Trace trace
-    cdef Links links
-    cdef Edges closure
-    cdef grouping.Groups successors
-    cdef int[::1] sources, clock, pending, latest, first_here, next_here
-    cdef _prepare(self, strand)
+    cdef WholeClosure closure
+    cdef grouping.Groups before
+    cdef int[::1] thread, location, previous_here, next_here, first_here, clock, latest, nearest
+    cdef _renumber(self, Links links)
+    @cython.locals(at=int)
     cdef add_edges(self, Edges edges, budget)
     @cython.locals(at=int)
-    cdef _flood(self, int thread)
-    cdef _mark_first_accesses(self, int thread, bint marked)
-    @cython.locals(foreign=bint)
-    cdef _add_news(self, Edges edges)
-    @cython.locals(node=int)
-    cpdef list events_between(self, int first, int last)
+    cdef _wind(self, int thread)
+    @cython.locals(at=int)
+    cdef _add_news(self, Edges edges, int thread)

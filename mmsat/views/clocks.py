@@ -2,127 +2,91 @@
 
 from mmsat import buffers
 from mmsat.budget import Budget
-from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS, NONE
-from mmsat.model.syntax import EVERY_EVENT
-from mmsat.trace import Trace
 from mmsat.views import grouping
+from mmsat.views.closure import WholeClosure
 from mmsat.views.edges import Edges
 from mmsat.views.links import Links
-from mmsat.views.paths import Paths
-from mmsat.views.plan import Strand
 
 
 class Clocks:
-    """Gives each access an edge from each thread's latest access there that the closure puts first.
+    """Gives each access an edge from each thread's latest earlier access to its location.
+
+    Events are numbered here by their place in the closure's order, so that a pass over them stays
+    in the cache. The closure must have no cycle.
 
     Attributes:
-        closure: the closure's edges on the whole trace, with every event a member.
-        clock: for each node of `closure`, the latest event of the thread at hand that reaches it.
+        clock: the latest event of the thread at hand that is, or comes before, each event.
+        latest: for an access, that thread's latest access to its location that comes before it.
+        nearest: for an access, the last of those that have an edge to it. What comes before that
+            one needs no edge of its own.
     """
 
-    def __init__(self, trace: Trace, links: Links, sources: Ints, strand: Strand) -> None:
-        self.trace = trace
-        self.links = links
-        self.sources = sources
-        self.closure = Edges(trace.size)
-        self._prepare(strand)
+    def __init__(self, closure: WholeClosure, links: Links) -> None:
+        self.closure = closure
+        self._renumber(links)
 
-    def _prepare(self, strand: Strand) -> None:
-        trace = self.trace
-        every = EVERY_EVENT.own
-        whole = strand._replace(starts=every, ends=every, members=EVERY_EVENT)
-        Paths(trace, self.links, self.sources, self.closure).add(whole, NONE)
-        nodes = self.closure.node_count()
-        edges = self.closure
-        self.successors = grouping.group(edges.targets.used(), edges.sources.used(), nodes)
-        self.clock = buffers.ints(nodes, 0)
-        self.pending = buffers.ints(nodes + 1, 0)
-        self.latest = buffers.ints(trace.size, 0)
-        self.first_here = buffers.ints(trace.location_count, NONE)
+    def _renumber(self, links: Links) -> None:
+        trace, order, edges = self.closure.trace, self.closure.order, self.closure.edges
+        place = buffers.ints(trace.size, 0)
+        for at in range(trace.size):
+            place[order[at]] = at
+        self.thread = grouping.gather(trace.thread, order)
+        self.location = grouping.gather(trace.location, order)
+        self.previous_here = buffers.ints(trace.size, NONE)
         self.next_here = buffers.ints(trace.size, NONE)
+        for event in range(trace.size):
+            if not trace.kind[event] & ACCESS:
+                self.location[place[event]] = NONE
+            elif links.previous_here[event] != NONE:
+                self.previous_here[place[event]] = place[links.previous_here[event]]
+                self.next_here[place[links.previous_here[event]]] = place[event]
+        self.before = grouping.group(
+            grouping.gather(place, edges.sources.used()),
+            grouping.gather(place, edges.targets.used()),
+            trace.size,
+        )
+        self.nearest = buffers.copy(self.previous_here)
+        self.clock = place
+        self.latest = buffers.ints(trace.size, 0)
+        self.first_here = buffers.ints(trace.location_count, 0)
 
     def add_edges(self, edges: Edges, budget: Budget) -> None:
-        for event in range(self.trace.size):
-            previous = self.links.previous_here[event]
-            if previous != NONE:
-                self.next_here[previous] = event
-                edges.add(previous, event)
-        for thread in range(self.trace.thread_count):
+        order = self.closure.order
+        for at in range(len(order)):
+            if self.previous_here[at] != NONE:
+                edges.add(order[self.previous_here[at]], order[at])
+        for thread in range(self.closure.trace.thread_count):
             budget.tick()
-            self._flood(thread)
-            self._mark_first_accesses(thread, True)
-            self._add_news(edges)
-            self._mark_first_accesses(thread, False)
+            self._wind(thread)
+            self._add_news(edges, thread)
 
-    def _flood(self, thread: int) -> None:
-        """From the thread's last event back, so that the first to reach a node is the latest."""
-        buffers.refill(self.clock, NONE)
-        threads = self.links.threads
-        successors = self.successors
-        for at in range(threads.start[thread + 1] - 1, threads.start[thread] - 1, -1):
-            origin = threads.items[at]
-            self.pending[0] = origin
-            count = 1
-            while count:
-                count -= 1
-                node = self.pending[count]
-                for edge in range(successors.start[node], successors.start[node + 1]):
-                    successor = successors.items[edge]
-                    if self.clock[successor] == NONE:
-                        self.clock[successor] = origin
-                        self.pending[count] = successor
-                        count += 1
+    def _wind(self, thread: int) -> None:
+        start, before, clock = self.before.start, self.before.items, self.clock
+        buffers.refill(self.first_here, NONE)
+        for at in range(len(clock)):
+            latest = NONE
+            for edge in range(start[at], start[at + 1]):
+                latest = max(latest, clock[before[edge]])
+            if self.thread[at] == thread:
+                latest = at
+                if self.location[at] != NONE and self.previous_here[at] == NONE:
+                    self.first_here[self.location[at]] = at
+            clock[at] = latest
 
-    def _mark_first_accesses(self, thread: int, marked: bool) -> None:
-        threads = self.links.threads
-        for at in range(threads.start[thread], threads.start[thread + 1]):
-            event = threads.items[at]
-            if self.trace.kind[event] & ACCESS and self.links.previous_here[event] == NONE:
-                self.first_here[self.trace.location[event]] = event if marked else NONE
-
-    def _add_news(self, edges: Edges) -> None:
-        """Add the edges that neither an event's previous access nor its source already brings."""
-        for event in range(self.trace.size):
-            if not self.trace.kind[event] & ACCESS:
+    def _add_news(self, edges: Edges, thread: int) -> None:
+        order, clock, nearest = self.closure.order, self.clock, self.nearest
+        for at in range(len(order)):
+            if self.location[at] == NONE or self.thread[at] == thread:
                 continue
-            previous = self.links.previous_here[event]
-            known = latest = self.latest[previous] if previous != NONE else NONE
-            first = self.first_here[self.trace.location[event]]
+            previous = self.previous_here[at]
+            latest = self.latest[previous] if previous != NONE else NONE
+            first = self.first_here[self.location[at]]
             following = self.next_here[latest] if latest != NONE else first
-            while following != NONE and following <= self.clock[event]:
+            while following != NONE and following <= clock[at]:
                 latest = following
                 following = self.next_here[latest]
-            self.latest[event] = latest
-            if latest == known or latest == previous:
-                continue
-            source = self.sources[event]
-            foreign = source >= 0 and source != self.links.own_write[event]
-            if not (foreign and (latest == source or latest <= self.clock[source])):
-                edges.add(latest, event)
-
-    def events_between(self, first: int, last: int) -> list[int]:
-        """The events on a shortest path of the closure from `first` to `last`, if they need one."""
-        in_program_order = self.trace.thread[first] == self.trace.thread[last] and first < last
-        if in_program_order or self.sources[last] == first:
-            return []
-        parents = buffers.ints(len(self.clock), NONE)
-        queue = buffers.ints(len(self.clock) + 1, 0)
-        queue[0] = first
-        taken = 0
-        count = 1
-        while taken < count and parents[last] == NONE:
-            node = queue[taken]
-            taken += 1
-            for edge in range(self.successors.start[node], self.successors.start[node + 1]):
-                successor = self.successors.items[edge]
-                if parents[successor] == NONE:
-                    parents[successor] = node
-                    queue[count] = successor
-                    count += 1
-        events = []
-        node = parents[last]
-        while node != NONE and node != first:
-            events.append(self.closure.event_at(node))
-            node = parents[node]
-        return events
+            self.latest[at] = latest
+            if latest > (clock[nearest[at]] if nearest[at] != NONE else NONE):
+                edges.add(order[latest], order[at])
+                nearest[at] = max(nearest[at], latest)

@@ -3,12 +3,13 @@ from mmsat.trace cimport Trace
 from mmsat.views cimport grouping
 from mmsat.views.blocks cimport Blocks
 from mmsat.views.clocks cimport Clocks
+from mmsat.views.closure cimport WholeClosure
 from mmsat.views.edges cimport Edges
 from mmsat.views.links cimport Links
 from mmsat.views.paths cimport Paths
 
 cdef int SORT, NONE, LARGE
-cdef object AS_IS, BY_CLOCKS
+cdef object AS_IS, BY_LOCATION
 
 @cython.final
 cdef class Graph:
@@ -16,8 +17,9 @@ cdef class Graph:
     cdef readonly int size, own, other
     cdef readonly int[::1] start, before
     cdef int[::1] relay_events, superseding
-    cdef list clocks
+    cdef list closures
     cdef _build(self, Links links, Blocks blocks, family, budget)
+    cdef bint _add_by_clocks(self, Links links, Paths paths, strand, budget) except -1
     cdef int event_at(self, int node) noexcept nogil
     cdef bint is_member(self, int event, int thread) noexcept nogil
     cpdef list events_behind(self, int source, int target)

@@ -7,13 +7,14 @@ from mmsat.trace import Trace
 from mmsat.views import grouping
 from mmsat.views.blocks import Blocks
 from mmsat.views.clocks import Clocks
+from mmsat.views.closure import WholeClosure
 from mmsat.views.edges import Edges
 from mmsat.views.links import Links
 from mmsat.views.paths import Paths
-from mmsat.views.plan import Reach, strands_of
+from mmsat.views.plan import Reach, Strand, strands_of
 
 LARGE = 1 << 14  # events; below this, no step of building takes long enough to watch the clock
-AS_IS, BY_CLOCKS = Reach.AS_IS, Reach.BY_CLOCKS
+AS_IS, BY_LOCATION = Reach.AS_IS, Reach.BY_LOCATION
 
 
 class Graph:
@@ -35,7 +36,7 @@ class Graph:
     ) -> None:
         self.trace = trace
         self.own, self.other = family.members
-        self.clocks: list[Clocks] = []
+        self.closures: list[WholeClosure] = []
         self._build(links, blocks, family, budget)
 
     def _build(self, links: Links, blocks: Blocks, family: Family, budget: Budget) -> None:
@@ -48,11 +49,7 @@ class Graph:
             reach = strand.reach
             if reach is AS_IS:
                 paths.add(strand, NONE)
-            elif reach is BY_CLOCKS:
-                clocks = Clocks(trace, links, blocks.sources, strand)
-                clocks.add_edges(edges, budget)
-                self.clocks.append(clocks)
-            else:
+            elif reach is BY_LOCATION or not self._add_by_clocks(links, paths, strand, budget):
                 for location in range(trace.location_count):
                     budget.tick()
                     paths.add(strand, location)
@@ -63,6 +60,20 @@ class Graph:
         rows = grouping.group(edges.sources.used(), edges.targets.used(), self.size)
         self.start = rows.start
         self.before = rows.items
+
+    def _add_by_clocks(self, links: Links, paths: Paths, strand: Strand, budget: Budget) -> bool:
+        """False, with nothing added, where a copy for each location makes fewer edges."""
+        closure = WholeClosure(self.trace, links, paths.sources, strand)
+        if closure.looping != NONE:
+            paths.edges.add(closure.looping, closure.looping)
+        elif self.trace.location_count <= self.trace.thread_count // max(
+            self.trace.location_count, 1
+        ):
+            return False
+        else:
+            Clocks(closure, links).add_edges(paths.edges, budget)
+        self.closures.append(closure)
+        return True
 
     def event_at(self, node: int) -> int:
         return node if node < self.trace.size else self.relay_events[node - self.trace.size]
@@ -77,6 +88,6 @@ class Graph:
         superseded = len(self.superseding) and self.superseding[event]
         events = [self.superseding[event]] if superseded else []
         if max(source, target) < self.trace.size:
-            for clocks in self.clocks:
-                events += clocks.events_between(source, target)
+            for closure in self.closures:
+                events += closure.events_between(source, target)
         return events

@@ -16,7 +16,7 @@ class Reach(Enum):
     """How a strand is kept from relating members of different views of a per-location family."""
 
     AS_IS = auto()  # it never does, or the family is not per location
-    BY_CLOCKS = auto()  # a closure over program order: one pass for each thread
+    BY_CLOCKS = auto()  # a closure over program order: one pass for each thread will do
     BY_LOCATION = auto()  # anything else: one copy for each location
 
 
@@ -76,7 +76,8 @@ def _take_filter(parts: list[Relation], end: int) -> int:
 
 
 def _closes_program_order(relation: Relation) -> bool:
-    return isinstance(relation, Closure) and Step.PO in syntax.branches(relation.body)
+    steps = set(syntax.branches(relation.body)) if isinstance(relation, Closure) else set()
+    return Step.PO in steps and steps <= {Step.PO, *_WITHIN_A_LOCATION}
 
 
 def _seen(relation: Relation, own: bool) -> Relation:

@@ -1,0 +1,20 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.trace cimport Trace
+from mmsat.views cimport grouping
+from mmsat.views.edges cimport Edges
+from mmsat.views.paths cimport Paths
+
+cdef int ACCESS, NONE
+
+@cython.final
+cdef class WholeClosure:
+    cdef Trace trace
+    cdef Edges edges
+    cdef grouping.Groups after
+    cdef int[::1] sources, order
+    cdef int size, looping
+    cdef _sort(self)
+    cdef int _access_on_a_cycle(self, int[::1] waits) except -1
+    @cython.locals(node=int)
+    cpdef list events_between(self, int first, int last)

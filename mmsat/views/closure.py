@@ -1,0 +1,93 @@
+"""A closure of basic steps on the whole trace, as a graph with every event a member."""
+
+from mmsat import buffers
+from mmsat.buffers import Ints
+from mmsat.kinds import ACCESS, NONE
+from mmsat.model.syntax import EVERY_EVENT
+from mmsat.trace import Trace
+from mmsat.views import grouping
+from mmsat.views.edges import Edges
+from mmsat.views.links import Links
+from mmsat.views.paths import Paths
+from mmsat.views.plan import Strand
+
+
+class WholeClosure:
+    """Its only relay is the initial write of `superseded`, and that is always on a cycle.
+
+    Attributes:
+        order: the events in a breadth-first topological order, which is roughly that of time.
+        looping: a read or write that is related to itself, or NONE. If so, `order` is incomplete.
+    """
+
+    def __init__(self, trace: Trace, links: Links, sources: Ints, strand: Strand) -> None:
+        self.trace = trace
+        self.sources = sources
+        self.edges = Edges(trace.size)
+        every = EVERY_EVENT.own
+        whole = strand._replace(starts=every, ends=every, members=EVERY_EVENT)
+        Paths(trace, links, sources, self.edges).add(whole, NONE)
+        self.size = self.edges.node_count()
+        self.after = grouping.group(self.edges.targets.used(), self.edges.sources.used(), self.size)
+        self._sort()
+
+    def _sort(self) -> None:
+        waits = buffers.ints(self.size, 0)
+        for edge in range(self.edges.targets.size):
+            waits[self.edges.targets.items[edge]] += 1
+        self.order = buffers.ints(self.size, 0)
+        taken = count = 0
+        for node in range(self.size):
+            if not waits[node]:
+                self.order[count] = node
+                count += 1
+        while taken < count:
+            node = self.order[taken]
+            taken += 1
+            for edge in range(self.after.start[node], self.after.start[node + 1]):
+                successor = self.after.items[edge]
+                waits[successor] -= 1
+                if not waits[successor]:
+                    self.order[count] = successor
+                    count += 1
+        self.looping = NONE if count == self.size else self._access_on_a_cycle(waits)
+
+    def _access_on_a_cycle(self, waits: Ints) -> int:
+        """Going back through the nodes that still wait ends on a cycle, and each has an access."""
+        before = buffers.ints(self.size, 0)
+        node = NONE
+        for edge in range(self.edges.targets.size):
+            if waits[self.edges.sources.items[edge]]:
+                node = self.edges.targets.items[edge]
+                before[node] = self.edges.sources.items[edge]
+        for _ in range(self.size):
+            node = before[node]
+        while node >= self.trace.size or not self.trace.kind[node] & ACCESS:
+            node = before[node]
+        return node
+
+    def events_between(self, first: int, last: int) -> list[int]:
+        """The events on a shortest path from `first` to `last`, if they need one."""
+        same_thread = self.trace.thread[first] == self.trace.thread[last]
+        if (same_thread and first < last) or self.sources[last] == first:
+            return []
+        parents = buffers.ints(self.size, NONE)
+        queue = buffers.ints(self.size + 1, 0)
+        queue[0] = first
+        taken = 0
+        count = 1
+        while taken < count and parents[last] == NONE:
+            node = queue[taken]
+            taken += 1
+            for edge in range(self.after.start[node], self.after.start[node + 1]):
+                successor = self.after.items[edge]
+                if parents[successor] == NONE:
+                    parents[successor] = node
+                    queue[count] = successor
+                    count += 1
+        events = []
+        node = parents[last]
+        while node != NONE and node != first:
+            events.append(self.edges.event_at(node))
+            node = parents[node]
+        return events
