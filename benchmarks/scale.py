@@ -121,7 +121,8 @@ def classify(session: Session) -> Iterator[Line]:
 def explain(session: Session) -> Iterator[Line]:
     """Explaining a violation planted in a million events, against a passing check"""
     for model in ("sc", "tso", "wmo", "causal"):
-        path = session.trace(model, bug=True)
+        # Causal memory allows the cycle that `bug` plants.
+        path = session.trace(model, **{"misread" if model == "causal" else "bug": True})
         run = session.check(path, model, "--explain", expect="inconsistent")
         size = run.core_size
         target = Target(times=2, also=("at most 12 lines", 0 < size <= 12))
