@@ -42,13 +42,12 @@ def decide(
 
 
 def _solve(question: Question) -> Method:
-    trace, candidates = question.trace, question.candidates
-    if question.presence.unwritten != NONE:
-        return Conflict([question.presence.unwritten].copy)
-    value = counting.overused_value(trace, candidates, question.presence.status)
+    trace, candidates, presence = question.trace, question.candidates, question.presence
+    if presence.unwritten != NONE:
+        return Conflict([presence.unwritten].copy)
+    value = counting.overused_value(trace, candidates, presence.status)
     if value != NONE:
         return Conflict(partial(counting.writes_around, trace, candidates, value))
-    presence = question.presence
     if not (trace.waits or presence.optional or question.open_count):
         return question.order(question.known, presence.idle)
     view_count = len(question.model.views(trace.thread_count))

@@ -3,15 +3,18 @@ from mmsat cimport buffers
 from mmsat.backends.lazy.repeats.chains cimport Chains
 from mmsat.backends.lazy.repeats.machine cimport Machine
 from mmsat.backends.lazy.repeats.ranking cimport Ranking
+from mmsat.backends.lazy.repeats.rows cimport Rows
 from mmsat.buffers cimport Stack
 
-cdef int NONE, MAX_ITEMS, STEP, MOVE, SAME_BUCKET, SWITCHES, THREAD, EXTRA
-cdef int _DROPPED, _WORTH_KEEPING_WHOLE, _RANKING_WORK, _LEG_WORK, _LEG_LEVELS, _TICK_WORK
+cdef int NONE, STEP, MOVE, SAME_BUCKET, SWITCHES, THREAD, EXTRA, _DROPPED
+cdef int _MAX_WIDTH, _WORTH_KEEPING_WHOLE
+cdef int _RANKING_WORK, _TICK_WORK, _LEG_WORK, _FEWEST_LEVELS, _MOST_LEVELS
 
 @cython.final
 cdef class Frontier:
     cdef readonly Machine machine
     cdef Chains chains
+    cdef Rows rows
     cdef Ranking ranking
     cdef object taste, budget
     cdef list routes
@@ -35,13 +38,10 @@ cdef class Frontier:
     cdef void _begin_level(self)
     cdef void _end_level(self, int width)
     cdef void _expand(self, int row, int first_chain, int end_chain)
-    cdef bint _has_room(self) except -1
-    cdef inline void _copy(self, int row, int target) noexcept
     cdef void _admit(self, int row)
+    @cython.locals(steadier=bint)
+    cdef void _keep_the_steadier(self, int row, int other) noexcept
     cdef void _drop_covered(self, int row) noexcept
-    @cython.locals(mixed=cython.ulonglong)
-    cdef int _bucket(self, int at) noexcept
-    cdef bint _covers(self, int at, int other) noexcept
     cdef void _keep(self, int width)
     cdef void _cut(self, int width)
     cdef inline bint _is_dropped(self, int row) noexcept

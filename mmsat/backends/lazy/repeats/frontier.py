@@ -1,41 +1,33 @@
 """All the states that one number of moves can reach, or the most promising of them."""
 
-from typing import NamedTuple
-
 from mmsat import buffers
+from mmsat.backends.lazy.repeats.checkpoints import Checkpoint, Route, moves_of
 from mmsat.backends.lazy.repeats.codes import Taste
 from mmsat.backends.lazy.repeats.machine import Machine
 from mmsat.backends.lazy.repeats.ranking import Ranking
+from mmsat.backends.lazy.repeats.rows import Rows
 from mmsat.budget import Budget
 from mmsat.buffers import Ints, Stack
 from mmsat.kinds import NONE
 
-MAX_ITEMS = 1 << 25  # integers in all rows
+_MAX_WIDTH = 1 << 16
+_WORTH_KEEPING_WHOLE = 64  # so few states cost less to follow than to rank
+
 # What a row holds after its state.
 STEP = 0  # the entry of `steps` for the move before the last
 MOVE = 1  # the last move, or NONE
-SAME_BUCKET = 2  # the next row in its bucket; _DROPPED if another state is as good
+SAME_BUCKET = 2  # the next row in its bucket; _DROPPED if it is not to go on
 SWITCHES = 3  # how often the moves so far went from one thread to another
-THREAD = 4
+THREAD = 4  # of the last move
 EXTRA = 5
 _DROPPED = -2
-_WORTH_KEEPING_WHOLE = 64
-_RANKING_WORK = 32
-_LEG_WORK = 1 << 17
-_LEG_LEVELS = 1 << 10
+
+# Work is counted in integers touched.
+_RANKING_WORK = 32  # for each chain of a state
 _TICK_WORK = 1 << 20
-
-Route = tuple["Route", list[int]] | tuple[()]
-"""The moves that led to a state, as the route to an earlier state and the moves since."""
-
-
-class Checkpoint(NamedTuple):
-    """A frontier, to go on from. It is `whole` if no state was ever cut on the way to it."""
-
-    level: int
-    whole: bool
-    rows: Ints
-    routes: list[Route]
+_LEG_WORK = 1 << 17
+_FEWEST_LEVELS = 16  # in a leg
+_MOST_LEVELS = 1 << 10
 
 
 class Frontier:
@@ -49,10 +41,10 @@ class Frontier:
         self.machine = machine
         self.chains = self.machine.chains
         self.budget = budget
-        self.stride = machine.size + EXTRA
+        self.rows = Rows(machine, EXTRA)
+        self.stride = self.rows.stride
         self.ranking: Ranking | None = None
-        self.max_width = max(MAX_ITEMS // self.stride // (self.chains.certain + 2), 1)
-        self.machine.rows = buffers.ints(16 * self.stride, 0)
+        self.max_width = min(self.rows.most // (self.chains.certain + 2) + 1, _MAX_WIDTH)
         self.buckets = buffers.ints(16, 0)
         self.steps = Stack(0)  # pairs: the step before, or ~index of a route; and a move
         self.routes: list[Route] = [()]
@@ -67,13 +59,13 @@ class Frontier:
         self._end_level(self.max_width)
 
     def advance(self, width: int) -> None:
-        """Go on for a short while, or until a state is `found` or none is left."""
-        last_level = self.level + _LEG_LEVELS
+        """Go on for one leg, or until a state is `found` or none is left."""
         enough = self.work + _LEG_WORK
-        first_level = self.level + 16
-        while self.count and self.found == NONE and self.level < last_level:
-            if self.work > enough and self.level >= first_level:
-                break
+        for levels in range(_MOST_LEVELS):
+            if not self.count or self.found != NONE:
+                return
+            if self.work > enough and levels >= _FEWEST_LEVELS:
+                return
             self._begin_level()
             for row in range(self.count):
                 self._expand(row, 0, self.chains.certain)
@@ -96,12 +88,7 @@ class Frontier:
 
     def moves(self, row: int) -> Ints:
         """The moves that lead to a row."""
-        legs = []
-        route = self._route(row)
-        while route:
-            route, leg = route
-            legs.append(leg)
-        return buffers.ints_of([move for leg in reversed(legs) for move in leg])
+        return moves_of(self._route(row))
 
     def heads(self, row: int) -> list[int]:
         """The next event of each chain that has one."""
@@ -115,15 +102,13 @@ class Frontier:
         self.steps.size = 0
         for row in range(self.count):
             self._label(row, ~row, NONE)
-        rows = buffers.copy(self.machine.rows[: self.count * self.stride])
-        return Checkpoint(self.level, self.whole, rows, self.routes)
+        return Checkpoint(self.level, self.whole, self.rows.save(self.count), self.routes)
 
     def restore(self, checkpoint: Checkpoint) -> None:
         self.level, self.whole, rows, self.routes = checkpoint
         self.count = len(self.routes)
         self.steps.size = 0
-        for index in range(len(rows)):
-            self.machine.rows[index] = rows[index]
+        self.rows.restore(rows)
 
     def _route(self, row: int) -> Route:
         step = self._note_step(row)
@@ -174,12 +159,11 @@ class Frontier:
             position = machine.rows[row * self.stride + chain]
             if not machine.can_move(row * self.stride, position):
                 continue
-            if not self._has_room():
+            if not self.rows.make_room(self.end):
                 self.whole = False
                 break
             step = self._note_step(row)
-            self._copy(row, self.end)
-            self.work += self.stride
+            self.work += self.rows.copy(row, self.end)
             if machine.move(self.end * self.stride, position):
                 self._label(self.end, step, position)
                 extra = self._extra(self.end)
@@ -189,36 +173,14 @@ class Frontier:
                 self._admit(self.end)
         self._spend(end_chain - first_chain)
 
-    def _has_room(self) -> bool:
-        rows = self.machine.rows
-        if (self.end + 1) * self.stride > len(rows):
-            if len(rows) >= MAX_ITEMS:
-                return False
-            self.machine.rows = buffers.ints(2 * len(rows), 0)
-            for index in range(len(rows)):
-                self.machine.rows[index] = rows[index]
-        return True
-
-    def _copy(self, row: int, target: int) -> None:
-        row *= self.stride
-        target *= self.stride
-        for column in range(self.stride):
-            self.machine.rows[target + column] = self.machine.rows[row + column]
-
     def _admit(self, row: int) -> None:
         """Make the row just past `end` a state of the next level, unless one is as good."""
         machine = self.machine
-        bucket = self._bucket(row * self.stride)
+        bucket = self.rows.bucket(row, self.bucket_count)
         other = self.buckets[bucket]
         while other != NONE:
-            if self._covers(other * self.stride, row * self.stride):
-                if machine.rows[self._extra(row) + SWITCHES] < machine.rows[
-                    self._extra(other) + SWITCHES
-                ] and self._covers(row * self.stride, other * self.stride):
-                    machine.rows[self._extra(row) + SAME_BUCKET] = machine.rows[
-                        self._extra(other) + SAME_BUCKET
-                    ]
-                    self._copy(row, other)
+            if self.rows.covers(other, row):
+                self._keep_the_steadier(row, other)
                 return
             other = machine.rows[self._extra(other) + SAME_BUCKET]
         machine.rows[self._extra(row) + SAME_BUCKET] = self.buckets[bucket]
@@ -229,35 +191,25 @@ class Frontier:
         if machine.has_run_out(row * self.stride) and machine.may_end(row * self.stride):
             self.found = row
 
+    def _keep_the_steadier(self, row: int, other: int) -> None:
+        """Of two routes to one state, `other` takes the one with fewer switches."""
+        machine = self.machine
+        extra, other_extra = self._extra(row), self._extra(other)
+        steadier = machine.rows[extra + SWITCHES] < machine.rows[other_extra + SWITCHES]
+        if steadier and self.rows.covers(row, other):
+            machine.rows[extra + SAME_BUCKET] = machine.rows[other_extra + SAME_BUCKET]
+            self.rows.copy(row, other)
+
     def _drop_covered(self, row: int) -> None:
         link = self._extra(row) + SAME_BUCKET
         while self.machine.rows[link] != NONE:
             other = self.machine.rows[link]
             self.work += 1
-            if self._covers(row * self.stride, other * self.stride):
+            if self.rows.covers(row, other):
                 self.machine.rows[link] = self.machine.rows[self._extra(other) + SAME_BUCKET]
                 self.machine.rows[self._extra(other) + SAME_BUCKET] = _DROPPED
             else:
                 link = self._extra(other) + SAME_BUCKET
-
-    def _bucket(self, at: int) -> int:
-        mixed = self.machine.rows[at + self.machine.checksum]
-        for chain in range(self.chains.certain):
-            mixed = (mixed + self.machine.rows[at + chain]) * 0x61C88647 & 0x7FFFFFFF
-        return mixed * self.bucket_count >> 31
-
-    def _covers(self, at: int, other: int) -> bool:
-        machine = self.machine
-        for column in range(self.chains.certain):
-            if machine.rows[at + column] != machine.rows[other + column]:
-                return False
-        for column in range(self.chains.certain, self.chains.count):
-            if machine.rows[at + column] > machine.rows[other + column]:
-                return False
-        for column in range(self.chains.count, machine.size):
-            if machine.rows[at + column] != machine.rows[other + column]:
-                return False
-        return True
 
     def _keep(self, width: int) -> None:
         """Make the next level the frontier, cut down to `width` states."""
@@ -267,8 +219,9 @@ class Frontier:
         self.count = 0
         for row in range(first, self.end):
             if not self._is_dropped(row):
-                self._copy(row, self.count)
+                self.rows.copy(row, self.count)
                 self.count += 1
+        self.rows.keep_only(self.count)
 
     def _cut(self, width: int) -> None:
         if self.ranking is None:

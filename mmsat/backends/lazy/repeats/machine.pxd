@@ -2,6 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.backends.lazy.repeats.chains cimport Chains
 from mmsat.backends.lazy.repeats.program cimport Program
+from mmsat.buffers cimport Stack
 from mmsat.trace cimport Trace
 
 cdef int BLOCKED, DIFFERS, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE, FINAL, NONE, DEAD, _QUEUED
@@ -15,6 +16,8 @@ cdef class Machine:
     cdef readonly int size
     cdef int[::1] rows
     cdef int[::1] order
+    cdef Stack varying
+    cdef unsigned char[::1] varies
     cdef void start(self, int at) noexcept
     cpdef int[::1] replay(self, int[::1] moves)
     cdef inline bint is_placed(self, int at, int position) noexcept
@@ -32,6 +35,7 @@ cdef class Machine:
     cdef inline bint _serves(self, int token, int wanted) noexcept
     cdef void _place(self, int at, int position) noexcept
     cdef inline void _remember(self, int at, int location, int token) noexcept
+    cdef void note_change(self, int location) noexcept
     cdef int _alive(self, int at, int token) noexcept
     cdef inline bint _has_reader(self, int at, int token) noexcept
     cdef bint _strands(self, int at, int lost, int given) noexcept

@@ -3,7 +3,7 @@
 from mmsat import buffers
 from mmsat.backends.lazy.repeats.codes import FINAL
 from mmsat.backends.lazy.repeats.program import Program
-from mmsat.buffers import Ints
+from mmsat.buffers import Ints, Stack
 from mmsat.kinds import BLOCKED, DIFFERS, NONE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
 
 DEAD = -1  # in memory: a token that nothing is left to read
@@ -32,6 +32,8 @@ class Machine:
         self.rows = buffers.ints(self.size, 0)
         self.order = buffers.ints(0, 0)  # kept only in a replay
         self.placed = 0
+        self.varying = Stack(trace.location_count)  # the locations where states may differ
+        self.varies = buffers.octets(trace.location_count)
 
     def start(self, at: int) -> None:
         for chain in range(self.chains.count):
@@ -179,6 +181,13 @@ class Machine:
         column = at + self.memory + location
         self.rows[at + self.checksum] ^= _scramble(self.rows[column]) ^ _scramble(token)
         self.rows[column] = token
+        self.note_change(location)
+
+    def note_change(self, location: int) -> None:
+        if not self.varies[location]:
+            self.varies[location] = True
+            self.varying.items[self.varying.size] = location
+            self.varying.size += 1
 
     def _alive(self, at: int, token: int) -> int:
         if self.program.held[token] or self._has_reader(at, token):

@@ -38,6 +38,7 @@ def race(methods: list[Method], grace: float) -> Method:
     The first `grace` seconds of each are for setting up, and are not held against it.
     """
     runners = [_Runner(method, place, grace) for place, method in enumerate(methods)]
+    failure = None
     try:
         while runners:
             runner = min(runners, key=lambda runner: runner.outlook)
@@ -48,16 +49,17 @@ def race(methods: list[Method], grace: float) -> Method:
                 if answer is not None:
                     return answer
                 runners.remove(runner)
+            except OutOfTimeError:
+                raise
             except UndecidedError as error:
+                failure = error
                 runners.remove(runner)
-                if isinstance(error, OutOfTimeError) or not runners:
-                    raise
             else:
                 yield max(runner.done for runner in runners)
     finally:
         for method in methods:
             method.close()
-    return None
+    raise failure or UndecidedError("the search outgrew its memory")
 
 
 def within(method: Method, index: int, count: int, steps: int = -1) -> Method:

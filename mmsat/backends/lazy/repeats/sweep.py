@@ -8,8 +8,9 @@ from typing import NamedTuple
 from mmsat import buffers
 from mmsat.backends.lazy.repeats import subsets
 from mmsat.backends.lazy.repeats.chains import Chains
+from mmsat.backends.lazy.repeats.checkpoints import Checkpoints
 from mmsat.backends.lazy.repeats.codes import Taste
-from mmsat.backends.lazy.repeats.frontier import Checkpoint, Frontier
+from mmsat.backends.lazy.repeats.frontier import Frontier
 from mmsat.backends.lazy.repeats.machine import Machine
 from mmsat.backends.lazy.repeats.program import Program
 from mmsat.backends.lazy.repeats.question import Question
@@ -57,48 +58,39 @@ def program_of(question: Question, view: View, sources: Ints, location: int = NO
 
 
 def sweep(program: Program, taste: Taste, budget: Budget, patience: float = inf) -> Sweep:
+    """`patience` is how many times the width may double."""
     frontier = Frontier(Machine(program), taste, budget)
-    checkpoints = [frontier.save()] if frontier.found == NONE else []
-    effort = 0.0  # how many times the width has doubled
-    wall = NONE
-    while True:
-        level = frontier.level
-        width = min(int(taste.width * 2**effort), frontier.max_width)
-        frontier.advance(width)
-        if frontier.found != NONE:
-            return frontier.machine.replay(frontier.moves(frontier.found))
+    failure = partial(_around_the_failure, frontier, program)
+    checkpoints = Checkpoints()
+    effort = 0.0  # how many times it has
+    wall = NONE  # the farthest dead end
+    while frontier.found == NONE:
         if frontier.count:
-            _add_checkpoint(checkpoints, frontier.save())
-            if level > wall:
-                effort = max(effort - (frontier.level - level) / LEVELS_TO_EASE, 0.0)
-        elif frontier.whole:
-            return Conflict(partial(_around_the_failure, frontier, program.trace))
+            checkpoints.add(frontier.save())
         else:
             resume = frontier.level - FIRST_RETREAT * RETREAT_GROWTH**effort
-            if effort >= patience or (width == frontier.max_width and resume < 0):
-                return Stuck(partial(_around_the_failure, frontier, program.trace))
+            widest = taste.width * 2**effort >= frontier.max_width
+            if effort >= patience or (widest and resume < 0):
+                return Stuck(failure)
             wall = max(wall, frontier.level)
-            while checkpoints[1:] and not checkpoints[-1].whole and checkpoints[-1].level > resume:
-                checkpoints.pop()
-            frontier.restore(checkpoints[-1])
+            frontier.restore(checkpoints.back_to(resume))
             effort += 1
+        level = frontier.level
+        frontier.advance(min(int(taste.width * 2**effort), frontier.max_width))
+        if frontier.found != NONE:
+            break
+        if frontier.whole and not frontier.count:
+            return Conflict(failure)
+        if frontier.count and level > wall:
+            effort = max(effort - (frontier.level - level) / LEVELS_TO_EASE, 0.0)
         yield frontier.done()
+    return frontier.machine.replay(frontier.moves(frontier.found))
 
 
-def _add_checkpoint(checkpoints: list[Checkpoint], newest: Checkpoint) -> None:
-    """The older they are, the farther apart they are kept. The last whole one always stays."""
-    checkpoints.append(newest)
-    for index in range(len(checkpoints) - 2, 0, -1):
-        before, this, after = checkpoints[index - 1 : index + 2]
-        gap, age = after.level - before.level, newest.level - after.level
-        if this.whole == after.whole and 2 * gap < age:
-            del checkpoints[index]
-            return
-
-
-def _around_the_failure(frontier: Frontier, trace: Trace) -> list[int]:
+def _around_the_failure(frontier: Frontier, program: Program) -> list[int]:
     """The last events of the order that got farthest, and those that could not follow."""
-    order = Machine(frontier.machine.program).replay(frontier.moves(frontier.farthest()))
+    trace = program.trace
+    order = Machine(program).replay(frontier.moves(frontier.farthest()))
     placed = buffers.to_list(order[max(len(order) - 16 * _SHOWN, 0) :])
     recency = {trace.thread[event]: index for index, event in enumerate(placed)}
     stuck = frontier.heads(frontier.farthest())
