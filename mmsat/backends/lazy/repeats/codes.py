@@ -27,8 +27,8 @@ class Taste(NamedTuple):
     """
 
     width: int = 4
-    gain: int = 8
-    stale: int = 5
+    gain: int = 6
+    stale: int = 16
     horizon: int = 2**31 - 1
     switch: int = 0
     times: Ints | None = None
