@@ -1,0 +1,99 @@
+"""The methods together, on the kinds of trace that they are for."""
+
+import random
+
+import corpus
+import pytest
+
+import mmsat
+from mmsat.backends import find_backend
+from mmsat.budget import Budget
+from mmsat.model.catalogue import load_model
+from mmsat.workloads import programs
+from mmsat.workloads.machines import Shape, simulate
+
+
+def verdict(text, model="sc", timeout=60):
+    return mmsat.check(mmsat.parse(text), model, timeout=timeout).verdict
+
+
+def suspected_lines(text):
+    trace = mmsat.parse(text)
+    conflict = find_backend("lazy")(trace, load_model("sc"), Budget(60))
+    return {trace.line[event] for event in conflict.suspects()}
+
+
+@pytest.mark.parametrize("model", ["sc", "tso"])
+@pytest.mark.parametrize("program", ["lock", "peterson", "xor", "counter"])
+def test_a_program_is_consistent(program, model):
+    assert verdict(programs.simulate(program, Shape(ops=20_000)), model) == "consistent"
+
+
+@pytest.mark.parametrize("program", ["lock", "peterson", "xor", "counter"])
+def test_its_planted_bug_is_not(program):
+    assert verdict(programs.simulate(program, Shape(ops=20_000, bug=True))) == "inconsistent"
+
+
+def test_a_counter_that_wraps_within_one_burst_is_consistent():
+    assert verdict(programs.simulate("counter", Shape(ops=50_000, burst=3000))) == "consistent"
+
+
+@pytest.mark.parametrize("model", corpus.MODELS)
+def test_few_values_from_a_models_own_machine_are_consistent(model):
+    assert verdict(simulate(model, Shape(ops=40, values=4)), model) == "consistent"
+
+
+@pytest.mark.parametrize("model", corpus.MODELS)
+def test_few_values_from_a_sequential_machine_suit_every_model(model):
+    assert verdict(simulate("sc", Shape(ops=600, values=4)), model) == "consistent"
+
+
+@pytest.mark.parametrize("model", ["tso", "causal", "ra"])
+def test_rare_repeats_on_many_threads_are_consistent(model):
+    shape = Shape(ops=20_000, threads=16, locations=16, values=50_000)
+    assert verdict(simulate(model, shape), model) == "consistent"
+
+
+def test_a_long_history_with_uncertain_writes_is_linearizable():
+    shape = Shape(ops=5000, threads=5, locations=1, values=5, rmws=0.3, uncertain=0.01)
+    assert verdict(simulate("linearizable", shape), "linearizable") == "consistent"
+
+
+def test_jepsen_histories_get_their_verdicts():
+    folder = corpus.public("jepsen")
+    for name, expected in map(str.split, (folder / "linearizable.txt").read_text().splitlines()):
+        (trace,) = mmsat.read(folder / name)
+        assert mmsat.check(trace, "linearizable").verdict == expected, name
+
+
+def test_a_long_queue_is_put_in_the_order_that_it_wakes():
+    waiters = random.Random(0).sample(range(1, 25), 24)
+    lines = ["0: x := 1"] + [f"0: y := {1000 + number}" for number in range(200)]
+    for turn in range(len(waiters)):
+        lines += ["0: notify x 1 -> 1", f"0: z == {turn + 1}"]
+    for turn, waiter in sorted(enumerate(waiters), key=lambda pair: pair[1]):
+        lines += [f"{waiter}: wait x 0 -> ok", f"{waiter}: z := {turn + 1}"]
+    assert verdict("\n".join(lines)) == "consistent"
+
+
+def test_a_failed_count_suspects_the_value_that_ran_out():
+    lines = [f"0: add8 x 1 -> {value % 256}" for value in range(600)]
+    lines.append("1: xchg8 x 200 -> 100")
+    assert suspected_lines("\n".join(lines)) == {100, 101, 356, 357, 601}
+
+
+def test_a_broken_lock_suspects_where_both_threads_were_inside():
+    def section(thread, count):
+        steps = ("cmpxchg l 0 1 -> 0", f"c == {count}", f"c := {count + 1}", "l := 0")
+        return [f"{thread}: {step}" for step in steps]
+
+    lines = [line for count in range(500) for line in section(count % 2, count)]
+    # Thread 0 sees the write that thread 1 makes, although it has not yet let go of the lock.
+    lines.insert(1003, "0: c == 252")
+    suspects = suspected_lines("\n".join(lines))
+    assert {1001, 1004, 1006} <= suspects <= set(range(990, 1010))
+
+
+def test_a_trace_out_of_reach_is_unknown_when_time_is_up():
+    text = simulate("sc", Shape(ops=200_000, threads=32, values=32))
+    assert verdict(text, timeout=0.2) == "unknown"
