@@ -7,6 +7,7 @@ from mmsat.backends.lazy.repeats import counting, views
 from mmsat.backends.lazy.repeats.codes import Taste
 from mmsat.backends.lazy.repeats.eager import by_the_whole_formula
 from mmsat.backends.lazy.repeats.locations import location_by_location
+from mmsat.backends.lazy.repeats.meter import Meter
 from mmsat.backends.lazy.repeats.proposals import by_proposals
 from mmsat.backends.lazy.repeats.question import Answer, Method, Question
 from mmsat.backends.lazy.repeats.race import race
@@ -30,7 +31,7 @@ def decide(
     trace: Trace, model: Model, candidates: Candidates, budget: Budget, solver: str
 ) -> Answer:
     """For a trace in which every certain read, and every final value, has a possible source."""
-    method = _solve(Question(trace, model, candidates, budget, solver))
+    method = _solve(Question(trace, model, candidates, budget, solver, Meter()))
     try:
         while True:
             budget.tick(next(method))
@@ -50,9 +51,8 @@ def _solve(question: Question) -> Method:
         return Conflict(partial(counting.writes_around, trace, candidates, value))
     if not (trace.waits or presence.optional or question.open_count):
         return question.order(question.known, presence.idle)
-    view_count = len(question.model.views(trace.thread_count))
-    grace = _GRACE + _GRACE_PER_EVENT * trace.size * (view_count + 1)
-    return (yield from race(_methods(question), grace))
+    grace = _GRACE + _GRACE_PER_EVENT * trace.size * (question.view_count + 1)
+    return (yield from race(_methods(question), grace, question.meter))
 
 
 def _methods(question: Question) -> list[Method]:

@@ -30,5 +30,6 @@ def by_the_whole_formula(question: Question) -> Method:
             return backend(question.trace, question.model, _Share(question.budget, seconds))
         except OutOfTimeError:
             question.budget.tick()
+        question.meter.seconds += seconds
         seconds *= 2
         yield 0.0

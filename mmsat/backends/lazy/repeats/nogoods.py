@@ -1,7 +1,6 @@
 """Finds the few choices of source that a conflict rests on."""
 
 from mmsat import buffers
-from mmsat.backends.lazy.engine import order_writes
 from mmsat.backends.lazy.repeats import subsets
 from mmsat.backends.lazy.repeats.question import Question
 from mmsat.buffers import Ints
@@ -37,7 +36,7 @@ def needed_reads(
         for read in dropped:
             fewer[place[read]] = NO_SOURCE
         question.budget.tick()
-        answer = order_writes(part, question.model, fewer, question.budget, question.solver)
+        answer = question.order_part(part, fewer)
         return isinstance(answer, Conflict)
 
     if not conflicts_without([]):

@@ -175,6 +175,7 @@ class _Proposals:
 
     def _choose(self, solver: Solver) -> bool:
         """Change the choices so that they avoid every conflict so far, if that can be done."""
+        self.question.meter.add_solve(sum(map(len, self.variables.values())))
         solver.prefer(
             variable if option == self.choices[key] else -variable
             for key, variables in self.variables.items()

@@ -7,6 +7,7 @@ from mmsat import buffers
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.engine import order_writes
 from mmsat.backends.lazy.repeats import subsets
+from mmsat.backends.lazy.repeats.meter import Meter
 from mmsat.backends.lazy.repeats.presence import Presence
 from mmsat.backends.lazy.repeats.reading import read_off, times_in
 from mmsat.budget import Budget
@@ -32,13 +33,21 @@ class Question:
     """`known` has the sources that every witness has; see `Presence` for the other attributes."""
 
     def __init__(
-        self, trace: Trace, model: Model, candidates: Candidates, budget: Budget, solver: str
+        self,
+        trace: Trace,
+        model: Model,
+        candidates: Candidates,
+        budget: Budget,
+        solver: str,
+        meter: Meter,
     ) -> None:
         self.trace = trace
         self.model = model
         self.candidates = candidates
         self.budget = budget
         self.solver = solver
+        self.meter = meter
+        self.view_count = len(model.views(trace.thread_count))
         self.links = Links(trace)
         self.presence = Presence(trace, candidates)
         self.known = self.presence.sources
@@ -47,20 +56,25 @@ class Question:
         self.open_count = candidates.open_count - unread
 
     def about(self, part: Trace) -> "Question":
-        return Question(part, self.model, Candidates(part), self.budget, self.solver)
+        self.meter.add_pass(part.size)
+        return Question(part, self.model, Candidates(part), self.budget, self.solver, self.meter)
+
+    def order_part(self, part: Trace, sources: Ints) -> Answer:
+        self.meter.add_pass(part.size * self.view_count)
+        return order_writes(part, self.model, sources, self.budget, self.solver)
 
     def order(
         self, sources: Ints, omitted: list[int], finals: Iterable[Final] | None = None
     ) -> Answer:
         """As `order_writes`, on the trace without the `omitted` events, whose sources are unset."""
         if not omitted:
-            return order_writes(self.trace, self.model, sources, self.budget, self.solver)
+            return self.order_part(self.trace, sources)
         kept = subsets.all_but(self.trace.size, omitted)
         part = select(self.trace, buffers.to_list(kept), finals=finals)
         if part.finals and Candidates(part).impossible_final:
             return Conflict(list)
         within = subsets.sources_within(sources, kept, part)
-        answer = order_writes(part, self.model, within, self.budget, self.solver)
+        answer = self.order_part(part, within)
         if isinstance(answer, Conflict):
             return lifted(answer, kept)
         orders = [subsets.events_at(order, kept) for order in answer.orders]

@@ -1,7 +1,6 @@
 """Shares the time among methods, none of which is best on every trace."""
 
-from time import thread_time
-
+from mmsat.backends.lazy.repeats.meter import Meter
 from mmsat.backends.lazy.repeats.question import Answer, Method
 from mmsat.errors import OutOfTimeError, UndecidedError
 
@@ -20,10 +19,11 @@ class _Runner:
         self.grace = grace
         self.done = self.useful = self.stuck = 0.0
 
-    def step(self) -> None:
-        started = thread_time()
+    def step(self, meter: Meter) -> None:
+        started = meter.seconds
+        meter.add_step()
         done = next(self.method)
-        seconds = thread_time() - started
+        seconds = meter.seconds - started
         self.stuck += max(seconds - self.grace, 0)
         self.grace = max(self.grace - seconds, 0)
         if done > self.done:
@@ -32,7 +32,7 @@ class _Runner:
         self.outlook = self.delay + self.handicap * (self.useful / (_HOPE + self.done) + waste)
 
 
-def race(methods: list[Method], grace: float) -> Method:
+def race(methods: list[Method], grace: float, meter: Meter) -> Method:
     """The first answer of any. The next step goes to the method that looks like ending soonest.
 
     The first `grace` seconds of each are for setting up, and are not held against it.
@@ -43,7 +43,7 @@ def race(methods: list[Method], grace: float) -> Method:
         while runners:
             runner = min(runners, key=lambda runner: runner.outlook)
             try:
-                runner.step()
+                runner.step(meter)
             except StopIteration as stop:
                 answer: Answer | None = stop.value
                 if answer is not None:

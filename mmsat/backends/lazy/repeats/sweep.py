@@ -14,7 +14,6 @@ from mmsat.backends.lazy.repeats.frontier import Frontier
 from mmsat.backends.lazy.repeats.machine import Machine
 from mmsat.backends.lazy.repeats.program import Program
 from mmsat.backends.lazy.repeats.question import Question
-from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict
 from mmsat.kinds import NO_SOURCE, NONE, WRITE, Operator
@@ -50,6 +49,7 @@ def program_of(question: Question, view: View, sources: Ints, location: int = NO
     family = view.family
     # Edges that only the sources give would tangle the chains, and the machine needs none.
     shaping = sources if rests_on_sources(family) else buffers.ints(trace.size, NO_SOURCE)
+    question.meter.add_pass(trace.size)
     graph = Graph(trace, links, Blocks(trace, shaping), family, budget)
     status = subsets.only_in(trace, question.presence.status, view, location)
     chains = Chains(trace, links, graph, view.thread, status, budget)
@@ -57,9 +57,9 @@ def program_of(question: Question, view: View, sources: Ints, location: int = NO
     return Program(trace, links, question.candidates, chains, sources, finals, family.forwarding)
 
 
-def sweep(program: Program, taste: Taste, budget: Budget, patience: float = inf) -> Sweep:
+def sweep(question: Question, program: Program, taste: Taste, patience: float = inf) -> Sweep:
     """`patience` is how many times the width may double."""
-    frontier = Frontier(Machine(program), taste, budget)
+    frontier = Frontier(Machine(program), taste, question.budget)
     failure = partial(_around_the_failure, frontier, program)
     checkpoints = Checkpoints()
     effort = 0.0  # how many times it has
@@ -75,8 +75,9 @@ def sweep(program: Program, taste: Taste, budget: Budget, patience: float = inf)
             wall = max(wall, frontier.level)
             frontier.restore(checkpoints.back_to(resume))
             effort += 1
-        level = frontier.level
+        level, work = frontier.level, frontier.work
         frontier.advance(min(int(taste.width * 2**effort), frontier.max_width))
+        question.meter.add_frontier_work(frontier.work - work)
         if frontier.found != NONE:
             break
         if frontier.whole and not frontier.count:

@@ -71,7 +71,7 @@ class _Turns:
         while self._has_open_reads(status):
             program = program_of(question, view, self.sources, location)
             patience = 2 + log2(1 + self.failures) / 2
-            order = yield from sweep(program, self.taste, question.budget, patience)
+            order = yield from sweep(question, program, self.taste, patience)
             if not isinstance(order, Conflict | Stuck):
                 read_off(trace, question.links, order, view.family.forwarding, self.sources)
             elif isinstance(order, Conflict) and self._has_chosen_nothing():

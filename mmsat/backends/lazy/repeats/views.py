@@ -13,7 +13,7 @@ from mmsat.model.syntax import Family, View
 def by_the_one_view(question: Question, build: Callable[[], Program], taste: Taste) -> Method:
     """For a model with one view of all events. Complete, unless a rule rests on the sources."""
     program = build()
-    order = yield from sweep(program, taste, question.budget)
+    order = yield from sweep(question, program, taste)
     if isinstance(order, Conflict | Stuck):
         return order if isinstance(order, Conflict) else None
     (family,) = question.model.families
@@ -34,7 +34,7 @@ def by_wake_times(question: Question, build: Callable[[], Program]) -> Method:
 def by_a_stricter_view(question: Question, family: Family) -> Method:
     """Sources that suit one strict view of all events suit most models, and are easier to find."""
     program = program_of(question, View(family, -1), question.known)
-    order = yield from sweep(program, Taste(), question.budget)
+    order = yield from sweep(question, program, Taste())
     if isinstance(order, Conflict | Stuck):
         return None
     return question.confirm(question.witness_of(order, family.forwarding))

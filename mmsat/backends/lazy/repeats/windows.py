@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterator
 
 from mmsat import buffers
-from mmsat.backends.lazy.engine import order_writes
 from mmsat.backends.lazy.repeats import subsets
 from mmsat.backends.lazy.repeats.question import Answer, Method, Question, Solve, lifted
 from mmsat.backends.lazy.repeats.race import within
@@ -67,9 +66,7 @@ class _Mender:
         outside = subsets.sources_outside(window, self.guesses, self.marks)
         kept, part = self._part(window, outside)
         guessed = subsets.sources_within(self.guesses, kept, part)
-        answer: Answer | None = order_writes(
-            part, question.model, guessed, question.budget, question.solver
-        )
+        answer: Answer | None = question.order_part(part, guessed)
         # Little in the window holds a write from afar in its place, so those come last.
         for extra in (iter(()), self._rivals(reads)):
             if isinstance(answer, Witness):

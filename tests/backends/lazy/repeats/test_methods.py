@@ -15,6 +15,7 @@ from mmsat.backends.lazy.repeats import proposals, windows
 from mmsat.backends.lazy.repeats.checkpoints import Checkpoints
 from mmsat.backends.lazy.repeats.codes import Taste
 from mmsat.backends.lazy.repeats.locations import location_by_location
+from mmsat.backends.lazy.repeats.meter import Meter
 from mmsat.backends.lazy.repeats.question import Question
 from mmsat.backends.lazy.repeats.sweep import program_of
 from mmsat.backends.lazy.repeats.turns import view_by_view
@@ -35,7 +36,7 @@ def question_of(trace, model):
     candidates = Candidates(trace)
     if refusal(trace, model) or candidates.unwritten >= 0 or candidates.impossible_final:
         return None
-    question = Question(trace, model, candidates, Budget(20), "glucose4")
+    question = Question(trace, model, candidates, Budget(20), "glucose4", Meter())
     return question if question.presence.unwritten < 0 else None
 
 

@@ -97,3 +97,9 @@ def test_a_broken_lock_suspects_where_both_threads_were_inside():
 def test_a_trace_out_of_reach_is_unknown_when_time_is_up():
     text = simulate("sc", Shape(ops=200_000, threads=32, values=32))
     assert verdict(text, timeout=0.2) == "unknown"
+
+
+def test_every_run_gives_the_same_witness():
+    trace = mmsat.parse(simulate("pram", Shape(ops=400, values=4)))
+    answers = [find_backend("lazy")(trace, load_model("pram"), Budget(60)) for _ in range(3)]
+    assert len({tuple(answer.sources) for answer in answers}) == 1
