@@ -4,6 +4,7 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from io import BufferedIOBase
 from typing import cast
@@ -17,6 +18,7 @@ from mmsat.formats.limits import (
 )
 
 CHUNK_BYTES = 1 << 16  # small enough to stay in the processor's cache while it is scanned
+_DEFLATE_EXPANSION = 1032  # the most that the format can reach
 
 
 def chunks(path: str | os.PathLike[str]) -> Iterator[bytes]:
@@ -26,6 +28,7 @@ def chunks(path: str | os.PathLike[str]) -> Iterator[bytes]:
         if file == "-":
             yield from _arriving(cast(BufferedIOBase, sys.stdin.buffer))
         elif file.lower().endswith(".gz"):
+            _refuse_oversized(file)
             yield from _decompressed(file)
         else:
             with open(file, "rb") as stream:
@@ -44,6 +47,15 @@ def size_of(file: str) -> int:
 
 def _arriving(stream: BufferedIOBase) -> Iterator[bytes]:
     return iter(partial(stream.read1, CHUNK_BYTES), b"")
+
+
+def _refuse_oversized(file: str) -> None:
+    """Decompressing reaches a limit up to a hundred times sooner than parsing would."""
+    if size_of(file) * _DEFLATE_EXPANSION > EXPANSION_ALLOWANCE:
+        # Damage is reported in its place, after the traces that come before it.
+        with suppress(EOFError, OSError, zlib.error):
+            for _ in _decompressed(file):
+                pass
 
 
 def _decompressed(file: str) -> Iterator[bytes]:

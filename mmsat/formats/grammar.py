@@ -90,6 +90,7 @@ class Grammar:
             self.cursor.expect_pair(ord("="), ord("="))
             self.draft.add_final(location, self._stated_value())
         else:
+            self.cursor.check_name()
             raise self.cursor.error("':' after a thread, or '->' after a label", self.cursor.at)
         return 0
 

@@ -138,14 +138,20 @@ class Source:
         return block.decode()
 
     def _check_start(self, block: bytes) -> bytes:
-        if self._started:
-            return block
-        self._started = True
-        self._opening = block[:_OPENING_BYTES].removeprefix(codecs.BOM_UTF8)
-        for signature, reason in _SIGNATURES.items():
-            if block.startswith(signature):
-                raise InputError(reason, self.file, 1, 1)
-        return block.removeprefix(codecs.BOM_UTF8)
+        block = _unmarked(block)
+        if not self._started:
+            self._started = True
+            self._opening = block[:_OPENING_BYTES]
+            for signature, reason in _SIGNATURES.items():
+                if block.startswith(signature):
+                    raise InputError(reason, self.file, 1, 1)
+        return block
+
+
+def _unmarked(block: bytes) -> bytes:
+    """Without byte order marks. Joining files, as `cat` does, leaves one before any line."""
+    mark = codecs.BOM_UTF8
+    return block.removeprefix(mark).replace(b"\n" + mark, b"\n") if mark[0] in block else block
 
 
 @lru_cache(maxsize=1)  # a batch may have a fault in every trace

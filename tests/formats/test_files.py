@@ -34,6 +34,7 @@ SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),
     "byte order mark": lambda text: "\ufeff" + text,
+    "joined with their marks": lambda text: "\ufeff" + text.replace("\n", "\n\ufeff"),
     "tabs": lambda text: text.replace(" ", "\t") if text[0] != "{" else text.replace(": ", ":\t"),
     "blank lines": lambda text: "\n" + text.replace("\n", "\n \n"),
     "padding": lambda text: "  " + text.replace("\n", " \t\n  "),
@@ -169,3 +170,23 @@ def test_decompression_stops_at_its_limits(limit, tmp_path, monkeypatch):
     path.write_bytes(gzip.compress(b"\n" * (1 << 22)))
     [error] = read_all(path)
     assert "after decompression" in error.reason
+
+
+def test_an_archive_past_a_limit_is_refused_before_any_line_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "EXPANSION_ALLOWANCE", 1 << 20)
+    path = tmp_path / "run.gz"
+    path.write_bytes(gzip.compress(b"#\n" * (1 << 21)))
+    with pytest.raises(limits.LimitError):
+        next(files.chunks(path))
+
+
+def test_the_traces_before_an_archives_damage_are_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "EXPANSION_ALLOWANCE", 1 << 10)
+    path = tmp_path / "run.gz"
+    path.write_bytes(gzip.compress(b"0: sync\ncheck\n") + gzip.compress(b"0: sync\n")[:-9])
+    trace, error = read_all(path)
+    assert (len(trace), "cut off" in error.reason) == (1, True)
+
+
+def test_an_invisible_character_is_named_whatever_follows_it():
+    assert "1:1: found '\\xa0'" in first_error("\xa0# pasted\n0: sync\n".encode(), "trace")
