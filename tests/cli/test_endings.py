@@ -57,10 +57,19 @@ def test_output_to_a_full_disk_is_an_error(arguments):
     assert (running.returncode, err) == (2, "mmsat: No space left on device\n")
 
 
-def test_a_report_that_does_not_fit_leaves_the_earlier_one():
-    def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+def limit_files():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
+
+@pytest.mark.parametrize("python", [["-B"], ["-B", "-u"]], ids=["buffered", "unbuffered"])
+def test_output_of_which_only_part_fits_is_an_error(python):
+    options = {"python": python, "preexec_fn": limit_files}
+    with open("a.trace", "w") as file, process("generate", "sc", stdout=file, **options) as running:
+        _, err = running.communicate()
+    assert (running.returncode, err) == (2, "mmsat: File too large\n")
+
+
+def test_a_report_that_does_not_fit_leaves_the_earlier_one():
     report = write("report.xml", "earlier")
     with process("check", "-", "--junit", report, python=["-B"], preexec_fn=limit_files) as running:
         _, err = running.communicate(BUFFERED)
