@@ -40,10 +40,14 @@ def validate(plan: Plan, format: str | None, jobs: int | None) -> None:
     format_of("", format)
     if plan.models == ():
         raise InputError("found no model, expected at least one")
-    if plan.timeout is not None and not plan.timeout > 0:
-        raise InputError(f"found the timeout {plan.timeout:g}, expected more than 0 seconds")
+    validate_timeout(plan.timeout)
     if jobs is not None and jobs < 1:
         raise InputError(f"found {jobs} jobs, expected at least 1")
+
+
+def validate_timeout(seconds: float | None) -> None:
+    if seconds is not None and not seconds > 0:
+        raise InputError(f"found the timeout {seconds:g}, expected more than 0 seconds")
 
 
 def findings(

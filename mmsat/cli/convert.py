@@ -1,13 +1,11 @@
 """`mmsat convert`."""
 
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from mmsat.cli.files import whole_file
+from mmsat.cli.files import STANDARD_OUTPUT, keep_apart, whole_file
 from mmsat.cli.options import Format
 from mmsat.formats import read, write
 
@@ -18,11 +16,12 @@ def convert(
         Literal["trace", "jsonl"], Option(case_sensitive=False, help="The format to write.")
     ],
     output: Annotated[
-        Path | None,
+        Path,
         Option("--output", "-o", metavar="FILE", help="Write here instead, whole or not at all."),
-    ] = None,
+    ] = STANDARD_OUTPUT,
     format: Format = None,
 ) -> None:
     """Print a file's traces as trace text or JSON Lines."""
-    with whole_file(output) if output else nullcontext(sys.stdout) as stream:
+    keep_apart([file], [output])
+    with whole_file(output) as stream:
         stream.writelines(write(read(file, format), to))

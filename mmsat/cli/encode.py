@@ -2,7 +2,7 @@
 
 import json
 import sys
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -11,8 +11,9 @@ from typer import Argument, Exit, Option
 
 from mmsat.backends.solvers import SOLVERS
 from mmsat.budget import Budget
+from mmsat.campaign.running import validate_timeout
 from mmsat.cli.endings import Status
-from mmsat.cli.files import protect, whole_file
+from mmsat.cli.files import STANDARD_OUTPUT, protect, whole_file
 from mmsat.cli.options import Format
 from mmsat.decide import Decision, Verdict, require_meaning
 from mmsat.errors import InputError, UndecidedError
@@ -61,7 +62,7 @@ def encode(
         str, Option(metavar="NAME", help=f"For --proof: {', '.join(_PROVERS)}.")
     ] = "glucose4",
     timeout: Annotated[
-        float | None, Option(metavar="SECONDS", min=0, help="Give up after this long.")
+        float | None, Option(metavar="SECONDS", help="Give up after this long.")
     ] = None,
     as_json: Annotated[
         bool, Option("--json", help="Print the verdict of --decode or --proof as JSON.")
@@ -78,13 +79,18 @@ def encode(
 
     if proof and (decode or to != "dimacs" or solver.lower() not in _PROVERS):
         raise InputError(f"--proof needs DIMACS, no --decode, and one of: {', '.join(_PROVERS)}")
+    if as_json and not (decode or proof):
+        raise InputError("--json prints a verdict, so it needs --decode or --proof")
+    if file == decode == "-":
+        raise InputError("the trace and --decode can't both be standard input")
+    validate_timeout(timeout)
     protect([file, model, decode], [path for path in (output, proof) if path])
     loaded, trace = load_model(model), _one_trace(file, format, number)
     require_meaning(trace, loaded)
     budget = Budget(timeout)
     exported = (Cnf if to == "dimacs" else Script)(Formula(trace, loaded, budget, simplify))
     if output or not (decode or proof):
-        _write(exported, output)
+        _write(exported, output or STANDARD_OUTPUT)
     if decode:
         decision = _decode(exported, decode, budget)
     elif proof and isinstance(exported, Cnf):
@@ -99,7 +105,7 @@ def encode(
 
 def _one_trace(file: str, format: str | None, number: int | None) -> Trace:
     traces = read_all(file, format)
-    passed = list(islice(traces, number or 0))
+    passed = list(islice(traces, min(number or 0, sys.maxsize)))
     trace = next(traces, None)
     if trace is None and not isinstance(trace := passed[-1], InputError):
         raise InputError(f"found --trace {number}, expected 0 to {len(passed) - 1}", file)
@@ -110,10 +116,10 @@ def _one_trace(file: str, format: str | None, number: int | None) -> Trace:
     return trace
 
 
-def _write(exported: "Export", path: Path | None) -> None:
+def _write(exported: "Export", path: Path) -> None:
     from mmsat.backends.formula.legend import legend
 
-    with whole_file(path) if path else nullcontext(sys.stdout) as file:
+    with whole_file(path) as file:
         file.writelines(legend(exported.formula, exported.comment))
         file.writelines(exported.lines())
 

@@ -7,6 +7,7 @@ import typer
 from mmsat.backends import BACKENDS, DEFAULT_BACKEND
 from mmsat.backends.solvers import DEFAULT_SOLVER, SOLVERS
 from mmsat.model.catalogue import built_in_models, load_model
+from mmsat.report.names import printable
 
 
 def models(
@@ -18,7 +19,8 @@ def models(
     if model is None:
         _print_table({name: each.summary for name, each in built_in_models().items()})
     else:
-        print(load_model(model).text.rstrip())
+        for line in load_model(model).text.rstrip().splitlines():
+            print(printable(line.expandtabs()))
 
 
 def backends() -> None:

@@ -63,5 +63,6 @@ def record(
 
 def write_program(recipe: recorder.Recipe, path: Path) -> None:
     program = recorder.assemble(recipe)
+    as_text = path.name.lower().removesuffix(".gz").endswith(".wat")
     with whole_file(path) as file:
-        file.buffer.write(program.text.encode() if path.suffix == ".wat" else program.binary())
+        file.buffer.write(program.text.encode() if as_text else program.binary())

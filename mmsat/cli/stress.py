@@ -8,6 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from mmsat.campaign.running import validate_timeout
 from mmsat.cli.endings import Status
 from mmsat.cli.files import whole_file
 from mmsat.cli.progress import ProgressBar
@@ -30,7 +31,7 @@ def stress(
     threads: Threads = None,
     runtime: Runtime = DEFAULT_RUNTIME,
     patience: Patience = DEFAULT_PATIENCE,
-    timeout: Annotated[float, Option(min=0, help="Seconds for each check.")] = 60,
+    timeout: Annotated[float, Option(help="Seconds for each check.")] = 60,
     keep: Annotated[
         Path, Option(help="The folder for failing traces and their explanations.")
     ] = Path("mmsat-failures"),
@@ -43,6 +44,7 @@ def stress(
     ] = None,
 ) -> None:
     """Record and check every workload, over many seeds."""
+    validate_timeout(timeout)
     names = workloads or list(WORKLOADS)
     options = {"ops": ops, "threads": threads, "patience": patience}
     per_seed = len(list(recipes(names, range(seed, seed + 1), broken, **options)))

@@ -51,6 +51,8 @@ class Checker:
     def check(self) -> Json:
         fields = _fields(trace=str, models=list, witness=bool, explain=bool)
         models = [_built_in(name) for name in fields.get("models", built_in_models())]
+        if not models:
+            raise InputError("found no model, expected at least one")
         witness, explain = fields.get("witness", False), fields.get("explain", True)
         return self.run(partial(json_answer, fields["trace"], models, witness, explain))
 

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from commands import BUFFERED, MALFORMED, PLAIN, batch, command, write
@@ -17,3 +18,22 @@ def test_a_bad_trace_leaves_no_partial_file():
     ending = command("convert", write("a.trace", batch(PLAIN, MALFORMED)), *output)
     assert (ending.status, ending.err[:12]) == (2, "a.trace:5:6:")
     assert os.listdir() == ["a.trace"]
+
+
+def test_the_input_is_never_the_output():
+    ending = command("convert", write("a.trace", PLAIN), "--to", "jsonl", "-o", "./a.trace")
+    assert (ending.status, Path("a.trace").read_text()) == (2, PLAIN)
+
+
+def test_a_dash_is_standard_output():
+    ending = command("convert", write("a.trace", PLAIN), "--to", "trace", "-o", "-")
+    assert (ending, os.listdir()) == ((0, batch(PLAIN), ""), ["a.trace"])
+
+
+def test_an_archive_that_was_written_reads_back_and_can_be_written_again():
+    original = write("a.trace", batch(BUFFERED))
+    for _ in range(2):
+        assert command("convert", original, "--to", "jsonl", "-o", "b.jsonl.gz").status == 0
+        assert command("check", "b.jsonl.gz", "--core", "core.trace.gz").status == 1
+    assert command("check", "core.trace.gz").status == 1
+    assert command("check", original, "--core", "b.jsonl.gz").status == 2

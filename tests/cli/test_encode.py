@@ -136,6 +136,10 @@ def test_one_trace_of_a_batch_is_chosen_by_number(encode):
         "--proof p --solver kissat404",
         "--decode missing",
         "-m linearizable",
+        "--json",
+        "--timeout 0",
+        "--timeout nan",
+        f"--trace {2**64}",
     ],
 )
 def test_bad_requests_are_refused_and_lose_nothing(encode, options):

@@ -22,6 +22,11 @@ def test_models_prints_a_definition():
     assert command("models", "tsoo").status == 2
 
 
+def test_a_definition_can_not_drive_the_terminal(tmp_path):
+    (path := tmp_path / "red.model").write_text("# \x1b[31m\nserialize all\n")
+    assert command("models", path).out == "# \\x1b[31m\nserialize all\n"
+
+
 def test_backends_lists_the_solvers_too():
     assert first_words(command("backends").out) >= {*BACKENDS, *SOLVERS}
 

@@ -28,7 +28,7 @@ def test_a_hung_run_prints_its_trace_and_says_so():
 
 @pytest.mark.parametrize(
     ("file", "options", "status"),
-    [("lock.wasm", [], 0), ("lock.wat", ["--broken", "notify", "--patience", 0.2], 1)],
+    [("lock.wasm", [], 0), ("lock.WAT", ["--broken", "notify", "--patience", 0.2], 1)],
 )
 def test_a_wasi_program_runs_on_a_host_that_knows_only_wasi(file, options, status):
     assert command("record", "lock", "--ops", 30_000, "--wasi", file, *options) == (0, "", "")
@@ -47,3 +47,8 @@ def test_a_runtime_that_fails_prints_no_trace():
     ending = command("record", "xor", "--runtime", f"wasi:{crash}")
     assert (ending.status, ending.out) == (3, "")
     assert "failed with status 1: 'no threads here'" in ending.err
+
+
+def test_a_runtime_that_prints_nothing_has_failed():
+    ending = command("record", "xor", "--runtime", f"wasi:{shlex.join([sys.executable, '-c', ''])}")
+    assert (ending.status, "printed no trace" in ending.err) == (3, True)

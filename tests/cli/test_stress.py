@@ -49,7 +49,7 @@ def test_a_failure_is_kept_with_its_explanation_and_blamed_on_its_opcode():
     [
         ("exit('crashed')", "crashed"),
         ("print('hello')", "the output is no trace"),
-        ("pass", "the output is no trace"),
+        ("pass", "printed no trace"),
         (f"print('0: x := 1', {HUNG_NOTE!r}, sep='\\n', end='')", "the run hung"),
     ],
 )
@@ -72,6 +72,8 @@ def test_programs_are_written_out_under_the_model_that_they_must_satisfy():
     ]
 
 
-@pytest.mark.parametrize("arguments", [["peterson", "--broken"], ["--threads", 3], ["mutex"]])
+@pytest.mark.parametrize(
+    "arguments", [["peterson", "--broken"], ["--threads", 3], ["mutex"], ["--timeout", "nan"]]
+)
 def test_a_bad_request_is_refused_before_any_run(arguments):
     assert command("stress", *arguments)[:2] == (2, "")

@@ -52,6 +52,7 @@ def test_a_bad_trace_is_refused_with_its_line_and_column(client):
         '{"trace": ""}',
         '{"trace": "\\ud800"}',
         '{"trace": "0: x := 1", "models": "sc"}',
+        '{"trace": "0: x := 1", "models": []}',
         '{"trace": "0: x := 1", "models": [[]]}',
         '{"trace": "0: x := 1", "backend": "sat"}',
     ],

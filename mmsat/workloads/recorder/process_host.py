@@ -36,4 +36,6 @@ def run(program: Program, command: Sequence[str]) -> bytes:
         # Some runtimes report a trap on standard output.
         said = (ended.stderr or ended.stdout[-200:]).decode(errors="replace").strip()
         raise UndecidedError(f"{command[0]} failed with status {ended.returncode}: {said!r}")
+    if not ended.stdout.strip():
+        raise UndecidedError(f"{command[0]} printed no trace")
     return ended.stdout
