@@ -1,10 +1,12 @@
 """What a check returns."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
+from mmsat.buffers import Ints, to_list
 from mmsat.decide import Decision, Verdict
 from mmsat.errors import UndecidedError
+from mmsat.evidence import Conflict
 from mmsat.model.catalogue import implied_by
 from mmsat.model.syntax import Model
 from mmsat.report.names import printable
@@ -52,6 +54,10 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result {self.model.name}: {self.verdict}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        arguments = self.trace, self.model, _portable(self.decision)
+        return Result, arguments, {"explain_seconds": self.explain_seconds}
 
     def _repr_html_(self) -> str:
         from mmsat.report import html
@@ -202,6 +208,22 @@ class Classification(dict[str, Result]):
             lines.append(f"{result.verdict} under {result.model.name}")
             lines += [f"  {line}" for line in result._evidence(witness, explain)]
         return "\n  ".join(lines)
+
+
+def _portable(decision: Decision) -> Decision:
+    """The same evidence as plain data, without the backend's buffers and search."""
+    if witness := decision.witness:
+        sources, *orders = (_as_array(each) for each in (witness.sources, *witness.orders))
+        return decision._replace(witness=witness._replace(sources=sources, orders=orders))
+    if decision.conflict and decision.conflict.suspects:
+        return decision._replace(conflict=Conflict(list(decision.conflict.suspects()).copy))
+    return decision
+
+
+def _as_array(events: Ints) -> Ints:
+    from array import array
+
+    return cast(Ints, array("i", to_list(events)))
 
 
 def _stronger(name: str, other: str) -> bool:

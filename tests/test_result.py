@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 
@@ -89,3 +90,15 @@ def test_a_plain_verdict_loads_no_explaining_or_drawing():
         "print([m for m in sys.modules if m.startswith(('mmsat.explain', 'xml', 'numpy'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("backend", ["lazy", "sat", "smt", "reference"])
+@pytest.mark.parametrize("extra", ["", "2: x := 1", "2: maybe x := 2", "2: x == 7"])
+def test_results_pass_between_processes_with_their_evidence(backend, extra):
+    trace = parse(f"0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0\n{extra}")
+    original = classify(trace, backend=backend)
+    copied = pickle.loads(pickle.dumps(original))
+    assert copied.to_text(witness=True) == original.to_text(witness=True)
+    for name, result in original.items():
+        assert copied[name].to_json(witness=True) == result.to_json(witness=True)
+        assert copied[name].to_svg() == result.to_svg()

@@ -47,6 +47,8 @@ _LINES_IN_A_PIECE = 4096
 
 def parse(text: str) -> Trace:
     """The one trace in `text`. Raises `InputError` if it is malformed, or is a batch."""
+    if not isinstance(text, str):
+        raise TypeError(f"found {type(text).__name__}, expected a str; for a file, use mmsat.read")
     data = text.encode(errors="surrogatepass")
     scanner = Scanner(Source([data], None, size=len(data)))
     trace = scanner.next_trace()

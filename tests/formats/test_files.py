@@ -9,7 +9,17 @@ import pytest
 from corpus import ROOT
 
 from mmsat.errors import InputError
-from mmsat.formats import FORMATS, files, format_of, limits, read, read_all, read_chunks, write
+from mmsat.formats import (
+    FORMATS,
+    files,
+    format_of,
+    limits,
+    parse,
+    read,
+    read_all,
+    read_chunks,
+    write,
+)
 
 each_format = pytest.mark.parametrize("format", FORMATS)
 COMMENTS = {"edn": ";", "log": "INFO jepsen.core - "}
@@ -190,3 +200,8 @@ def test_the_traces_before_an_archives_damage_are_read(tmp_path, monkeypatch):
 
 def test_an_invisible_character_is_named_whatever_follows_it():
     assert "1:1: found '\\xa0'" in first_error("\xa0# pasted\n0: sync\n".encode(), "trace")
+
+
+def test_parse_sends_a_path_to_read():
+    with pytest.raises(TypeError, match=r"use mmsat\.read"):
+        parse(ROOT / "examples" / "store-buffering.trace")
