@@ -1,5 +1,6 @@
 cimport cython
 from mmsat cimport buffers
+from mmsat.backends.lazy cimport candidates
 from mmsat.trace cimport Trace
 
 cdef int ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE, _EVENT, _QUEUE, _EMPTY
@@ -15,8 +16,8 @@ cdef class _Pairs:
     cdef int add(self, int location, long long value) except -1
     cdef bint has(self, int location, long long value) except -1
     cdef bint has_other(self, int location, long long value) except -1
-    @cython.locals(folded="long long", slot=Py_ssize_t)
-    cdef Py_ssize_t _slot(self, long long location, long long value) except -1
+    @cython.locals(slot=Py_ssize_t)
+    cdef Py_ssize_t _slot(self, int location, long long value) except -1
 
 @cython.final
 cdef class Piece:

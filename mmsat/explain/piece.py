@@ -3,11 +3,16 @@
 Leaving events out only loosens a model, unless it takes away something that another event needs:
 a read needs every possible source, and so does a final value; and on one location, the woken
 waits and the notifies that woke any need one another. A piece holds all that its items need.
+
+The exception is a model with forwarding that lets a thread's writes to one location swap, which no
+built-in one does. There an older write takes the place of one that is left out, so a piece that is
+inconsistent proves nothing about the whole.
 """
 
 from collections.abc import Iterable
 
 from mmsat import buffers
+from mmsat.backends.lazy import candidates
 from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE
 from mmsat.subtrace import select
 from mmsat.trace import Trace
@@ -238,8 +243,7 @@ class _Pairs:
         return len(self.counts) > 0 and self.counts.get(location, 0) > self.has(location, value)
 
     def _slot(self, location: int, value: int) -> int:
-        folded = (value ^ value >> 32 ^ location * 40503) & 0x7FFFFFFF
-        slot = (folded * 0x61C88647 & 0x7FFFFFFF) >> (31 - self.bits)
+        slot = candidates.hash_of(location, value) >> (64 - self.bits)
         while self.locations[slot] != _EMPTY and (
             self.locations[slot] != location or self.values[slot] != value
         ):

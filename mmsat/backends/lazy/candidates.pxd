@@ -5,6 +5,9 @@ from mmsat.trace cimport Trace
 cdef int DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE, NONE, _BATCH
 cdef unsigned long long _SPREAD, _WORD
 
+@cython.locals(mixed=cython.ulonglong)
+cpdef unsigned long long hash_of(int location, long long value) noexcept
+
 @cython.final
 cdef class Candidates:
     cdef Trace trace
@@ -14,7 +17,6 @@ cdef class Candidates:
     cdef int[::1] table
     cdef int touched
     cpdef int number(self, int location, long long value) noexcept
-    @cython.locals(mixed=cython.ulonglong)
     cdef inline Py_ssize_t _home(self, int location, long long value) noexcept
     cdef void _prefetch(self, int start, long long[::1] values) noexcept
     cdef Py_ssize_t _bucket(self, int location, long long value) noexcept

@@ -10,6 +10,12 @@ _WORD = 0xFFFFFFFFFFFFFFFF
 _BATCH = 256
 
 
+def hash_of(location: int, value: int) -> int:
+    """64 bits, of which the high ones depend on every bit of the pair."""
+    mixed = (value + location * _SPREAD) & _WORD
+    return (mixed ^ mixed >> 32) * _SPREAD & _WORD
+
+
 class Candidates:
     """Numbers each pair of a location and a value that was written to it.
 
@@ -21,6 +27,7 @@ class Candidates:
         read: for a read, the number of `loaded`; NONE if nothing wrote that.
         writers: by number, how many writes have the value, the initial one included.
         sources: for a read, its pinned or only possible source; else NO_SOURCE.
+        touched: meaningless; it keeps the C compiler from dropping the reads of `_prefetch`.
         open_count: how many reads are left without a source.
         unwritten: a read that happened and has no possible source, or NONE.
         impossible_final: whether a final value was never there, or a location has two.
@@ -56,9 +63,7 @@ class Candidates:
         return bucket
 
     def _home(self, location: int, value: int) -> int:
-        mixed = (value + location * _SPREAD) & _WORD
-        mixed = (mixed ^ mixed >> 32) * _SPREAD & _WORD
-        return (mixed >> 32) * len(self.table) >> 32
+        return (hash_of(location, value) >> 32) * len(self.table) >> 32
 
     def _prefetch(self, start: int, values: Longs) -> None:
         """Touch the buckets of the next events. With no branch between them, the misses overlap."""
