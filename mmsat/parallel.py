@@ -1,12 +1,15 @@
 """Runs independent parts of one check on several threads."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from mmsat.budget import Budget
 
 MAX_THREADS = 8  # each holds one view's working memory
+_AHEAD = 256  # parts in the queue; a million would take seconds to submit, and to cancel
 
 Part = TypeVar("Part")
 Answer = TypeVar("Answer")
@@ -24,8 +27,12 @@ def in_parallel(
     shared = Budget(budget.seconds)
     shared.deadline = budget.deadline
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
+    futures = (pool.submit(work, part, shared) for part in parts)
     try:
-        for done, answer in enumerate(pool.map(lambda part: work(part, shared), parts), 1):
+        queue = deque(islice(futures, _AHEAD))
+        for done in range(1, len(parts) + 1):
+            answer = queue.popleft().result()
+            queue.extend(islice(futures, 1))
             budget.tick(done / len(parts))
             yield answer
     finally:

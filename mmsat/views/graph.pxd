@@ -1,4 +1,5 @@
 cimport cython
+from mmsat cimport buffers
 from mmsat.trace cimport Trace
 from mmsat.views cimport grouping
 from mmsat.views.blocks cimport Blocks
@@ -8,7 +9,7 @@ from mmsat.views.edges cimport Edges
 from mmsat.views.links cimport Links
 from mmsat.views.paths cimport Paths
 
-cdef int SORT, NONE, LARGE
+cdef int SORT, WRITE, NONE, LARGE
 cdef object AS_IS, BY_LOCATION
 
 @cython.final
@@ -16,9 +17,10 @@ cdef class Graph:
     cdef Trace trace
     cdef readonly int size, own, other
     cdef readonly int[::1] start, before
-    cdef int[::1] relay_events, superseding
+    cdef int[::1] relay_events, superseding, next_write
     cdef list closures
     cdef _build(self, Links links, Blocks blocks, family, budget)
+    cdef _link_writes(self, Links links)
     cdef bint _add_by_clocks(self, Links links, Paths paths, strand, budget) except -1
     cdef int event_at(self, int node) noexcept nogil
     cdef bint is_member(self, int event, int thread) noexcept nogil

@@ -1,7 +1,8 @@
 """One graph of what must come before what, shared by all the views of a family."""
 
+from mmsat import buffers
 from mmsat.budget import Budget
-from mmsat.kinds import NONE, SORT
+from mmsat.kinds import NONE, SORT, WRITE
 from mmsat.model.syntax import Family
 from mmsat.trace import Trace
 from mmsat.views import grouping
@@ -11,7 +12,7 @@ from mmsat.views.closure import WholeClosure
 from mmsat.views.edges import Edges
 from mmsat.views.links import Links
 from mmsat.views.paths import Paths
-from mmsat.views.plan import Reach, Strand, strands_of
+from mmsat.views.plan import Reach, Strand, orders_own_writes, strands_of
 
 LARGE = 1 << 14  # events; below this, no step of building takes long enough to watch the clock
 AS_IS, BY_LOCATION = Reach.AS_IS, Reach.BY_LOCATION
@@ -29,6 +30,10 @@ class Graph:
 
     The members must then be in an order that keeps every path between them. A cycle of relays alone
     is no conflict. In a per-location family, no such path leads from one location to another.
+
+    Attributes:
+        next_write: for a write, its thread's next to that location, or NONE. Empty unless the rules
+            order the two, and there is a choice of which write is final.
     """
 
     def __init__(
@@ -60,15 +65,23 @@ class Graph:
         rows = grouping.group(edges.sources.used(), edges.targets.used(), self.size)
         self.start = rows.start
         self.before = rows.items
+        self.next_write = buffers.ints(0, 0)
+        if trace.finals and _has_choice_of_final(blocks) and orders_own_writes(family):
+            self._link_writes(links)
+
+    def _link_writes(self, links: Links) -> None:
+        self.next_write = buffers.ints(self.trace.size, NONE)
+        for event in range(self.trace.size):
+            if self.trace.kind[event] & WRITE and links.own_write[event] != NONE:
+                self.next_write[links.own_write[event]] = event
 
     def _add_by_clocks(self, links: Links, paths: Paths, strand: Strand, budget: Budget) -> bool:
         """False, with nothing added, where a copy for each location makes fewer edges."""
+        locations = self.trace.location_count
         closure = WholeClosure(self.trace, links, paths.sources, strand)
         if closure.looping != NONE:
             paths.edges.add(closure.looping, closure.looping)
-        elif self.trace.location_count <= self.trace.thread_count // max(
-            self.trace.location_count, 1
-        ):
+        elif locations <= self.trace.thread_count // max(locations, 1):
             return False
         else:
             Clocks(closure, links).add_edges(paths.edges, budget)
@@ -91,3 +104,7 @@ class Graph:
             for closure in self.closures:
                 events += closure.events_between(source, target)
         return events
+
+
+def _has_choice_of_final(blocks: Blocks) -> bool:
+    return any(len(writes) > 1 for writes in blocks.final_writes.values())

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from mmsat.kinds import ACCESS
+from mmsat.kinds import ACCESS, WRITE
 from mmsat.model import syntax
 from mmsat.model.syntax import At, Closure, Events, Family, Path, Relation, Step, Union
 
@@ -38,6 +38,16 @@ class Strand(NamedTuple):
 def strands_of(family: Family) -> tuple[Strand, ...]:
     relations = (branch for rule in family.rules for branch in syntax.branches(rule.relation))
     return tuple(dict.fromkeys(s for relation in relations for s in _strands(relation, family)))
+
+
+def orders_own_writes(family: Family) -> bool:
+    """Whether every view plainly keeps each thread's writes to one location in program order."""
+    writes = syntax.sorts_with(WRITE)
+    for starts, relation, ends, _, gated, _ in strands_of(family):
+        steps = syntax.branches(relation.body if isinstance(relation, Closure) else relation)
+        if starts & ends & writes == writes and not gated and {Step.PO, Step.PO_LOC} & set(steps):
+            return True
+    return False
 
 
 def _strands(relation: Relation, family: Family) -> list[Strand]:

@@ -62,6 +62,8 @@ class _Engine:
             if isinstance(answer, Conflict):
                 return answer
             orders += answer
+            if len(orders) * self.trace.size > LARGE:  # a short search never looks at the clock
+                self.budget.tick()
         return Witness(self.blocks.sources, orders)
 
     def serialize(self, views: list[View], budget: Budget) -> list[Ints] | Conflict:
@@ -74,7 +76,8 @@ class _Engine:
         while True:
             for strategy in strategies:
                 first_guess = self._guess(family, thread, strategy)
-                search = Search(Scheduler(self.trace, self.blocks, lanes, first_guess), self.solver)
+                scheduler = Scheduler(self.trace, self.blocks, lanes, first_guess, budget)
+                search = Search(scheduler, self.solver)
                 ending = search.run(patience, budget)
                 if ending == DONE:
                     return search.orders()

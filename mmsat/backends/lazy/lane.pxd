@@ -16,7 +16,7 @@ cdef class Lane:
     cdef unsigned char[::1] state
     cdef int[::1] current
     cdef Stack trail, peaks
-    cdef Lane next
+    cdef Lane left, right
     cdef void _leave_out_others(self) noexcept nogil
     cdef int place(self, int node) except -1 nogil
     cdef int place_head(self, int head) except -1 nogil

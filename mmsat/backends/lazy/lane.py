@@ -20,7 +20,8 @@ class Lane:
         current: by location, the slot of its last placed write.
         trail: the placed nodes, in order; `~write` for one that was passed over.
         peaks: where in the trail each head stands that was decided after all the heads before it.
-        next: another lane that must agree with this one.
+        left, right: lanes that must agree with this one. They form a tree, because without the GIL
+            only recursion can visit them, and a list of many threads would overflow the C stack.
     """
 
     def __init__(self, trace: Trace, graph: Graph, thread: int, order: WriteOrder) -> None:
@@ -34,7 +35,8 @@ class Lane:
         self.peaks = Stack(self.trace.size)
         self.first_passed = UNDECIDED
         self.number = 0
-        self.next: Lane | None = None
+        self.left: Lane | None = None
+        self.right: Lane | None = None
         for location in range(self.trace.location_count):
             self.current[location] = self.trace.size + location
         if graph.other != EVERY_SORT:
@@ -74,8 +76,10 @@ class Lane:
             self.state[node if node >= 0 else ~node] = WAITING
             if 0 <= node < self.trace.size and self.trace.kind[node] & WRITE:
                 self.current[self.trace.location[node]] = self.order.displaced[node]
-        if self.next is not None:
-            self.next.undo(rank)
+        if self.left is not None:
+            self.left.undo(rank)
+        if self.right is not None:
+            self.right.undo(rank)
 
     def _last_peak(self) -> int:
         return self.peaks.items[self.peaks.size - 1] if self.peaks.size else NONE
@@ -85,7 +89,7 @@ class Lane:
 
     def events(self) -> Ints:
         """The placed events, in order."""
-        events = buffers.ints(self.trace.size, 0)
+        events = buffers.ints(min(self.trace.size, self.trail.size), 0)
         count = 0
         for index in range(self.trail.size):
             if self.trail.items[index] < self.trace.size:

@@ -7,6 +7,7 @@ from mmsat.backends.lazy.lane cimport Lane
 from mmsat.backends.lazy.write_order cimport WriteOrder
 from mmsat.trace cimport Trace
 from mmsat.views.blocks cimport Blocks
+from mmsat.views.graph cimport Graph
 
 cdef int NONE, UNDECIDED, WAITING, PLACING, PLACED, DONE, PAUSED, REPAIRED, TANGLED
 cdef int _TOO_LATE, _STEPS_BETWEEN_PAUSES
@@ -24,8 +25,10 @@ cdef class Scheduler:
     cdef int[::1] nodes, edges, causes, readers, shortcuts
     cdef int sound_goal, sound_decisions, goal, goal_count
     cdef long long steps
-    @cython.locals(lane=Lane, number=int)
-    cdef int _link_lanes(self) except -1
+    @cython.locals(graph=Graph, depth=int)
+    cdef int _open_lanes(self, list views, budget) except -1
+    @cython.locals(lane=Lane)
+    cdef Lane _link_lanes(self, int first, int end)
     cdef int advance(self) except -1 nogil
     @cython.locals(is_due=bint)
     cdef inline void _undo_when_due(self) noexcept nogil

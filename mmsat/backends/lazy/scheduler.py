@@ -16,6 +16,7 @@ from mmsat.backends.lazy.formula import Formula
 from mmsat.backends.lazy.guess import Guess
 from mmsat.backends.lazy.lane import Lane
 from mmsat.backends.lazy.write_order import WriteOrder
+from mmsat.budget import Budget
 from mmsat.kinds import NONE
 from mmsat.trace import Trace
 from mmsat.views.blocks import Blocks
@@ -41,7 +42,12 @@ class Scheduler:
     """
 
     def __init__(
-        self, trace: Trace, blocks: Blocks, views: list[tuple[Graph, int]], guess: Guess
+        self,
+        trace: Trace,
+        blocks: Blocks,
+        views: list[tuple[Graph, int]],
+        guess: Guess,
+        budget: Budget,
     ) -> None:
         self.trace = trace
         self.blocks = blocks
@@ -51,23 +57,36 @@ class Scheduler:
         self.order = WriteOrder(trace)
         self.formula = Formula(self.order, guess)
         self.cycles = Cycles()
-        self.lanes = [Lane(trace, graph, thread, self.order) for graph, thread in views]
-        self.first_lane: Lane = self.lanes[0]
-        depth = self._link_lanes()
+        self.lanes: list[Lane] = []
+        depth = self._open_lanes(views, budget)
+        self.first_lane = self._link_lanes(0, len(self.lanes))
         self.nodes = buffers.ints(depth, 0)
         self.edges = buffers.ints(depth, 0)
         self.causes = buffers.ints(depth, 0)
         self.readers = buffers.ints(depth, 0)
         self.shortcuts = buffers.ints(self.trace.location_count, 0)
 
-    def _link_lanes(self) -> int:
+    def _open_lanes(self, views: list[tuple[Graph, int]], budget: Budget) -> int:
         """Returns the most nodes that any has."""
         depth = 0
-        for number, lane in enumerate(self.lanes):
-            lane.number = number
-            lane.next = self.lanes[number + 1] if number + 1 < len(self.lanes) else None
-            depth = max(depth, lane.graph.size)
+        for graph, thread in views:
+            if len(self.lanes) * graph.size > _STEPS_BETWEEN_PAUSES:
+                budget.tick()
+            lane = Lane(self.trace, graph, thread, self.order)
+            lane.number = len(self.lanes)
+            self.lanes.append(lane)
+            depth = max(depth, graph.size)
         return depth
+
+    def _link_lanes(self, first: int, end: int) -> Lane:
+        """The root of a balanced tree that has these lanes in preorder."""
+        lane = self.lanes[first]
+        middle = (first + end) // 2 + 1
+        if first + 1 < middle:
+            lane.left = self._link_lanes(first + 1, middle)
+        if middle < end:
+            lane.right = self._link_lanes(middle, end)
+        return lane
 
     def advance(self) -> int:
         """Schedule for a millisecond or so, and say how that ended."""
@@ -103,9 +122,12 @@ class Scheduler:
     def _place_in_all(self, lane: Lane, event: int) -> int:
         self.steps += 1
         ending = DONE if lane.state[event] == PLACED else self._place(lane, event)
-        if ending != DONE or lane.next is None:
+        if ending != DONE or lane.left is None:
             return ending
-        return self._place_in_all(lane.next, event)
+        ending = self._place_in_all(lane.left, event)
+        if ending != DONE or lane.right is None:
+            return ending
+        return self._place_in_all(lane.right, event)
 
     def _place(self, lane: Lane, event: int) -> int:
         top = 0

@@ -60,6 +60,7 @@ class Search:
     def _end_with_finals(self) -> int:
         """After the last goal, demand a better last block wherever the final value is wrong."""
         scheduler, blocks = self.scheduler, self.scheduler.blocks
+        graph = scheduler.first_lane.graph
         ending = DONE
         for location, writes in blocks.final_writes.items():
             last = scheduler.first_lane.current[location]
@@ -68,8 +69,11 @@ class Search:
             scheduler.cycles.begin(NONE)
             scheduler.cycles.link(last, NONE)
             for write in writes:
-                scheduler.cycles.link(write, blocks.successor[write])
-                if blocks.successor[write] == NONE and blocks.starts_block(blocks.head[write]):
+                later = blocks.successor[write]
+                if later == NONE and len(graph.next_write):
+                    later = graph.next_write[write]
+                scheduler.cycles.link(write, later)
+                if later == NONE and blocks.starts_block(blocks.head[write]):
                     scheduler.formula.deny(blocks.head[write], blocks.head[last])
             ending = scheduler.formula.close_clause()
             if ending != REPAIRED:
@@ -87,7 +91,7 @@ class Search:
 
     def suspects(self) -> list[int]:
         """After a refutation, the events on the cycles that prove it."""
-        return self._suspects()
+        return self._suspects()  # a compiled method could not be passed around, bound
 
     def _suspects(self) -> list[int]:
         formula = self.scheduler.formula

@@ -1,4 +1,6 @@
 import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from corpus import MODELS
@@ -6,14 +8,15 @@ from corpus import MODELS
 import mmsat
 from mmsat.backends import find_backend
 from mmsat.backends.lazy import engine
-from mmsat.backends.lazy.candidates import Candidates
+from mmsat.backends.lazy.candidates import Candidates, hash_of
 from mmsat.backends.lazy.search import TangledError
 from mmsat.backends.lazy.strategies import strategies_for
 from mmsat.backends.solvers import DEFAULT_SOLVER, Solver
 from mmsat.budget import Budget
-from mmsat.evidence import Conflict
+from mmsat.evidence import Conflict, Witness
 from mmsat.explain.piece import around
 from mmsat.kinds import NO_SOURCE, READ, WRITE
+from mmsat.subtrace import select
 from mmsat.workloads.machines import Shape, simulate
 
 
@@ -129,8 +132,48 @@ def test_values_are_told_apart_by_location_and_by_all_64_bits():
     assert [candidates.sources[read] for read in reads] == list(range(len(writes)))
 
 
+@pytest.mark.parametrize("stride", [1, 1 << 32, 1 << 32 | 1, 0x0001_0001_0001_0001])
+def test_patterned_values_spread_over_a_table(stride):
+    assert len({hash_of(0, index * stride) >> 52 for index in range(1024)}) > 700
+
+
 def test_a_cancelled_budget_stops_a_large_search():
     trace = mmsat.parse(simulate("sc", Shape(ops=100_000)))
     budget = Budget(progress=lambda done: setattr(budget, "cancelled", True))
     with pytest.raises(mmsat.UndecidedError, match="cancelled"):
         find_backend("lazy")(trace, mmsat.load_model("pram"), budget)
+
+
+@pytest.mark.parametrize("model", ["pram", "pc"])
+def test_many_short_views_watch_the_clock(model):
+    trace = mmsat.parse("\n".join(f"t{thread}: x := {thread + 1}" for thread in range(1000)))
+    with pytest.raises(mmsat.UndecidedError, match="timed out"):
+        find_backend("lazy")(trace, mmsat.load_model(model), Budget(0))
+
+
+def test_the_c_stack_does_not_grow_with_the_agreeing_views():
+    trace = mmsat.parse("\n".join(f"t{thread}: x := {thread + 1}" for thread in range(20_000)))
+    usual = threading.stack_size(1 << 18)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            witness = pool.submit(order_writes, select(trace, [0, 1]), "pc").result()
+    finally:
+        threading.stack_size(usual)
+    assert [list(order) for order in witness.orders] == [[0, 1]] * 20_000
+
+
+@pytest.mark.parametrize("model", ["sc", "tso", "pso", "wmo", "causal", "pc", "ra", "gdo"])
+def test_a_write_that_its_thread_overwrites_is_never_tried_as_the_final_one(model):
+    text = "0: x := 1\n" * 200 + "0: x := 2\nfinal x == 1\n"
+    for more, answer in [("", Conflict), ("1: x := 1", Witness)]:
+        budget = Budget()
+        found = find_backend("lazy")(mmsat.parse(text + more), mmsat.load_model(model), budget)
+        assert isinstance(found, answer)
+        assert budget.clauses <= 4
+
+
+@pytest.mark.parametrize("rule", ["[R] ; po", "po ; [R & W]", "(po ; rf)+", "po ; po"])
+def test_an_overwritten_write_may_be_final_where_writes_may_swap(rule):
+    model = mmsat.parse_model(f"serialize all respecting {rule}")
+    trace = mmsat.parse("0: x := 1\n0: x := 1\n0: x := 2\nfinal x == 1")
+    assert mmsat.check(trace, model).verdict == "consistent"
