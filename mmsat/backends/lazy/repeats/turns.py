@@ -43,9 +43,9 @@ class _Turns:
         self.sources = buffers.copy(question.known)
         self.events = grouping.indices(question.trace.size)
         self.views = views
-        self.random = Random(0)
+        self.random = Random(can_refute)  # where program order adds nothing, the two still differ
         self.failures = 0
-        self.taste = Taste(stale=0, horizon=60)
+        self.taste = Taste(width=8, stale=4, horizon=1000)
 
     def run(self) -> Method:
         question = self.question
@@ -104,8 +104,8 @@ class _Turns:
                 self.sources[event] = question.known[event]
         self.failures += 1
         self.taste = Taste(
-            width=random.choice((4, 8, 16)),
-            gain=random.randint(4, 24),
-            stale=random.choice((0, 0, 2, 5)),
-            horizon=random.choice((5, 20, 60, 1000)),
+            width=random.choice((4, 8, 16, 32)),
+            gain=random.randint(4, 16),
+            stale=random.choice((0, 4, 8)),
+            horizon=random.choice((20, 60, 1000, 1000)),
         )
