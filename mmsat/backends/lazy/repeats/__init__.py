@@ -23,7 +23,7 @@ from mmsat.trace import Trace
 _GRACE = 2e-3  # seconds
 _GRACE_PER_EVENT = 1e-6  # and view
 _TINY = 32  # events; up to here, guessing is the quickest
-_SMALL = 200  # up to here, the whole formula is quick to build
+_SMALL = 400  # up to here, the whole formula is quick to build
 _IN_STEP, _IN_BURSTS = Taste(), Taste(switch=200)
 
 

@@ -1,4 +1,4 @@
-"""The whole formula, for the small traces that only learning across views can refute."""
+"""The whole formula, for the small traces that take a solver's learning to decide."""
 
 from mmsat.backends import find_backend
 from mmsat.backends.lazy.repeats.question import Method, Question
@@ -22,8 +22,8 @@ class _Share(Budget):
 
 
 def by_the_whole_formula(question: Question) -> Method:
-    """The `sat` backend can't pause, so it starts anew each time, with twice as long."""
-    backend = find_backend(f"sat:{question.solver}")
+    """The `smt` backend can't pause, so it starts anew each time, with twice as long."""
+    backend = find_backend("smt")
     seconds = _FIRST_SECONDS
     while True:
         try:
@@ -32,4 +32,4 @@ def by_the_whole_formula(question: Question) -> Method:
             question.budget.tick()
         question.meter.seconds += seconds
         seconds *= 2
-        yield 0.0
+        yield 0.5  # it can't tell, and must not starve beside sweeps that are stuck near the end

@@ -1,12 +1,14 @@
 """Shares the time among methods, none of which is best on every trace."""
 
+from math import sqrt
+
 from mmsat.backends.lazy.repeats.meter import Meter
 from mmsat.backends.lazy.repeats.question import Answer, Method
 from mmsat.errors import OutOfTimeError, UndecidedError
 
 _HOPE = 0.03  # the share that a method is credited with before it has done anything
 _HANDICAP = 2  # on all but the first method
-_STUCK_COST = 5  # for each second without progress, once there has been some
+_STUCK_COST = 5  # for each second without progress near the end; early on it is six times that
 
 
 class _Runner:
@@ -28,7 +30,7 @@ class _Runner:
         self.grace = max(self.grace - seconds, 0)
         if done > self.done:
             self.done, self.useful, self.stuck = done, self.useful + self.stuck, 0.0
-        waste = self.stuck * (_STUCK_COST if self.done > _HOPE else 1 / _HOPE)
+        waste = self.stuck * _STUCK_COST / sqrt(_HOPE + self.done)
         self.outlook = self.delay + self.handicap * (self.useful / (_HOPE + self.done) + waste)
 
 
