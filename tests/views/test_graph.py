@@ -7,6 +7,7 @@ from mmsat.model.catalogue import built_in_models
 from mmsat.views.blocks import Blocks
 from mmsat.views.graph import Graph
 from mmsat.views.links import Links
+from mmsat.views.plan import orders_own_writes
 from mmsat.workloads.machines import Shape, simulate
 
 
@@ -32,6 +33,16 @@ def test_a_model_file_gets_the_same_graph_as_the_built_in_model_that_it_restates
         graphs(trace, model) for model in (mmsat.parse_model(text), mmsat.load_model("tso"))
     )
     assert (list(mine.start), list(mine.before)) == (list(built_in.start), list(built_in.before))
+
+
+def test_built_in_models_that_forward_keep_a_threads_writes_to_a_location_in_order():
+    # `classify` refutes a trace by a piece of it, which is sound only then.
+    families = [family for model in built_in_models().values() for family in model.families]
+    assert {orders_own_writes(family) for family in families if family.forwarding} == {True}
+
+
+def test_a_rule_for_the_viewer_alone_does_not_order_every_threads_writes():
+    assert not orders_own_writes(mmsat.load_model("local").families[0])
 
 
 def test_links_follow_each_thread_however_the_lines_are_mixed():
