@@ -51,4 +51,6 @@ cdef class Scheduler:
     cdef int _rival(self, Lane lane, int head) noexcept nogil
     @cython.locals(at=int, has_member=bint)
     cdef int _learn(self, Lane lane, int top, int first) except -1 nogil
+    @cython.locals(above=int, is_rival=bint)
+    cdef int _cut_short(self, int at, int top) noexcept nogil
     cdef int _find_shortcuts(self, int top, int first) noexcept nogil

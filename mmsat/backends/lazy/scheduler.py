@@ -256,14 +256,16 @@ class Scheduler:
     def _learn(self, lane: Lane, top: int, first: int) -> int:
         """The stack from `first` up is a cycle: one of the orders that it rests on is wrong."""
         at = self._find_shortcuts(top, first)
+        last = self._cut_short(at, top)
+        self.sound_goal -= top - last  # going on would walk the part cut off again, so undo sooner
         has_member = False
         self.cycles.begin(lane.number)
-        while at <= top:
+        while at <= last:
             node = self.nodes[at]
             has_member |= node < self.trace.size
             if self._is_head(node):
                 shortcut = self.shortcuts[self.trace.location[node]]
-                if shortcut > at and not self._belongs_before(node, self.causes[shortcut]):
+                if at < shortcut <= last and not self._belongs_before(node, self.causes[shortcut]):
                     at = shortcut
             self.cycles.link(node, self.causes[at])
             if self.causes[at] != NONE:
@@ -274,6 +276,24 @@ class Scheduler:
             if self.readers[at] != NONE:
                 self.shortcuts[self.trace.location[self.nodes[at]]] = 0
         return self.formula.close_clause() if has_member else TANGLED
+
+    def _cut_short(self, at: int, top: int) -> int:
+        """Shorten the cycle that starts at `at`, if that waits for a reader, and return its end.
+
+        The next head of that location up the stack would wait for the same reader, so it takes the
+        place at `at`. Moving it moves all that it waits for, which would take a conflict each.
+        """
+        if self.readers[at] == NONE:
+            return top
+        location = self.trace.location[self.nodes[at]]
+        for above in range(at + 1, top + 1 if self.shortcuts[location] == at else 0):
+            head = self.nodes[above]
+            is_rival = self._is_head(head) and self.trace.location[head] == location
+            if is_rival and not self._belongs_before(head, self.causes[at]):
+                self.nodes[above] = self.nodes[at]
+                self.nodes[at] = head
+                return above - 1
+        return top
 
     def _find_shortcuts(self, top: int, first: int) -> int:
         """Note each location's last wait for a reader, and return where `first` is on the stack.

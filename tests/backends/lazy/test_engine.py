@@ -137,6 +137,15 @@ def test_patterned_values_spread_over_a_table(stride):
     assert len({hash_of(0, index * stride) >> 52 for index in range(1024)}) > 700
 
 
+@pytest.mark.parametrize("model", ["sc", "tso", "cache"])
+def test_a_run_of_writes_moves_before_a_much_read_one_in_a_few_conflicts(model):
+    lines = ["0: x := 1", *["1: x == 1"] * 500, *(f"2: x := {n}" for n in range(2, 500))]
+    trace = mmsat.parse("\n".join([*lines, "2: x == 1"]))
+    budget = Budget()
+    assert isinstance(find_backend("lazy")(trace, mmsat.load_model(model), budget), Witness)
+    assert budget.clauses <= 4
+
+
 def test_a_cancelled_budget_stops_a_large_search():
     trace = mmsat.parse(simulate("sc", Shape(ops=100_000)))
     budget = Budget(progress=lambda done: setattr(budget, "cancelled", True))
