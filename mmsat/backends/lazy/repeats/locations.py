@@ -2,6 +2,7 @@
 
 from mmsat import buffers
 from mmsat.backends.lazy.repeats import subsets
+from mmsat.backends.lazy.repeats.proposals import repair
 from mmsat.backends.lazy.repeats.question import Method, Question, Solve, lifted
 from mmsat.backends.lazy.repeats.race import within
 from mmsat.evidence import Witness
@@ -29,4 +30,7 @@ def location_by_location(question: Question, solve: Solve) -> Method:
             return answer and lifted(answer, kept)
         subsets.copy_sources_back(answer.sources, kept, sources)
         omitted += (kept[event] for event in answer.omitted)
-    return None if trace.waits else question.confirm(Witness(sources, [], tuple(omitted)))
+    if trace.waits:
+        return None
+    witness = question.confirm(Witness(sources, [], tuple(omitted)))
+    return witness or (yield from repair(question, sources))

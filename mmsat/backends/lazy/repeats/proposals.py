@@ -17,6 +17,7 @@ from mmsat.kinds import NO_SOURCE, NONE, READ
 from mmsat.views import grouping
 
 _TINY = 32  # events; too few for their times to tell anything
+_WORTH_REPAIRING = 4000  # events
 _FEW_CHOICES = 24  # fewer tries than it takes to start a solver and learn from conflicts
 
 Choices = dict[int, int]
@@ -30,6 +31,17 @@ def by_proposals(question: Question, solve: Solve) -> Method:
         forwarding = question.model.families[0].forwarding
         return question.confirm(question.witness_of(answer.orders[0], forwarding))
     return answer
+
+
+def repair(question: Question, sources: Ints) -> Method:
+    """Start from sources that nearly do. Each conflict costs a pass, so not on long traces."""
+    trace, links = question.trace, question.links
+    if trace.size > _WORTH_REPAIRING:
+        return None
+    nearest = Nearest(trace, links, question.candidates, times_in_step(trace, links))
+    proposals = _Proposals(question, nearest)
+    subsets.copy_sources_back(sources, grouping.indices(trace.size), proposals.guesses)
+    return (yield from proposals.run(proposals.try_all()))
 
 
 def _propose(question: Question, solve: Solve) -> Method:

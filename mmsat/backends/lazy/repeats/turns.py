@@ -9,7 +9,9 @@ from random import Random
 from mmsat import buffers
 from mmsat.backends.lazy.repeats import subsets
 from mmsat.backends.lazy.repeats.codes import Taste
+from mmsat.backends.lazy.repeats.proposals import repair
 from mmsat.backends.lazy.repeats.question import Method, Question
+from mmsat.backends.lazy.repeats.race import within
 from mmsat.backends.lazy.repeats.reading import read_off
 from mmsat.backends.lazy.repeats.sweep import Stuck, program_of, sweep
 from mmsat.buffers import Bytes
@@ -19,6 +21,7 @@ from mmsat.model.syntax import Family, Rule, Step, View
 from mmsat.views import grouping
 
 _PROGRAM_ORDER = Rule(Step.PO, "program order")
+_REPAIRS = 600  # conflicts to mend one source at a time, before sweeping again
 _LEAST_REACH = 8  # events on each side of a failure
 
 
@@ -59,6 +62,9 @@ class _Turns:
                 answer = question.order(self.sources, question.presence.idle)
                 if isinstance(answer, Witness):
                     return answer
+                repairs = within(repair(question, self.sources), 0, 1, _REPAIRS)
+                if repaired := (yield from repairs):
+                    return repaired
                 self._take_back(answer.suspects() if answer.suspects else self.events)
             self.random.shuffle(self.views)
             yield 0.0

@@ -103,3 +103,9 @@ def test_every_run_gives_the_same_witness():
     trace = mmsat.parse(simulate("pram", Shape(ops=400, values=4)))
     answers = [find_backend("lazy")(trace, load_model("pram"), Budget(60)) for _ in range(3)]
     assert len({tuple(answer.sources) for answer in answers}) == 1
+
+
+@pytest.mark.parametrize(("model", "values"), [("pso", 4), ("causal", 16), ("pram", 16)])
+def test_a_thousand_events_that_no_strict_view_allows_are_consistent(model, values):
+    shape = Shape(ops=1000, locations=16, values=values, seed=1)
+    assert verdict(simulate(model, shape), model) == "consistent"
