@@ -9,13 +9,15 @@ from mmsat.kinds import NO_SOURCE, NONE
 from mmsat.subtrace import select
 
 
-def with_causes(events: list[int], sources: Ints, reasons: dict[int, int]) -> list[int]:
+def with_causes(
+    question: Question, events: list[int], sources: Ints, reasons: dict[int, int]
+) -> list[int]:
     """These events, their sources, the reads that made them happen, and so on; ascending."""
     found = set(events)
     unseen = list(found)
     while unseen:
         event = unseen.pop()
-        for cause in (sources[event], reasons.get(event, NONE)):
+        for cause in (sources[event], reasons.get(event, NONE), *question.own_writes([event])):
             if cause >= 0 and cause not in found:
                 found.add(cause)
                 unseen.append(cause)

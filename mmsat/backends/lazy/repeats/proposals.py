@@ -146,7 +146,7 @@ class _Proposals:
         question = self.question
         suspects = list(conflict.suspects() if conflict.suspects else ())
         self.suspects.update(suspects)
-        events = with_causes(suspects, self.sources, self.reasons)
+        events = with_causes(question, suspects, self.sources, self.reasons)
         reads = self._chosen_among(events)
         causes = set(self.reasons.values())
         free = [read for read in reads if read not in causes]

@@ -13,12 +13,13 @@ from mmsat.backends.lazy.repeats.reading import read_off, times_in
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict, Witness
-from mmsat.kinds import NO_SOURCE, READ
+from mmsat.kinds import NO_SOURCE, NONE, READ
 from mmsat.model.syntax import Model
 from mmsat.subtrace import select
 from mmsat.trace import Final, Trace
 from mmsat.verify import find_flaw
 from mmsat.views.links import Links
+from mmsat.views.plan import orders_own_writes
 
 Answer = Witness | Conflict
 
@@ -49,6 +50,9 @@ class Question:
         self.meter = meter
         self.view_count = len(model.views(trace.thread_count))
         self.links = Links(trace)
+        self.forwards_out_of_order = any(
+            family.forwarding and not orders_own_writes(family) for family in model.families
+        )
         self.presence = Presence(trace, candidates)
         self.known = self.presence.sources
         idle_reads = (event for event in self.presence.idle if trace.kind[event] & READ)
@@ -62,6 +66,17 @@ class Question:
     def order_part(self, part: Trace, sources: Ints) -> Answer:
         self.meter.add_pass(part.size * self.view_count)
         return order_writes(part, self.model, sources, self.budget, self.solver)
+
+    def own_writes(self, events: Iterable[int]) -> list[int]:
+        """The writes that a part with `events` must hold besides their sources, to prove anything.
+
+        With forwarding, a read answers to its thread's latest write. Leave that out and an older
+        one takes its place, which may demand more unless the view keeps the two in order.
+        """
+        if not self.forwards_out_of_order:
+            return []
+        reads = (event for event in events if self.trace.kind[event] & READ)
+        return [write for read in reads if (write := self.links.own_write[read]) != NONE]
 
     def order(
         self, sources: Ints, omitted: list[int], finals: Iterable[Final] | None = None

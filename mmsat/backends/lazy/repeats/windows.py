@@ -89,7 +89,7 @@ class _Mender:
 
     def _part(self, window: Ints, outside: list[int]) -> tuple[Ints, Trace]:
         inside = buffers.to_list(window)
-        relaxed = set(outside).difference(inside)
+        relaxed = {*outside, *self.question.own_writes(inside)}.difference(inside)
         events = sorted([*inside, *relaxed])
         part = select(self.question.trace, events, relaxed, ())
         return buffers.ints_of(events), subsets.without_unused_locations(part)

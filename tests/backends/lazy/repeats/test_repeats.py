@@ -109,3 +109,19 @@ def test_every_run_gives_the_same_witness():
 def test_a_thousand_events_that_no_strict_view_allows_are_consistent(model, values):
     shape = Shape(ops=1000, locations=16, values=values, seed=1)
     assert verdict(simulate(model, shape), model) == "consistent"
+
+
+@pytest.mark.parametrize("views", ["", "for each thread t "])
+@pytest.mark.parametrize("padding", [0, 40])
+def test_an_older_write_never_stands_in_for_the_one_that_a_read_answers_to(views, padding):
+    # Without `x := 2`, thread 0's read would have to follow its first write, which began too late.
+    model = mmsat.parse_model(f"{views}serialize all respecting rt forwarding")
+    own = ["0: x := 1 @ 100:101", "0: x := 2", "0: x == 3 @ 3:4"]
+    for seed in range(10):
+        rng = random.Random(seed)
+        others = ["1: x := 3", "2: x == 1 @ 1:2", "3: x := 1", "3: y == 1", "3: y == 1"]
+        others += [f"{rng.randrange(4)}: y := 1" for _ in range(6)]
+        others += [f"{rng.randrange(4)}: z := {value + 1}" for value in range(padding)]
+        rng.shuffle(others)
+        lines = [*others[:5], *own, *others[5:]]
+        assert mmsat.check(mmsat.parse("\n".join(lines)), model).verdict == "consistent"
