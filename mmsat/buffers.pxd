@@ -17,6 +17,7 @@ cpdef long long[::1] longs(Py_ssize_t count)
 cpdef int[::1] ints(Py_ssize_t count, int fill)
 cdef void refill(int[::1] array, int fill) noexcept nogil
 cpdef int[::1] copy(int[::1] array)
+cpdef int[::1] gather(int[::1] column, int[::1] indices)
 @cython.locals(index=int)
 cpdef int[::1] ints_of(values)
 

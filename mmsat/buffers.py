@@ -110,6 +110,13 @@ def copy(array: Ints) -> Ints:
     return twin
 
 
+def gather(column: Ints, indices: Ints) -> Ints:
+    entries = ints(len(indices), 0)
+    for at in range(len(indices)):
+        entries[at] = column[indices[at]]
+    return entries
+
+
 def ints_of(values: Sequence[int]) -> Ints:
     array = ints(len(values), 0)
     for index, value in enumerate(values):

@@ -30,15 +30,16 @@ class Decision(NamedTuple):
 def refusal(trace: Trace, model: Model) -> str | None:
     """Why `model` says nothing about `trace`, if that is so."""
     if trace.waits and not model.is_one_view_of_all:
-        return f"wait and notify need a model with one view of all events, which {model.name} lacks"
+        return "wait and notify need a model with one view of all events"
     if Step.RT in model.steps and trace.size and not len(trace.begin):
-        return f"{model.name} orders events by real time, but the trace has no stamps"
+        return "real time needs stamps, and the trace has none"
     return None
 
 
 def require_meaning(trace: Trace, model: Model) -> None:
     if reason := refusal(trace, model):
-        raise InputError(reason, trace.file, trace.line[0] if trace.size else 0)
+        line = trace.line[0] if trace.size else 0
+        raise InputError(f"{model.name} does not apply: {reason}", trace.file, line)
 
 
 def decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Decision:

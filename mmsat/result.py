@@ -180,6 +180,13 @@ class Classification(dict[str, Result]):
         names = self.having(Verdict.INCONSISTENT)
         return [name for name in names if not any(_stronger(name, other) for other in names)]
 
+    def notes_on_left_out(self) -> list[str]:
+        """Each reason once, after the models that it leaves out."""
+        names: dict[str, list[str]] = {}
+        for name, reason in self.left_out.items():
+            names.setdefault(reason, []).append(name)
+        return [f"{', '.join(models)}: {reason}" for reason, models in names.items()]
+
     def telling(self, witness: bool = False, explain: bool = True) -> list[Result]:
         """The results whose evidence says most. Of equal models, the simplest stands for all."""
         names = (self.strongest if witness else []) + (self.weakest_failing if explain else [])
@@ -201,8 +208,7 @@ class Classification(dict[str, Result]):
         rows = [(verdict, ", ".join(self.having(verdict))) for verdict in Verdict]
         lines = [headline, *(f"{verdict + ':':<14}{names}" for verdict, names in rows if names)]
         lines += [f"{name}: {self[name].reason}" for name in self.having(Verdict.UNKNOWN)]
-        for reason in self.left_out.values():
-            lines.append(f"left out:     {reason}")
+        lines += [f"left out:     {note}" for note in self.notes_on_left_out()]
         lines = [printable(line) for line in lines]
         for result in self.telling(witness, explain):
             lines.append(f"{result.verdict} under {result.model.name}")

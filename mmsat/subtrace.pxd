@@ -9,9 +9,8 @@ cpdef Trace select(Trace trace, events, relaxed=*, finals=*)
 @cython.locals(kept=buffers.Stack, event="long long")
 cdef int[::1] _ascending(events, int size)
 @cython.locals(low=Py_ssize_t, high=Py_ssize_t, middle=Py_ssize_t)
-cdef int _position(int[::1] kept, int event) except -1
+cdef int position(int[::1] kept, int event, int size) noexcept
 @cython.locals(source=int)
 cdef int _keep_pins(Trace trace, int[::1] kept, Trace part) except -1
 cdef unsigned char[::1] _octets_at(unsigned char[::1] column, int[::1] kept)
-cdef int[::1] _ints_at(int[::1] column, int[::1] kept)
 cdef long long[::1] _longs_at(long long[::1] column, int[::1] kept)

@@ -25,7 +25,7 @@ def select(
     loaded = _longs_at(trace.loaded, kept)
     operator = _octets_at(trace.operator, kept)
     for event in relaxed:
-        at = _position(kept, event)
+        at = position(kept, event, trace.size)
         if at >= 0 and kind[at] & ACCESS == ACCESS:
             kind[at] &= ~READ
             loaded[at] = 0
@@ -33,11 +33,11 @@ def select(
                 operator[at] = 0
     part = Trace(
         kind,
-        _ints_at(trace.thread, kept),
-        _ints_at(trace.location, kept),
+        buffers.gather(trace.thread, kept),
+        buffers.gather(trace.location, kept),
         loaded,
         _longs_at(trace.stored, kept),
-        _ints_at(trace.line, kept),
+        buffers.gather(trace.line, kept),
         trace.threads,
         trace.locations,
     )
@@ -68,9 +68,10 @@ def _ascending(events: Iterable[int], size: int) -> Ints:
     return kept.used()
 
 
-def _position(kept: Ints, event: int) -> int:
-    """Where `event` is in `kept`, or `NO_SOURCE`."""
-    low, high = 0, len(kept)
+def position(kept: Ints, event: int, size: int) -> int:
+    """Where `event` is in `kept`, the ascending events of a trace of `size`; or `NO_SOURCE`."""
+    low = max(event - (size - len(kept)), 0)
+    high = min(event + 1, len(kept))
     while low < high:
         middle = (low + high) // 2
         if kept[middle] < event:
@@ -86,7 +87,7 @@ def _keep_pins(trace: Trace, kept: Ints, part: Trace) -> int:
     for read in range(part.size):
         source = trace.pin[kept[read]]
         if source >= 0:
-            source = _position(kept, source)
+            source = position(kept, source, trace.size)
         if source >= INITIAL and part.kind[read] & READ:
             pin[read] = source
             pinned = True
@@ -99,13 +100,6 @@ def _keep_pins(trace: Trace, kept: Ints, part: Trace) -> int:
 
 def _octets_at(column: Bytes, kept: Ints) -> Bytes:
     items = buffers.octets(len(kept) if len(column) else 0)
-    for at in range(len(items)):
-        items[at] = column[kept[at]]
-    return items
-
-
-def _ints_at(column: Ints, kept: Ints) -> Ints:
-    items = buffers.ints(len(kept), 0)
     for at in range(len(items)):
         items[at] = column[kept[at]]
     return items

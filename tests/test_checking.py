@@ -39,7 +39,7 @@ def test_assert_consistent_fails_with_the_explanation():
     ("arguments", "message"),
     [
         ({"model": "power"}, "expected a file or one of"),
-        ({"model": "linearizable"}, "no stamps"),
+        ({"model": "linearizable"}, "linearizable does not apply: real time needs stamps"),
         ({"backend": "magic"}, "expected one of: lazy"),
         ({"backend": "lazy:kissat404"}, "not incremental"),
         ({"timeout": -1}, "timeout"),

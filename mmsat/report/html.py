@@ -93,10 +93,7 @@ def _classification(results: "Classification") -> list[Element]:
     parts = [
         element("p", "Strongest that hold: ", element("b", ", ".join(results.strongest) or "none")),
         _figure(_hierarchy(results), HIERARCHY_KEY),
-        *(
-            element("p", f"Left out: {reason}.", class_="note")
-            for reason in results.left_out.values()
-        ),
+        *(element("p", f"Left out {note}.", class_="note") for note in results.notes_on_left_out()),
     ]
     unknown = [result for result in results.values() if result.reason]
     for result in results.telling(witness=True) + unknown:

@@ -31,8 +31,8 @@ class Clocks:
         place = buffers.ints(trace.size, 0)
         for at in range(trace.size):
             place[order[at]] = at
-        self.thread = grouping.gather(trace.thread, order)
-        self.location = grouping.gather(trace.location, order)
+        self.thread = buffers.gather(trace.thread, order)
+        self.location = buffers.gather(trace.location, order)
         self.previous_here = buffers.ints(trace.size, NONE)
         self.next_here = buffers.ints(trace.size, NONE)
         for event in range(trace.size):
@@ -42,8 +42,8 @@ class Clocks:
                 self.previous_here[place[event]] = place[links.previous_here[event]]
                 self.next_here[place[links.previous_here[event]]] = place[event]
         self.before = grouping.group(
-            grouping.gather(place, edges.sources.used()),
-            grouping.gather(place, edges.targets.used()),
+            buffers.gather(place, edges.sources.used()),
+            buffers.gather(place, edges.targets.used()),
             trace.size,
         )
         self.nearest = buffers.copy(self.previous_here)

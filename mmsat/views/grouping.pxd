@@ -7,5 +7,4 @@ cdef class Groups:
 
 cpdef Groups group(int[::1] items, int[::1] keys, int key_count)
 cpdef int[::1] indices(int count)
-cdef int[::1] gather(int[::1] column, int[::1] items)
 cpdef int[::1] sorted_by(int[::1] items, int[::1] column, int key_count)

@@ -36,13 +36,6 @@ def indices(count: int) -> Ints:
     return numbers
 
 
-def gather(column: Ints, items: Ints) -> Ints:
-    entries = buffers.ints(len(items), 0)
-    for index in range(len(items)):
-        entries[index] = column[items[index]]
-    return entries
-
-
 def sorted_by(items: Ints, column: Ints, key_count: int) -> Ints:
     """`items`, stably ordered by their entries in `column`."""
-    return group(items, gather(column, items), key_count).items
+    return group(items, buffers.gather(column, items), key_count).items

@@ -10,6 +10,7 @@ from mmsat.backends.lazy.search import Search
 from mmsat.backends.lazy.strategies import Strategy, strategies_for
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
+from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
 from mmsat.model.syntax import Family, Model, View
 from mmsat.parallel import in_parallel
@@ -20,6 +21,7 @@ from mmsat.views.links import Links
 
 SMALL = 32  # events; up to here a wrong guess costs less than making a good one
 LARGE = 1 << 14  # from here on, views are worth a thread each
+MAX_VIEW_EVENTS = 1 << 30  # views times events; the orders alone would take gigabytes
 FIRST_PATIENCE = 10  # steps for each node; a search that never backs up takes about 3
 
 
@@ -50,6 +52,9 @@ class _Engine:
 
     def decide(self) -> Witness | Conflict:
         views = self.model.views(self.trace.thread_count)
+        if len(views) * self.trace.size > MAX_VIEW_EVENTS:
+            size = f"{len(views):,} views of {self.trace.size:,} events"
+            raise UndecidedError(f"{size} pass the limit of {MAX_VIEW_EVENTS:,} in all")
         groups = [views] if self.model.agreeing and views else [[view] for view in views]
         for family in self.model.families:
             self.graphs[family] = Graph(self.trace, self.links, self.blocks, family, self.budget)

@@ -186,3 +186,8 @@ def test_an_overwritten_write_may_be_final_where_writes_may_swap(rule):
     model = mmsat.parse_model(f"serialize all respecting {rule}")
     trace = mmsat.parse("0: x := 1\n0: x := 1\n0: x := 2\nfinal x == 1")
     assert mmsat.check(trace, model).verdict == "consistent"
+
+
+def test_too_many_views_of_too_many_events_are_unknown_at_once():
+    trace = mmsat.parse("\n".join(f"{thread}: x := {thread + 1}" for thread in range(40_000)))
+    assert "40,000 views of 40,000 events" in mmsat.check(trace, "pc").reason

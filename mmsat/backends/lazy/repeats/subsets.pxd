@@ -1,5 +1,5 @@
 cimport cython
-from mmsat cimport buffers
+from mmsat cimport buffers, subtrace
 from mmsat.backends.lazy.candidates cimport Candidates
 from mmsat.trace cimport Trace
 from mmsat.views cimport grouping
@@ -17,7 +17,6 @@ cpdef list open_places(Trace trace, unsigned char[::1] status, int[::1] sources,
 cpdef list sources_outside(int[::1] events, int[::1] sources, unsigned char[::1] marks)
 cpdef bint keeps_every_choice(Candidates whole, Candidates part, int[::1] kept) except -1
 cpdef int[::1] sources_within(int[::1] sources, int[::1] kept, Trace part)
-cdef int _place(int[::1] kept, int event, int size) noexcept
 cpdef copy_sources_back(int[::1] within, int[::1] kept, int[::1] sources)
 cpdef int[::1] events_at(int[::1] indices, int[::1] kept)
 @cython.locals(compact=Trace, location=int, number=int)

@@ -3,7 +3,7 @@
 `kept` is always ascending, and its event `kept[i]` is event `i` of the part.
 """
 
-from mmsat import buffers
+from mmsat import buffers, subtrace
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.repeats.codes import CERTAIN, IDLE
 from mmsat.buffers import Bytes, Ints
@@ -95,20 +95,8 @@ def sources_within(sources: Ints, kept: Ints, part: Trace) -> Ints:
     within = buffers.ints(len(kept), 0)
     for index in range(len(kept)):
         source = sources[kept[index]] if part.kind[index] & READ else NO_SOURCE
-        within[index] = _place(kept, source, len(sources)) if source >= 0 else source
+        within[index] = subtrace.position(kept, source, len(sources)) if source >= 0 else source
     return within
-
-
-def _place(kept: Ints, event: int, size: int) -> int:
-    low = max(event - (size - len(kept)), 0)
-    high = min(event + 1, len(kept))
-    while low < high:
-        middle = (low + high) // 2
-        if kept[middle] < event:
-            low = middle + 1
-        else:
-            high = middle
-    return low if low < len(kept) and kept[low] == event else NO_SOURCE
 
 
 def copy_sources_back(within: Ints, kept: Ints, sources: Ints) -> None:
