@@ -2,10 +2,13 @@
 
 from mmsat import buffers
 from mmsat.buffers import Ints, Longs
-from mmsat.kinds import NONE
+from mmsat.kinds import NO_BEGIN, NO_END, NONE
 from mmsat.trace import Trace
+from mmsat.views import grouping
 from mmsat.views.edges import Edges
 from mmsat.views.links import Links
+
+_WORD = 0xFFFFFFFFFFFFFFFF
 
 
 def after_in_real_time(trace: Trace, edges: Edges, ports: Ints) -> Ints:
@@ -73,7 +76,22 @@ def _count_begun_after(trace: Trace, records: Ints, count: int, stamp: int) -> i
 
 
 def _in_order(stamps: Longs) -> Ints:
-    import numpy  # only real time needs it, and it is slow to import
-
-    order: Ints = numpy.argsort(stamps).astype(numpy.intc)  # type: ignore[assignment, unused-ignore]
+    """The events by stamp: a radix sort over the span of the stamps that are not missing."""
+    low, high = NO_END, NO_BEGIN
+    for event in range(len(stamps)):
+        if NO_BEGIN < stamps[event] < NO_END:
+            low, high = min(low, stamps[event]), max(high, stamps[event])
+    low, high = (low - 1, high + 1) if low <= high else (NO_BEGIN, NO_END)
+    origin = low & _WORD
+    span = (high - origin) & _WORD
+    bits = 12 if len(stamps) > 1 << 12 else 6
+    order = grouping.indices(len(stamps))
+    digits = buffers.ints(len(stamps), 0)
+    shift = 0
+    while shift < 64 and span >> shift:
+        for index in range(len(order)):
+            offset = (min(max(stamps[order[index]], low), high) - origin) & _WORD
+            digits[index] = offset >> shift & ((1 << bits) - 1)
+        order = grouping.group(order, digits, 1 << bits).items
+        shift += bits
     return order

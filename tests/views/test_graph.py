@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import mmsat
@@ -50,3 +52,15 @@ def test_links_follow_each_thread_however_the_lines_are_mixed():
     assert list(links.previous) == [-1, -1, 0, 2, 1, 3]
     assert list(links.previous_here) == [-1, -1, -1, 0, -1, 3]
     assert list(links.own_write) == [-1, -1, -1, 0, -1, 0]
+
+
+@pytest.mark.parametrize("size", [5, 5000])
+@pytest.mark.parametrize("step", [1, 4099, 2**49])
+def test_real_time_holds_across_the_whole_range_of_stamps(size, step):
+    ticks = random.Random(size).sample(range(-size, size), size)
+    # Each write is its own thread's, so only its stamps can say that another came after it.
+    lines = [f"w{tick}: x := {tick} @ {tick * step}:{tick * step}" for tick in ticks]
+    lines += [f"a: y := 1 @ {-(2**63) + 1}:", f"b: y := 2 @ :{2**63 - 2}", "c: y := 3"]
+    for seen in sorted(ticks)[-2:]:
+        trace = mmsat.parse("\n".join([*lines, f"r: x == {seen} @ {size * step}:"]))
+        assert bool(mmsat.check(trace, "linearizable")) == (seen == max(ticks))
