@@ -17,7 +17,6 @@ MMSAT = (sys.executable, "-m", "mmsat")
 MILLION = 1_000_000
 
 _PEER_VERDICTS = {b"OK": "consistent", b"NO": "inconsistent"}
-_REPEAT_WITHIN_SECONDS = 2.5
 
 
 class Run(NamedTuple):
@@ -113,12 +112,12 @@ class Session:
         read: Callable[[Measurement], list[dict[str, Any]]],
         seconds: float | None = None,
     ) -> Run:
-        """The fastest of a few runs, if they are short. No command is measured twice."""
+        """The fastest of a few runs, unless one times out. No command is measured twice."""
         if tuple(command) not in self._measured:
             hard = (seconds or self.limits.seconds) + 2 * GRACE_SECONDS
             limits = self.limits._replace(seconds=hard)
             runs = [measure(command, limits)]
-            while len(runs) < self.repeat and runs[-1].seconds < _REPEAT_WITHIN_SECONDS:
+            while len(runs) < self.repeat and runs[-1].seconds < (seconds or self.limits.seconds):
                 runs.append(measure(command, limits))
             best = min(runs, key=lambda run: run.seconds)
             records = read(best) if best.process.returncode >= 0 else []
