@@ -28,4 +28,4 @@ cdef class Stack:
     cdef int push(self, int value) except -1 nogil
     cdef int pop(self) noexcept nogil
     cpdef int[::1] used(self)
-    cdef int _grow(self) except -1 with gil
+    cdef int grow(self) except -1 with gil

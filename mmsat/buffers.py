@@ -139,7 +139,7 @@ class Stack:
     def push(self, value: int) -> int:
         """Append `value` and return its index."""
         if self.size == len(self.items):
-            self._grow()
+            self.grow()
         self.items[self.size] = value
         self.size += 1
         return self.size - 1
@@ -151,7 +151,7 @@ class Stack:
     def used(self) -> Ints:
         return self.items[: self.size]
 
-    def _grow(self) -> int:
+    def grow(self) -> int:
         if self.size >= 1 << 30:
             raise MemoryError("an array outgrew 32-bit indices")
         larger = ints(2 * self.size, 0)

@@ -1,6 +1,6 @@
 """A shortcut past the grammar for the lines that large traces consist of: `0: M[12] := 345`.
 
-It decides nothing: any other spelling is left to the grammar.
+It also takes a pair of stamps, and decides nothing: any other spelling is left to the grammar.
 """
 
 from mmsat.formats import names
@@ -29,20 +29,34 @@ def read_lines(cursor: Cursor, draft: Draft) -> int:
         if text[at + 3] != ord("=") or text[at + 4] != ord(" "):
             break
         value, at = _decimal(text, at + 5)
+        begin, end, at = _stamps(text, at)
         if value < 0 or text[at] != ord("\n"):
             break
         cursor.line_start = cursor.at
         cursor.at = at + 1
         cursor.line += 1
         draft.at_line = cursor.line
-        draft.add(
+        event = draft.add(
             READ + writes * (WRITE - READ),
             names.numbered_thread(draft, thread),
             names.address(draft, address, names.DECIMAL),
             value - value * writes,
             value * writes,
         )
+        if begin >= 0:
+            draft.set_stamps(event, begin, end)
     return 0
+
+
+def _stamps(text: bytes, start: int) -> tuple[int, int, int]:
+    """The two stamps of ` @ 6:7` at `start`, and where they end; or -1, -1 and `start`."""
+    if text[start] == ord(" ") and text[start + 1] == ord("@") and text[start + 2] == ord(" "):
+        begin, at = _decimal(text, start + 3)
+        if begin >= 0 and text[at] == ord(":"):
+            end, at = _decimal(text, at + 1)
+            if end >= begin:
+                return begin, end, at
+    return -1, -1, start
 
 
 def _decimal(text: bytes, start: int) -> tuple[int, int]:

@@ -30,10 +30,17 @@ class Edges:
         return self.event_count + self.relay_events.push(event)
 
     def add(self, source: int, target: int) -> int:
-        if self.targets.size == MAX_EDGES:
+        count = self.targets.size
+        if count == MAX_EDGES:
             raise UndecidedError(f"the model's graph on this trace passes {MAX_EDGES:,} edges")
-        self.sources.push(~source if self.gated else source)
-        return self.targets.push(target)
+        if count == len(self.targets.items):
+            self.sources.grow()
+            self.targets.grow()
+        # Two calls of `push` for each edge would be a twentieth of a whole check.
+        self.sources.items[count] = ~source if self.gated else source
+        self.targets.items[count] = target
+        self.sources.size = self.targets.size = count + 1
+        return count
 
     def relay_after(self, node: int, event: int) -> int:
         relay = self.relay(event)

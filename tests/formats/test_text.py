@@ -146,14 +146,17 @@ def test_a_trace_is_yielded_before_anything_after_its_check_is_asked_for():
 NUMBERS = st.integers(0, 3) | st.integers(10**17, 2**64 + 2)
 
 
-@given(st.lists(st.tuples(NUMBERS, NUMBERS, st.sampled_from([":=", "==", ";="]), NUMBERS)))
+STAMPS = st.sampled_from(["", " @ 3:3", " @ 0:17", " @ 5:4", " @ 5:", " @ :5", " @", " @ 1:2x"])
+
+
+@given(st.lists(st.tuples(NUMBERS, NUMBERS, st.sampled_from([":=", "==", ";="]), NUMBERS, STAMPS)))
 def test_the_shortcut_for_plain_lines_agrees_with_the_grammar(rows):
     def outcome(ending):
-        lines = ["{}: M[{}] {} {}".format(*row) + ending for row in rows]
+        lines = ["{}: M[{}] {} {}{}".format(*row) + ending for row in rows]
         try:
             trace = parse("0: sync\n" + "".join(lines))
         except InputError as error:
-            return str(error)
+            return error.line, error.reason
         return to_text(trace), list(trace.line), list(trace.loaded), list(trace.stored)
 
     assert outcome("\n") == outcome(" \n")
