@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mmsat.backends import DEFAULT_BACKEND, Backend, find_backend
 from mmsat.budget import Budget, Progress
-from mmsat.decide import Decision, decide, refusal, require_meaning
+from mmsat.decide import Decision, decide, refusals, require_meaning
 from mmsat.errors import InputError
 from mmsat.model.catalogue import ModelLike, built_in_models, load_model
 from mmsat.model.syntax import Model
@@ -51,7 +51,7 @@ def classify(
     """Check `trace` under every built-in model that applies. `timeout` is for each model."""
     _validate(trace, timeout)
     models = built_in_models()
-    left_out = {name: why for name, model in models.items() if (why := refusal(trace, model))}
+    left_out = refusals(trace, models)
     decide_model = _decider(trace, find_backend(backend))
     results = {}
     for name, model in models.items():

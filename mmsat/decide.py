@@ -1,5 +1,6 @@
 """Runs a backend, and lets no witness out that the verifier has not accepted."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -34,6 +35,11 @@ def refusal(trace: Trace, model: Model) -> str | None:
     if Step.RT in model.steps and trace.size and not len(trace.begin):
         return "real time needs stamps, and the trace has none"
     return None
+
+
+def refusals(trace: Trace, models: Mapping[str, Model]) -> dict[str, str]:
+    """The refusal of each of `models` that has one, by name."""
+    return {name: why for name, model in models.items() if (why := refusal(trace, model))}
 
 
 def require_meaning(trace: Trace, model: Model) -> None:

@@ -5,7 +5,7 @@ from time import monotonic
 from typing import Any
 
 from mmsat.checking import check
-from mmsat.decide import refusal
+from mmsat.decide import refusals
 from mmsat.formats import parse
 from mmsat.model.catalogue import built_in_models
 from mmsat.report import html
@@ -51,7 +51,7 @@ def page_answer(text: str, model: str, seconds: float) -> dict[str, Any]:
 def _classify(text: str, names: Sequence[str], deadline: float) -> Classification:
     trace = parse(text)
     models = {name: built_in_models()[name] for name in names}
-    left_out = {name: why for name, model in models.items() if (why := refusal(trace, model))}
+    left_out = refusals(trace, models)
     results = {
         name: check(trace, model, timeout=_share_until(deadline))
         for name, model in models.items()
