@@ -106,6 +106,7 @@ def test_a_pin_may_come_before_its_labels():
         ("0: notify x 1 -> -1", "1:18: found '-1', expected the number of threads woken"),
         ("0: sync @ 5", "1:12: found the end of the line, expected ':'"),
         ("0: sync @ 9223372036854775808:", "1:11: found '9223372036854775808', expected a stamp"),
+        ("0: sync\n0: M[0] := 1 @", "2:15: found the end of the"),
         ("0: sync @ 5:4", "1:1: found the end stamp 4"),
         ("0: x\u00a0:= 1", "1:5: found '\\xa0', expected a letter, a digit or a plain space"),
         ("0: x\u200b := 1", "1:5: found '\\u200b'"),
@@ -146,7 +147,7 @@ def test_a_trace_is_yielded_before_anything_after_its_check_is_asked_for():
 NUMBERS = st.integers(0, 3) | st.integers(10**17, 2**64 + 2)
 
 
-STAMPS = st.sampled_from(["", " @ 3:3", " @ 0:17", " @ 5:4", " @ 5:", " @ :5", " @", " @ 1:2x"])
+STAMPS = st.sampled_from(["", " @ 3:3", " @ 0:17", " @ 5:4", " @ 5:", " @ :5", " @ x", " @ 1:2x"])
 
 
 @given(st.lists(st.tuples(NUMBERS, NUMBERS, st.sampled_from([":=", "==", ";="]), NUMBERS, STAMPS)))
@@ -156,7 +157,7 @@ def test_the_shortcut_for_plain_lines_agrees_with_the_grammar(rows):
         try:
             trace = parse("0: sync\n" + "".join(lines))
         except InputError as error:
-            return error.line, error.reason
+            return str(error)
         return to_text(trace), list(trace.line), list(trace.loaded), list(trace.stored)
 
     assert outcome("\n") == outcome(" \n")
