@@ -8,6 +8,7 @@ from mmsat.backends import Backend
 from mmsat.budget import Budget
 from mmsat.errors import InputError, UndecidedError
 from mmsat.evidence import Conflict, Witness
+from mmsat.memory import ran_out
 from mmsat.model.syntax import Model, Step
 from mmsat.trace import Trace
 from mmsat.verify import find_flaw
@@ -67,7 +68,7 @@ def reason_for(error: Exception) -> str:
     """Why the verdict is unknown after `error`."""
     if isinstance(error, UndecidedError):
         return str(error)
-    if isinstance(error, MemoryError):
+    if ran_out(error):
         return "out of memory"
     return _bug(f"{type(error).__name__}: {error}")
 

@@ -10,6 +10,7 @@ from enum import IntEnum
 import typer
 
 from mmsat.errors import InputError, UndecidedError
+from mmsat.memory import ran_out
 from mmsat.report.names import printable
 
 
@@ -68,10 +69,10 @@ def _describe(error: BaseException) -> tuple[Status, str | None]:
         case ModuleNotFoundError(name=str(module)) if module in EXTRAS:
             command = f'pip install ".[{EXTRAS[module]}]"'
             return Status.BAD_INPUT, f"mmsat: this needs {module}; in mmsat's source, run {command}"
+        case _ if ran_out(error):
+            return Status.UNKNOWN, "mmsat: out of memory"
         case OSError(strerror=str(cause)):
             return Status.BAD_INPUT, printable(f"{error.filename or 'mmsat'}: {cause}")
-        case MemoryError():
-            return Status.UNKNOWN, "mmsat: out of memory"
         case UndecidedError():
             return Status.UNKNOWN, f"mmsat: {error}"
     details = "".join(traceback.format_exception(error))
