@@ -13,7 +13,7 @@ cdef _Slabs _slabs
 
 cpdef unsigned char[::1] octets(Py_ssize_t count)
 cpdef long long[::1] longs(Py_ssize_t count)
-@cython.locals(array="int[::1]")
+@cython.locals(fresh="int[::1]", index=Py_ssize_t)
 cpdef int[::1] ints(Py_ssize_t count, int fill)
 cdef void refill(int[::1] array, int fill) noexcept nogil
 cpdef int[::1] copy(int[::1] array)

@@ -86,16 +86,19 @@ def longs(count: int) -> Longs:
 def ints(count: int, fill: int) -> Ints:
     """`count` 32-bit integers. With a fill of 0, a large array takes memory only where used."""
     if count > _SMALL_ITEMS:
-        array: Ints = _zeros(count, "i", 4)
-    else:
-        if _slabs.ints_used + count >= _SLAB_ITEMS:
-            _slabs.ints = _zeros(_SLAB_ITEMS, "i", 4)
-            _slabs.ints_used = 0
-        _slabs.ints_used += count
-        array = _slabs.ints[_slabs.ints_used - count : _slabs.ints_used]
+        fresh: Ints = _zeros(count, "i", 4)
+        if fill:
+            refill(fresh, fill)
+        return fresh
+    if _slabs.ints_used + count >= _SLAB_ITEMS:
+        _slabs.ints = _zeros(_SLAB_ITEMS, "i", 4)
+        _slabs.ints_used = 0
+    start = _slabs.ints_used
+    _slabs.ints_used += count
     if fill:
-        refill(array, fill)
-    return array
+        for index in range(start, start + count):
+            _slabs.ints[index] = fill
+    return _slabs.ints[start : start + count]
 
 
 def refill(array: Ints, fill: int) -> None:

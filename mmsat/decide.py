@@ -1,4 +1,4 @@
-"""Runs a backend, and lets no witness out that the verifier has not accepted."""
+"""Runs a backend, and hands its witness or its refutation to the verifier."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from mmsat.backends import Backend
 from mmsat.budget import Budget
-from mmsat.errors import InputError, UndecidedError
-from mmsat.evidence import Conflict, Witness
+from mmsat.certify import find_lemmas, resolve
+from mmsat.errors import ConsistentError, InputError, UndecidedError
+from mmsat.evidence import Conflict, Refutation, Witness
 from mmsat.memory import ran_out
 from mmsat.model.syntax import Model, Step
 from mmsat.trace import Trace
-from mmsat.verify import find_flaw
+from mmsat.verify import find_flaw, find_gap
 
 
 class Verdict(StrEnum):
@@ -21,12 +22,17 @@ class Verdict(StrEnum):
 
 
 class Decision(NamedTuple):
-    """A verdict, with the one of the other fields that goes with it."""
+    """A verdict, with its witness, its conflict or its reason.
+
+    Attributes:
+        checked: whether the verifier accepted the witness, or a refutation behind the conflict.
+    """
 
     verdict: Verdict
     witness: Witness | None = None
     conflict: Conflict | None = None
     reason: str | None = None
+    checked: bool = False
 
 
 def refusal(trace: Trace, model: Model) -> str | None:
@@ -54,14 +60,26 @@ def decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Deci
     try:
         answer = backend(trace, model, budget)
         if isinstance(answer, Conflict):
-            return Decision(Verdict.INCONSISTENT, None, answer)
+            return _refuted(trace, model, answer, budget)
         flaw = find_flaw(trace, model, answer, budget)
         if flaw is None:
-            return Decision(Verdict.CONSISTENT, answer)
+            return Decision(Verdict.CONSISTENT, answer, None, None, True)
         reason = _bug(f"the verifier rejected the witness: {flaw}")
+    except ConsistentError:
+        reason = _bug("the backend refuted the trace, but a second search found an order")
     except Exception as error:
         reason = reason_for(error)
     return Decision(Verdict.UNKNOWN, reason=reason)
+
+
+def _refuted(trace: Trace, model: Model, conflict: Conflict, budget: Budget) -> Decision:
+    lemmas = conflict.lemmas() if conflict.lemmas else find_lemmas(trace, model, conflict, budget)
+    if lemmas is None:
+        return Decision(Verdict.INCONSISTENT, None, conflict)
+    gap = find_gap(trace, model, Refutation(lemmas, resolve), budget)
+    if gap is None:
+        return Decision(Verdict.INCONSISTENT, None, conflict, None, True)
+    return Decision(Verdict.UNKNOWN, reason=_bug(f"the verifier rejected the refutation: {gap}"))
 
 
 def reason_for(error: Exception) -> str:

@@ -24,3 +24,7 @@ class UndecidedError(Exception):
 
 class OutOfTimeError(UndecidedError):
     """The budget ran out, or its owner cancelled it."""
+
+
+class ConsistentError(Exception):
+    """What was to be proved inconsistent is not."""

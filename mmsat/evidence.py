@@ -1,9 +1,12 @@
-"""What a backend answers with: a witness or a conflict."""
+"""What a backend answers with: a witness, or a conflict and the lemmas that prove it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
+from mmsat.budget import Budget
 from mmsat.buffers import Ints
+from mmsat.model.syntax import View
 
 
 class Witness(NamedTuple):
@@ -22,12 +25,108 @@ class Witness(NamedTuple):
     omitted: tuple[int, ...] = ()
 
 
-class Conflict(NamedTuple):
-    """A trace is inconsistent.
+class Reason(StrEnum):
+    """Why an edge's first event precedes its last. Each comment lists the edge's events."""
+
+    RULE = "rule"  # a path that one of the model's relations has
+    INITIAL = "initial"  # INITIAL, any event
+    SOURCE = "source"  # a write, its reader
+    OVERWRITTEN = "overwritten"  # a read, its source or that one's source and so on, a later write
+    OLDER = "older"  # a write, a later read, its source
+    UNFORWARDED = "unforwarded"  # the thread's latest write, a read that has another source
+    FINAL = "final"  # a write, the location's last write
+    AGREEING = "agreeing"  # two writes that another view has in this order
+    ASSUMED = "assumed"  # any two events
+    WOKEN = "woken"  # a wait, the notify that woke it
+    RESUMED = "resumed"  # a notify, a wait that it woke, a later event of that thread
+    MISSED = "missed"  # a notify that emptied the queue, any later one that woke it, a wait
+    LEFT = "left"  # a notify, a wait that it woke, a later notify that emptied the queue
+    QUEUED_FIRST = "queued-first"  # a wait, its notify and a later one, the wait that this woke
+    WOKEN_FIRST = "woken-first"  # a notify, a wait that it woke and a later one, that one's notify
+
+
+Edge = tuple[Reason, tuple[int, ...]]
+
+
+class Cycle(NamedTuple):
+    """Edges in one view, each starting where the last ended, so not all that they assume holds.
+
+    They assume `sources`, the source of some reads, and whatever their reasons call later or last.
+    """
+
+    view: View
+    edges: list[Edge]
+    sources: dict[int, int]
+
+
+class Tally(StrEnum):
+    """What a `Count` says of its events."""
+
+    SOURCES = "sources"  # each is a read, and has one of its possible sources
+    FINALS = "finals"  # there are none: each final value is that of a location's last write
+    UPDATES = "updates"  # these read-modify-writes have too few possible sources between them
+    WAKE_UPS = "wake-ups"  # on the location of this one, the waits and notifies don't add up
+    WAKER = "waker"  # a notify, and more waits than it can have woken
+
+
+class Count(NamedTuple):
+    """A lemma that needs no order."""
+
+    tally: Tally
+    events: Sequence[int]
+
+
+Lemma = Cycle | Count
+Clause = Sequence[int]
+"""Literals as in DIMACS, and as Python integers."""
+TRUE = 1 << 30  # a literal that always holds, and so never reaches a clause
+
+
+Resolve = Callable[[list[Clause], Budget], Iterable[Clause]]
+
+
+class Refutation(NamedTuple):
+    """Why a trace is inconsistent. Each lemma is a clause, and no execution satisfies them all.
 
     Attributes:
-        suspects: if the backend can tell, returns events that its refutation rested on. They are
-            only a hint for where to look for a core, worked out on demand.
+        resolve: given those clauses, a DRUP proof: further clauses, each of which follows by unit
+            propagation. It is called only if propagation alone finds no contradiction.
+    """
+
+    lemmas: list[Lemma]
+    resolve: Resolve
+
+
+class Conflict(NamedTuple):
+    """A backend's claim that a trace is inconsistent. Both parts are worked out on demand.
+
+    Attributes:
+        suspects: returns events that the search failed at. They are only a hint for where to look.
+        lemmas: returns those of a refutation, if the search left one.
     """
 
     suspects: Callable[[], Iterable[int]] | None = None
+    lemmas: Callable[[], list[Lemma]] | None = None
+
+
+def counted(tally: Tally, events: Sequence[int]) -> Conflict:
+    """The conflict that one count proves."""
+    return Conflict(lambda: events, lambda: [Count(tally, events)])
+
+
+def renamed(lemmas: list[Lemma], events: Ints | Sequence[int]) -> list[Lemma]:
+    """Lemmas about the trace of `events`, as lemmas about the trace that those are from."""
+
+    def name(event: int) -> int:
+        return events[event] if event >= 0 else event
+
+    return [
+        Count(lemma.tally, [*map(name, lemma.events)])
+        if isinstance(lemma, Count)
+        else Cycle(
+            lemma.view,
+            [(reason, (*map(name, path),)) for reason, path in lemma.edges],
+            {name(read): name(source) for read, source in lemma.sources.items()},
+        )
+        for lemma in lemmas
+    ]

@@ -1,14 +1,16 @@
 """Answers for one model from the evidence found for another, on the same trace.
 
 Nothing here rests on which model implies which; that only says what is worth trying. A borrowed
-witness goes to the verifier, and a borrowed conflict is refuted again.
+witness goes to the verifier, and a borrowed conflict is refuted again and checked.
 """
+
+from contextlib import suppress
 
 from mmsat import buffers
 from mmsat.backends import Backend
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
-from mmsat.decide import Decision, Verdict, decide
+from mmsat.decide import Decision, decide
 from mmsat.evidence import Conflict, Witness
 from mmsat.explain.piece import Piece, around
 from mmsat.kinds import SORT
@@ -30,11 +32,14 @@ class Precedents:
         self.pieces: list[Piece] = []
 
     def decide(self, model: Model, budget: Budget) -> Decision:
-        decision = self._by_a_witness(model, budget) or self._by_a_piece(model, budget)
+        decision = None
+        with suppress(MemoryError):
+            decision = self._by_a_witness(model, budget) or self._by_a_piece(model, budget)
         if decision is None:
             decision = decide(self.trace, model, self.backend, budget)
             if decision.conflict is not None and decision.conflict.suspects is not None:
-                self._keep_piece(list(decision.conflict.suspects()))
+                with suppress(Exception):  # a shortcut for other models must not cost this verdict
+                    self._keep_piece(list(decision.conflict.suspects()))
         if decision.witness is not None:
             self.witnesses.append((model, decision.witness))
         return decision
@@ -49,7 +54,7 @@ class Precedents:
             seconds = budget.remaining()
             brief = Budget(_PIECE_SECONDS if seconds is None else min(seconds, _PIECE_SECONDS))
             if decide(piece.subtrace(), model, self.backend, brief).conflict is not None:
-                return Decision(Verdict.INCONSISTENT, None, Conflict(piece.events))
+                return decide(self.trace, model, _answering(Conflict(piece.events)), budget)
         return None
 
     def _by_a_witness(self, model: Model, budget: Budget) -> Decision | None:
@@ -79,8 +84,8 @@ class Precedents:
         return witness._replace(orders=orders)
 
 
-def _answering(witness: Witness) -> Backend:
-    return lambda trace, model, budget: witness
+def _answering(answer: Witness | Conflict) -> Backend:
+    return lambda trace, model, budget: answer
 
 
 def _covers(offer: View, view: View) -> bool:

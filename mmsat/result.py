@@ -1,10 +1,11 @@
 """What a check returns."""
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from mmsat.buffers import Ints, to_list
-from mmsat.decide import Decision, Verdict
+from mmsat.decide import Decision, Verdict, reason_for
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict
 from mmsat.model.catalogue import implied_by
@@ -15,6 +16,8 @@ from mmsat.trace import Trace
 
 if TYPE_CHECKING:
     from mmsat.report.explanation import Explanation
+
+T = TypeVar("T")
 
 EXPLAIN_SECONDS = 5.0
 # A verdict that only just met its timeout still gets this long for its explanation.
@@ -29,6 +32,8 @@ class Result:
     Attributes:
         verdict: `consistent`, `inconsistent` or `unknown`.
         reason: why the verdict is unknown.
+        checked: whether the verifier accepted the witness or the refutation.
+        unexplained: why explaining failed, once it has.
         explain_seconds: how long explaining may take. Change it before asking for the core.
     """
 
@@ -40,6 +45,8 @@ class Result:
         self.decision = decision
         self.verdict = decision.verdict
         self.reason = decision.reason
+        self.checked = decision.checked
+        self.unexplained: str | None = None
         self.explain_seconds = EXPLAIN_SECONDS
         if seconds_left is not None:
             self.explain_seconds = min(EXPLAIN_SECONDS, seconds_left + GRACE_SECONDS)
@@ -80,11 +87,21 @@ class Result:
     def explanation(self) -> "Explanation | None":
         if self.decision.conflict is None:
             return None
-        from mmsat.report import explanation
+        try:
+            from mmsat.report.explanation import Explanation
 
-        return explanation.Explanation(
-            self.trace, self.model, self.decision.conflict, self.explain_seconds
-        )
+            return Explanation(self.trace, self.model, self.decision.conflict, self.explain_seconds)
+        except Exception as error:
+            self.unexplained = reason_for(error)
+            return None
+
+    def explained(self, use: "Callable[[Explanation], T]") -> T | None:
+        """Something made of the explanation. A failure only sets `unexplained`."""
+        try:
+            return None if self.explanation is None else use(self.explanation)
+        except Exception as error:
+            self.unexplained = reason_for(error)
+            return None
 
     @property
     def core(self) -> list[int] | None:
@@ -104,23 +121,26 @@ class Result:
     @property
     def proof(self) -> dict[str, Any] | None:
         """Why the core is inconsistent, as in the JSON; `None` if no short proof was found."""
-        return None if self.explanation is None else self.explanation.proof_json()
+        return self.explained(lambda explanation: explanation.proof_json())
 
     def core_text(self) -> str:
-        """The core as a trace that can be checked again; empty unless inconsistent."""
-        return "" if self.explanation is None else self.explanation.core_text()
+        """The core as a trace that can be checked again; empty if there is none."""
+        return self.explained(lambda explanation: explanation.core_text()) or ""
 
     def to_json(self, witness: bool = False, explain: bool = True) -> dict[str, Any]:
         """What `--json` prints, but for `file` and `trace`."""
         record: dict[str, Any] = {"model": self.model.name, "verdict": str(self.verdict)}
         if self.reason is not None:
             record["reason"] = self.reason
+        else:
+            record["checked"] = self.checked
         if witness and self.witness is not None:
             record["witness"] = [view._asdict() for view in self.witness]
             if self.omitted:
                 record["omitted"] = self.omitted
-        if explain and self.decision.conflict is not None and self.explanation is not None:
-            record.update(self.explanation.to_json())
+        if explain and self.decision.conflict is not None:
+            found = self.explained(lambda explanation: explanation.to_json())
+            record.update(found or {"unexplained": self.unexplained})
         return record
 
     def to_text(self, witness: bool = False, explain: bool = True) -> str:
@@ -141,8 +161,9 @@ class Result:
     def _evidence(self, witness: bool, explain: bool) -> list[str]:
         if witness and self.decision.witness is not None:
             return witness_lines(self.trace, self.model, self.decision.witness)
-        if explain and self.decision.conflict is not None and self.explanation is not None:
-            return self.explanation.lines()
+        if explain and self.decision.conflict is not None:
+            lines = self.explained(lambda explanation: explanation.lines())
+            return lines or [printable(f"There is no explanation: {self.unexplained}")]
         return []
 
 
@@ -221,8 +242,10 @@ def _portable(decision: Decision) -> Decision:
     if witness := decision.witness:
         sources, *orders = (_as_array(each) for each in (witness.sources, *witness.orders))
         return decision._replace(witness=witness._replace(sources=sources, orders=orders))
-    if decision.conflict and decision.conflict.suspects:
-        return decision._replace(conflict=Conflict(list(decision.conflict.suspects()).copy))
+    if conflict := decision.conflict:
+        return decision._replace(
+            conflict=Conflict(conflict.suspects and [*conflict.suspects()].copy)
+        )
     return decision
 
 

@@ -22,6 +22,36 @@ MODELS = [name for name in built_in_models() if name != "linearizable"]
 AXE_MODELS = ["sc", "tso", "pso", "wmo"]
 
 
+# Whichever way x's writes and y's writes are ordered there is a cycle, but no one order is forced.
+EITHER_ORDER = """
+0: x := 1\n0: a := 1
+1: x := 2\n1: b := 1
+2: y := 1\n2: c := 1
+3: y := 2\n3: d := 1
+4: a == 1\n4: b == 1\n4: y == 1
+5: a == 1\n5: b == 1\n5: y == 2
+6: c == 1\n6: d == 1\n6: x == 1
+7: c == 1\n7: d == 1\n7: x == 2
+"""
+
+
+VIEWS_DISAGREE = "0: x := 1\n0: x == 2\n1: x := 2\n1: y := 1\n2: y == 1\n2: x == 1"
+
+
+EARLY_RISER = "0: wait x 0 -> ok\n0: y := 1\n1: y == 1\n1: notify x 1 -> 1"
+OUT_OF_TURN = """
+0: notify x 1 -> 1 @ 6:11\n1: notify x 2 -> 1 @ 7:8\n2: notify x 1 -> 1 @ 9:29
+3: wait x 0 -> ok @ 1:2\n4: wait x 0 -> ok @ 2:2\n5: wait x 0 -> ok @ 4:5
+"""
+RARE_PROOFS = {
+    EITHER_ORDER: "sc",
+    VIEWS_DISAGREE: "pc",
+    OUT_OF_TURN: "linearizable",
+    EARLY_RISER: "sc",
+}
+"""Traces, each with a model that forbids it by a step that random traces seldom need."""
+
+
 class Case(NamedTuple):
     text: str
     trace: Trace

@@ -154,6 +154,8 @@ def verdicts(case, seconds=None):
         given = parse(case.padding + case.trace) if backend == "lazy" else trace
         decision = decide(given, model, find_backend(backend), Budget(seconds))
         answers[backend] = decision.reason or str(decision.verdict)
+        if decision.conflict and not decision.checked:
+            answers[f"{backend}'s refutation"] = "unchecked"
     return answers
 
 
@@ -200,7 +202,7 @@ def main(
         if sum(spent.values()) > seconds:
             break
     for (name, outcome), cases in sorted(tally.items()):
-        print(f"{name:10} {outcome:22} {cases:9,}")
+        print(f"{name:10} {outcome:32} {cases:9,}")
     print(f"seeds {seed} to {number}")
     raise typer.Exit(any(outcome == "FAILED" for _, outcome in tally))
 
@@ -216,7 +218,11 @@ def _try(kind, seed, limit, show_unknown):
     decided = [answer for answer in answers.values() if answer in ("consistent", "inconsistent")]
     if show_unknown and decided and answers["lazy"] not in decided:
         _show(kind, seed, case, answers)
-    return decided[1:2] + [f"unknown on {b}" for b in answers if answers[b] not in decided]
+    return decided[1:2] + [
+        f"{name} unchecked" if answer == "unchecked" else f"unknown on {name}"
+        for name, answer in answers.items()
+        if answer not in decided
+    ]
 
 
 def _show(kind, seed, case, answers):

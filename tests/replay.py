@@ -255,6 +255,7 @@ class Replay:
         return beside and last and before != after
 
     def by_agreeing(self, view, before, after, edge, assumed):
+        need("because" in edge, "an edge lacks its argument")
         self.chain(edge["because"], before, after, assumed)
         writes = self.event(before).writes and self.event(after).writes
         return self.model.agreeing and writes and self.on_one_location(before, after)

@@ -169,6 +169,18 @@ class _Run:
         return "\n".join([*lines, *pins, ""])
 
 
+def random_queues(rng):
+    """As many wake-ups as woken waits, so that only their order in time can be wrong."""
+    woke = [rng.choice([0, 1, 1, 2]) for _ in range(rng.randint(2, 3))]
+    operations = [f"notify x {count + rng.randrange(2)} -> {count}" for count in woke]
+    operations += ["wait x 0 -> ok"] * sum(woke) + ["wait x 0 -> blocked"] * rng.randrange(2)
+    begins = [rng.randrange(10) + 3 * ("notify" in operation) for operation in operations]
+    return "".join(
+        f"{thread}: {operation} @ {begin}:{begin + rng.choice([0, 1, 5, 20])}\n"
+        for thread, (operation, begin) in enumerate(zip(operations, begins, strict=True))
+    )
+
+
 def random_model(rng, one_view=False):
     """The text of a model file. With `one_view` it takes wait and notify."""
     if one_view:

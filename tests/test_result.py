@@ -4,11 +4,12 @@ import subprocess
 import sys
 
 import pytest
+from corpus import ROOT
 
 from mmsat.checking import check, classify
 from mmsat.decide import Decision, Verdict
 from mmsat.errors import UndecidedError
-from mmsat.formats import parse
+from mmsat.formats import parse, read
 from mmsat.model.catalogue import load_model
 from mmsat.model.parser import parse_model
 from mmsat.result import Result
@@ -24,7 +25,7 @@ def test_a_consistent_result_has_a_witness_and_no_core():
     result = check(STORE_BUFFERING, "tso")
     assert result
     assert (result.core, result.relaxed, result.proof, result.core_text()) == (None, None, None, "")
-    assert result.to_json() == {"model": "tso", "verdict": "consistent"}
+    assert result.to_json() == {"model": "tso", "verdict": "consistent", "checked": True}
     assert str(result) == "consistent under tso (sb)"
     ((view, order),) = (each.values() for each in result.to_json(witness=True)["witness"])
     assert (view, sorted(order)) == ("all", [2, 3, 4, 5])
@@ -34,8 +35,18 @@ def test_an_inconsistent_result_has_a_core_and_no_witness():
     result = check(STORE_BUFFERING, "sc")
     assert not result
     assert (result.witness, result.core, result.relaxed) == (None, [2, 3, 4, 5], [])
-    assert list(json.loads(json.dumps(result.to_json()))) == ["model", "verdict", "core", "proof"]
-    assert result.to_json(explain=False) == {"model": "sc", "verdict": "inconsistent"}
+    assert list(json.loads(json.dumps(result.to_json()))) == [
+        "model",
+        "verdict",
+        "checked",
+        "core",
+        "proof",
+    ]
+    assert result.to_json(explain=False) == {
+        "model": "sc",
+        "verdict": "inconsistent",
+        "checked": True,
+    }
     assert result.to_text(explain=False) == "inconsistent under sc (sb)"
 
 
@@ -102,3 +113,21 @@ def test_results_pass_between_processes_with_their_evidence(backend, extra):
     for name, result in original.items():
         assert copied[name].to_json(witness=True) == result.to_json(witness=True)
         assert copied[name].to_svg() == result.to_svg()
+
+
+@pytest.mark.parametrize("step", ["find_core", "prove", "Narrator"])
+def test_a_failure_while_explaining_keeps_every_verdict(monkeypatch, step):
+    monkeypatch.setattr(f"mmsat.report.explanation.{step}", lambda *_: 1 / 0)
+    results = classify(parse("0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0"))
+    for text in (results.to_text(), results._repr_html_()):
+        assert "There is no explanation: this is a bug" in text
+        assert "tso" in text
+    record = results["sc"].to_json()
+    assert (record["verdict"], record["checked"]) == ("inconsistent", True)
+    assert ("ZeroDivisionError" in record.get("unexplained", "")) == (step != "Narrator")
+
+
+def test_a_long_core_with_many_views_is_explained():
+    result = check(next(read(ROOT / "tests/data/reports/explanation-crashes.trace")), "gwo")
+    assert "inconsistent under gwo" in result.to_text()
+    assert result.unexplained is None

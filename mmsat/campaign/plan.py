@@ -127,7 +127,7 @@ def _section(answer: Result | Classification) -> str:
 
 def _cores(results: list[Result]) -> tuple[str, ...]:
     refuted = (result for result in results if result.verdict is Verdict.INCONSISTENT)
-    return tuple(result.core_text() for result in refuted)
+    return tuple(filter(None, (result.core_text() for result in refuted)))
 
 
 def failed(error: Exception, plan: Plan, trace: Trace | None = None) -> Outcome:

@@ -5,8 +5,9 @@ from copy import copy
 from typing import NamedTuple
 
 from mmsat.budget import Budget
+from mmsat.evidence import Reason
 from mmsat.explain.facts import Facts
-from mmsat.explain.proof import NOBODY, Question, Reason, Topic, ViewId
+from mmsat.explain.proof import NOBODY, Question, Topic, ViewId
 from mmsat.explain.relations import Relations, Rows, close
 from mmsat.kinds import UNCERTAIN
 from mmsat.model.syntax import Model, Step
@@ -106,7 +107,7 @@ class Case:
         if follows_sources or not self.relations:
             threads = {view.thread_of for view in self.members}
             self.relations = {t: Relations(self.facts, self.sources, t) for t in threads}
-        self.given = {}
+        self.given = dict(self.given)  # views that are skipped below keep what they had
         for view in self.members:
             self.budget.tick()
             given = self.given[view] = self._given(view)

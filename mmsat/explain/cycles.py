@@ -4,8 +4,9 @@ from collections import defaultdict
 from heapq import heappop, heappush
 from itertools import islice, pairwise
 
+from mmsat.evidence import Reason
 from mmsat.explain.case import Case, Grounds, Pair
-from mmsat.explain.proof import Chain, Edge, Hop, Question, Reason, Topic, ViewId
+from mmsat.explain.proof import Chain, Edge, Hop, Question, Topic, ViewId
 from mmsat.kinds import INITIAL, WRITE
 from mmsat.model.syntax import Step
 

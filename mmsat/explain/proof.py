@@ -6,6 +6,7 @@ Nothing here names a thread, a location or a value, so cores of one shape can sh
 from enum import StrEnum
 from typing import NamedTuple
 
+from mmsat.evidence import Reason
 from mmsat.model.syntax import Step
 
 NOBODY = -3  # in place of an event; unlike `INITIAL` and `NO_SOURCE`
@@ -17,26 +18,6 @@ class ViewId(NamedTuple):
     family: int
     thread_of: int
     location_of: int
-
-
-class Reason(StrEnum):
-    """Why `before` precedes `after`. `about` and `because` are the edge's other fields."""
-
-    RULE = "rule"  # the model says so
-    INITIAL = "initial"  # `before` is the initial write
-    SOURCE = "source"  # `after` read from `before`
-    OVERWRITTEN = "overwritten"  # `before` read from `about`, which precedes the write `after`
-    OLDER = "older"  # `about` read from `after`, and the write `before` precedes `about`
-    UNFORWARDED = "unforwarded"  # `before` is the thread's latest write, and was not forwarded
-    FINAL = "final"  # `after` wrote the final value; `about` is an index into `Trace.finals`
-    AGREEING = "agreeing"  # these writes are in this order in another view
-    ASSUMED = "assumed"  # by the case that this is in
-    WOKEN = "woken"  # the notify `after` woke the wait `before`
-    RESUMED = "resumed"  # the notify `before` woke `about`, an earlier event of `after`'s thread
-    MISSED = "missed"  # the notify `before` emptied the queue, and `after` was woken later or never
-    LEFT = "left"  # `about` waited before `after` emptied the queue, and `before` woke it
-    QUEUED_FIRST = "queued-first"  # the wait `before` was woken before the wait `after`, if ever
-    WOKEN_FIRST = "woken-first"  # these notifies woke waits that were queued in this order
 
 
 class Hop(NamedTuple):
@@ -52,6 +33,11 @@ class Hop(NamedTuple):
 
 
 class Edge(NamedTuple):
+    """`before` precedes `after`, for `reason`, as the chain `because` leads where it does.
+
+    `about` is a third event that the reason names; for `FINAL`, an index into `Trace.finals`.
+    """
+
     before: int
     after: int
     reason: Reason

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations
 
 from mmsat.budget import Budget
-from mmsat.errors import UndecidedError
+from mmsat.errors import ConsistentError, UndecidedError
 from mmsat.explain.case import Case, Grounds
 from mmsat.explain.counts import prove_by_counting
 from mmsat.explain.cycles import shortest_cycle
@@ -98,7 +98,7 @@ class _Prover:
                 if not standing:
                     break
         if best is None:
-            raise AssertionError("the core is consistent")
+            raise ConsistentError
         return best
 
     def _about_values(self, case: Case) -> Iterator[_Open]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from mmsat.evidence import Reason
 from mmsat.explain.case import Case, Inference, Pair
 from mmsat.explain.counts import UNSIGNED
 from mmsat.explain.facts import Facts, bits
-from mmsat.explain.proof import Question, Reason, Topic, ViewId
+from mmsat.explain.proof import Question, Topic, ViewId
 from mmsat.kinds import BLOCKED, NOTIFY, WOKEN
 
 

@@ -7,7 +7,7 @@ from time import monotonic
 from mmsat.backends import DEFAULT_BACKEND, find_backend
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
-from mmsat.decide import Verdict, decide
+from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict
 from mmsat.explain.piece import Piece, around, neighbours
 from mmsat.explain.shapes import Memo, shape_of
@@ -51,9 +51,12 @@ class Shrinker:
         if not self.has_time():
             return None
         seconds = min(self.deadline - monotonic(), self.seconds * _TRIAL_SHARE)
-        decision = decide(trace, self.model, self.backend, Budget(seconds))
-        self.certain &= decision.verdict is not Verdict.UNKNOWN
-        return decision.conflict
+        try:
+            answer = self.backend(trace, self.model, Budget(seconds))
+        except (UndecidedError, MemoryError):
+            self.certain = False
+            return None
+        return answer if isinstance(answer, Conflict) else None
 
     def minimize_if_refuted(self, piece: Piece) -> Piece | None:
         part = piece.subtrace()

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from mmsat.buffers import Ints
-from mmsat.explain.proof import Chain, Edge, Hop, LostUpdate, Reason
+from mmsat.evidence import Reason
+from mmsat.explain.proof import Chain, Edge, Hop, LostUpdate
 from mmsat.formats.writer import operation_text
 from mmsat.kinds import FENCE, INITIAL
 from mmsat.model.syntax import Step

@@ -78,8 +78,9 @@ def verdict_heading(result: "Result") -> Element:
 
 
 def evidence(result: "Result") -> list[Element]:
-    if result.explanation:
-        return _explanation(result.explanation)
+    if result.decision.conflict:
+        parts = result.explained(_explanation)
+        return parts or [element("p", f"There is no explanation: {result.unexplained}")]
     if result.decision.witness:
         return _witness(result, result.decision.witness)
     return [element("p", result.reason)]

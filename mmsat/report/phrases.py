@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mmsat.explain.proof import NOBODY, Edge, Hop, Reason, ViewId
+from mmsat.evidence import Reason
+from mmsat.explain.proof import NOBODY, Edge, Hop, ViewId
 from mmsat.formats.writer import value_text
 from mmsat.kinds import BLOCKED, DIFFERS, FENCE, INITIAL, WRITE
 from mmsat.model.syntax import Model, Step

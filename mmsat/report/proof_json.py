@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mmsat.evidence import Reason
 from mmsat.explain.proof import (
     NOBODY,
     Chain,
@@ -9,7 +10,6 @@ from mmsat.explain.proof import (
     Hop,
     LostUpdate,
     Proof,
-    Reason,
     Split,
     Topic,
     Unwritten,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from mmsat.evidence import Reason
 from mmsat.explain.counts import UNSIGNED
 from mmsat.explain.proof import (
     Chain,
@@ -10,7 +11,6 @@ from mmsat.explain.proof import (
     LostUpdate,
     Proof,
     Question,
-    Reason,
     Split,
     Topic,
     Unwritten,

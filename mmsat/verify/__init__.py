@@ -1,5 +1,6 @@
-"""Checks a witness against the model's definition, sharing no logic with any backend."""
+"""Checks a witness or a refutation against the definitions, sharing no logic with any backend."""
 
+from mmsat.verify.refutation import find_gap
 from mmsat.verify.witness import find_flaw
 
-__all__ = ["find_flaw"]
+__all__ = ["find_flaw", "find_gap"]

@@ -15,13 +15,10 @@ from mmsat.kinds import (
     WRITE,
 )
 from mmsat.trace import Trace
+from mmsat.verify.flaw import FlawError
 from mmsat.verify.plan import NOBODY, OWN
 
 _SLOW_ENOUGH_TO_TIME = 1 << 10  # events
-
-
-class FlawError(Exception):
-    """What is wrong with a witness."""
 
 
 class Execution:

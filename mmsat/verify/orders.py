@@ -4,7 +4,8 @@ import cython
 
 from mmsat import buffers
 from mmsat.buffers import Ints
-from mmsat.verify.execution import Execution, FlawError
+from mmsat.verify.execution import Execution
+from mmsat.verify.flaw import FlawError
 from mmsat.verify.plan import NOBODY, OWN
 
 

@@ -5,7 +5,8 @@ import cython
 from mmsat import buffers
 from mmsat.buffers import Ints
 from mmsat.kinds import INITIAL, READ, WRITE
-from mmsat.verify.execution import Execution, FlawError
+from mmsat.verify.execution import Execution
+from mmsat.verify.flaw import FlawError
 from mmsat.verify.orders import Order
 from mmsat.verify.plan import NOBODY
 

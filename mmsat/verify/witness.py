@@ -10,7 +10,8 @@ from mmsat.evidence import Witness
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 from mmsat.verify import queues
-from mmsat.verify.execution import Execution, FlawError
+from mmsat.verify.execution import Execution
+from mmsat.verify.flaw import FlawError
 from mmsat.verify.graphs import Graphs
 from mmsat.verify.orders import Order
 from mmsat.verify.plan import NOBODY, Plan, plans_for

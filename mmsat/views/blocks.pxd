@@ -9,7 +9,7 @@ cdef int INITIAL, NO_SOURCE, WRITE, NONE
 @cython.final
 cdef class Blocks:
     cdef Trace trace
-    cdef readonly int[::1] sources, first_reader, next_reader, successor, head
+    cdef readonly int[::1] sources, first_reader, next_reader, successor, head, final_heads
     cdef readonly dict final_writes
     cdef int _source_slot(self, int read) noexcept
     @cython.locals(event=int)
@@ -17,9 +17,11 @@ cdef class Blocks:
     cdef _follow_chains(self)
     @cython.locals(location=int)
     cdef dict _find_final_writes(self)
+    @cython.locals(location=int, write=int, tail=int)
+    cdef _find_final_heads(self)
     cdef int tail(self, int slot) noexcept
     cdef bint starts_block(self, int event) noexcept nogil
+    cdef bint is_final_head(self, int event) noexcept
     cdef add_edges(self, Edges edges, Links links, bint forwarding)
     cdef _put_initial_blocks_first(self, Edges edges)
-    @cython.locals(location=int, write=int, tail=int)
     cdef _put_final_blocks_last(self, Edges edges)

@@ -18,6 +18,7 @@ class Blocks:
         successor: by slot, the read-modify-write that reads it, or NONE.
         head: for a write, the first event of its block; NONE for any other event.
         final_writes: for each location with a `final`, the events that write that value.
+        final_heads: by location, the head of the only block that ends in that value, or NONE.
     """
 
     def __init__(self, trace: Trace, sources: Ints) -> None:
@@ -31,6 +32,8 @@ class Blocks:
         self._list_readers()
         self._follow_chains()
         self.final_writes = self._find_final_writes() if trace.finals else {}
+        self.final_heads = buffers.ints(trace.location_count if trace.finals else 0, NONE)
+        self._find_final_heads()
 
     def _source_slot(self, read: int) -> int:
         source = self.sources[read]
@@ -68,6 +71,13 @@ class Blocks:
                 writes.get(location, []).append(event)
         return writes
 
+    def _find_final_heads(self) -> None:
+        for location, writes in self.final_writes.items():
+            tails = [write for write in writes if self.successor[write] == NONE]
+            if len(tails) == 1:
+                tail = tails[0]
+                self.final_heads[location] = self.head[tail]
+
     def tail(self, slot: int) -> int:
         """The last write of the block that `slot` heads."""
         while self.successor[slot] != NONE:
@@ -77,6 +87,10 @@ class Blocks:
     def starts_block(self, event: int) -> bool:
         """Whether `event` heads a block that is free to move, as an initial write's is not."""
         return self.head[event] == event and self.sources[event] == NO_SOURCE
+
+    def is_final_head(self, event: int) -> bool:
+        """Whether its block is the only one that ends in the location's final value."""
+        return len(self.final_heads) > 0 and self.final_heads[self.trace.location[event]] == event
 
     def add_edges(self, edges: Edges, links: Links, forwarding: bool) -> None:
         """Add all that the sources demand, short of an order between blocks."""
@@ -120,14 +134,8 @@ class Blocks:
 
     def _put_final_blocks_last(self, edges: Edges) -> None:
         """Where only one block ends in the final value. The scheduler sees to the other cases."""
-        last = buffers.ints(self.trace.location_count, NONE)
-        for location, writes in self.final_writes.items():
-            tails = [write for write in writes if self.successor[write] == NONE]
-            if len(tails) == 1:
-                tail = tails[0]
-                last[location] = self.head[tail]
         for event in range(self.trace.size):
             if self.starts_block(event):
-                ending = last[self.trace.location[event]]
+                ending = self.final_heads[self.trace.location[event]]
                 if ending != NONE and ending != event:
                     edges.add(event, ending)

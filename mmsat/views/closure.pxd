@@ -5,12 +5,13 @@ from mmsat.views cimport grouping
 from mmsat.views.edges cimport Edges
 from mmsat.views.paths cimport Paths
 
-cdef int ACCESS, NONE
+cdef int ACCESS, INITIAL, NONE
 
 @cython.final
 cdef class WholeClosure:
     cdef Trace trace
     cdef Edges edges
+    cdef Paths paths
     cdef grouping.Groups after
     cdef int[::1] sources, order
     cdef int size, looping

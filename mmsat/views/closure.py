@@ -2,7 +2,7 @@
 
 from mmsat import buffers
 from mmsat.buffers import Ints
-from mmsat.kinds import ACCESS, NONE
+from mmsat.kinds import ACCESS, INITIAL, NONE
 from mmsat.model.syntax import EVERY_EVENT
 from mmsat.trace import Trace
 from mmsat.views import grouping
@@ -26,7 +26,8 @@ class WholeClosure:
         self.edges = Edges(trace.size)
         every = EVERY_EVENT.own
         whole = strand._replace(starts=every, ends=every, members=EVERY_EVENT)
-        Paths(trace, links, sources, self.edges).add(whole, NONE)
+        self.paths = Paths(trace, links, sources, self.edges)
+        self.paths.add(whole, NONE)
         self.size = self.edges.node_count()
         self.after = grouping.group(self.edges.targets.used(), self.edges.sources.used(), self.size)
         self._sort()
@@ -67,27 +68,27 @@ class WholeClosure:
         return node
 
     def events_between(self, first: int, last: int) -> list[int]:
-        """The events on a shortest path from `first` to `last`, if they need one."""
-        same_thread = self.trace.thread[first] == self.trace.thread[last]
-        if (same_thread and first < last) or self.sources[last] == first:
+        """The events inside a shortest path from `first` to `last`; none if there is no path."""
+        if self.trace.thread[first] == self.trace.thread[last] and first < last:
             return []
-        parents = buffers.ints(self.size, NONE)
+        parents = buffers.ints(self.size, 0)  # one more than they mean, so that 0 is none
         queue = buffers.ints(self.size + 1, 0)
         queue[0] = first
         taken = 0
         count = 1
-        while taken < count and parents[last] == NONE:
+        while taken < count and not parents[last]:
             node = queue[taken]
             taken += 1
             for edge in range(self.after.start[node], self.after.start[node + 1]):
                 successor = self.after.items[edge]
-                if parents[successor] == NONE:
-                    parents[successor] = node
+                if not parents[successor]:
+                    parents[successor] = node + 1
                     queue[count] = successor
                     count += 1
         events = []
-        node = parents[last]
+        node = parents[last] - 1
         while node != NONE and node != first:
-            events.append(self.edges.event_at(node))
-            node = parents[node]
+            events.append(node if node < self.trace.size else INITIAL)
+            node = parents[node] - 1
+        events.reverse()
         return events

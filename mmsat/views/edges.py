@@ -9,8 +9,11 @@ MAX_EDGES = 1 << 28
 class Edges:
     """Edges between nodes: first the trace's events, then relays, which only pass order along.
 
-    A relay stands at an event, which names it in a conflict. While `gated` is set, new edges count
-    only in the view of the thread that their target stands in; such an edge stores `~source`.
+    A relay stands at an event, so that a path of nodes tells the events that it turns at. A relay
+    that gathers paths from many events stores `~event`: only its first edge comes from there.
+
+    While `gated` is set, new edges count only in the view of the thread that their target stands
+    in; such an edge stores `~source`.
     """
 
     def __init__(self, event_count: int) -> None:
@@ -24,6 +27,7 @@ class Edges:
         return self.event_count + self.relay_events.size
 
     def event_at(self, node: int) -> int:
+        """Negative for a relay that gathers."""
         return node if node < self.event_count else self.relay_events.items[node - self.event_count]
 
     def relay(self, event: int) -> int:
@@ -48,5 +52,5 @@ class Edges:
         return relay
 
     def standing_at(self, node: int, event: int) -> int:
-        """`node`, or a relay after it: a conflict must name every event that its paths turn at."""
+        """`node`, or a relay after it: a path must name every event that it turns at."""
         return node if self.event_at(node) == event else self.relay_after(node, event)

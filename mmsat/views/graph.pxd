@@ -9,13 +9,15 @@ from mmsat.views.edges cimport Edges
 from mmsat.views.links cimport Links
 from mmsat.views.paths cimport Paths
 
-cdef int SORT, WRITE, NONE, LARGE
+cdef int INITIAL, SORT, WRITE, NONE, LARGE
 cdef object AS_IS, BY_LOCATION
 
 @cython.final
 cdef class Graph:
     cdef Trace trace
-    cdef readonly int size, own, other
+    cdef Links links
+    cdef bint forwards
+    cdef readonly int size, own, other, first_source_relay
     cdef readonly int[::1] start, before
     cdef int[::1] relay_events, superseding, next_write
     cdef list closures
@@ -24,4 +26,6 @@ cdef class Graph:
     cdef bint _add_by_clocks(self, Links links, Paths paths, strand, budget) except -1
     cdef int event_at(self, int node) noexcept nogil
     cdef bint is_member(self, int event, int thread) noexcept nogil
-    cpdef list events_behind(self, int source, int target)
+    @cython.locals(relay=int, previous=int, gathers=bint, turns=bint)
+    cdef list path(self, int first, list relays, int last)
+    cdef int superseding_read(self, int event) noexcept

@@ -2,7 +2,7 @@
 
 from mmsat import buffers
 from mmsat.budget import Budget
-from mmsat.kinds import NONE, SORT, WRITE
+from mmsat.kinds import INITIAL, NONE, SORT, WRITE
 from mmsat.model.syntax import Family
 from mmsat.trace import Trace
 from mmsat.views import grouping
@@ -32,6 +32,7 @@ class Graph:
     is no conflict. In a per-location family, no such path leads from one location to another.
 
     Attributes:
+        first_source_relay: the relays from this one on put initial blocks first, and serve no rule.
         next_write: for a write, its thread's next to that location, or NONE. Empty unless the rules
             order the two, and there is a choice of which write is final.
     """
@@ -40,7 +41,9 @@ class Graph:
         self, trace: Trace, links: Links, blocks: Blocks, family: Family, budget: Budget
     ) -> None:
         self.trace = trace
+        self.links = links
         self.own, self.other = family.members
+        self.forwards = family.forwarding
         self.closures: list[WholeClosure] = []
         self._build(links, blocks, family, budget)
 
@@ -58,6 +61,7 @@ class Graph:
                 for location in range(trace.location_count):
                     budget.tick()
                     paths.add(strand, location)
+        self.first_source_relay = edges.node_count()
         blocks.add_edges(edges, links, family.forwarding)
         self.size = edges.node_count()
         self.relay_events = edges.relay_events.used()
@@ -86,24 +90,37 @@ class Graph:
         else:
             Clocks(closure, links).add_edges(paths.edges, budget)
         self.closures.append(closure)
+        if len(closure.paths.superseding):
+            paths.superseding = closure.paths.superseding
         return True
 
     def event_at(self, node: int) -> int:
-        return node if node < self.trace.size else self.relay_events[node - self.trace.size]
+        event = node if node < self.trace.size else self.relay_events[node - self.trace.size]
+        return event if event >= 0 else ~event
 
     def is_member(self, event: int, thread: int) -> bool:
         mask = self.own if self.trace.thread[event] == thread else self.other
         return mask >> (self.trace.kind[event] & SORT) & 1 != 0
 
-    def events_behind(self, source: int, target: int) -> list[int]:
-        """The events, beyond its two ends, that an edge may rest on."""
-        event = self.event_at(source)
-        superseded = len(self.superseding) and self.superseding[event]
-        events = [self.superseding[event]] if superseded else []
-        if max(source, target) < self.trace.size:
-            for closure in self.closures:
-                events += closure.events_between(source, target)
-        return events
+    def path(self, first: int, relays: list[int], last: int) -> list[int]:
+        """The events that a rule's path turns at, given its nodes from one member to the next."""
+        events = [first]
+        previous = first
+        for relay in relays:
+            event, entrance = self.event_at(relay), self.before[self.start[relay]]
+            gathers = self.relay_events[relay - self.trace.size] < 0
+            turns = not gathers or entrance == previous or entrance == ~previous
+            if turns and event != events[len(events) - 1]:
+                events.append(event if event < self.trace.size else INITIAL)
+            previous = relay
+        for closure in self.closures if not relays else ():
+            if between := closure.events_between(first, last):
+                return [first, *between, last]
+        return events if len(events) > 1 and events[len(events) - 1] == last else [*events, last]
+
+    def superseding_read(self, event: int) -> int:
+        """The read that gives `event` its edge of `superseded`, or NONE."""
+        return (self.superseding[event] or NONE) if len(self.superseding) else NONE
 
 
 def _has_choice_of_final(blocks: Blocks) -> bool:

@@ -28,11 +28,11 @@ cdef class Paths:
     cdef _join(self, int[::1] joined, int[::1] ports)
     cdef int[::1] _hop(self, int[::1] ports, int[::1] origins)
     @cython.locals(carried=int)
-    cdef int[::1] _chain(self, int[::1] ports, int[::1] links, int wanted, int covering)
+    cdef int[::1] _chain(self, int[::1] ports, int[::1] links, int wanted, int covering, bint turns)
     cdef int[::1] _close(self, body, int[::1] ports)
     cdef _close_over_members(self, body, int[::1] members, int everywhere)
     cdef _loop(self, body, int[::1] entries, int[::1] exits)
     cdef int _arrive(self, int port, int entry, int exit_) except -1
     cdef _supersede(self, int[::1] entries, int[::1] exits)
     cdef int _saw(self, int event) noexcept
-    cdef int _before_all(self, int[::1] exits, int event) except -1
+    cdef int _before_all(self, int[::1] exits) except -1

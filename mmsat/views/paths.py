@@ -47,7 +47,7 @@ class Paths:
         if isinstance(relation, Closure) and starts == ends == members.own:
             self._close_over_members(relation.body, ports, members.other)
         elif relation is PO or relation is PO_LOC:
-            self._chain(ports, self._links_of(relation), ends, starts & ends)
+            self._chain(ports, self._links_of(relation), ends, starts & ends, True)
             self._attach(ports, ends)
         else:
             self._attach(self._follow(relation, ports, ends), ends)
@@ -93,12 +93,12 @@ class Paths:
         if isinstance(relation, At):
             return self._keep(ports, relation.events.own, relation.events.other)
         if relation is PO or relation is PO_LOC:
-            return self._chain(ports, self._links_of(relation), wanted, 0)
+            return self._chain(ports, self._links_of(relation), wanted, 0, True)
         if relation is RF:
             return self._hop(ports, self.sources)
         if relation is PO_RT:
             overtaken = stamps.before_later_begins(self.trace, self.links, self.edges, ports)
-            return self._chain(overtaken, self.links.previous, wanted, 0)
+            return self._chain(overtaken, self.links.previous, wanted, 0, False)
         return stamps.after_in_real_time(self.trace, self.edges, ports)
 
     def _keep(self, ports: Ints, own: int, other: int) -> Ints:
@@ -130,12 +130,13 @@ class Paths:
                 moved[event] = ports[origin] = self.edges.standing_at(ports[origin], origin)
         return moved
 
-    def _chain(self, ports: Ints, links: Ints, wanted: int, covering: int) -> Ints:
+    def _chain(self, ports: Ints, links: Ints, wanted: int, covering: int, turns: bool) -> Ints:
         """Give each wanted event the ports of all the events before it along `links`.
 
         A member in `covering` is itself ordered after what it receives, so it needs no relay.
         What is carried along is a node, or `-2 - relay` for a relay that nobody has received yet
-        and so may still take more edges.
+        and so may still take more edges. Paths turn at the event that has the port if `turns`, and
+        otherwise where the port stands.
         """
         for event in range(self.trace.size):
             carried = self.carried[links[event]] if links[event] >= 0 else NONE
@@ -148,7 +149,9 @@ class Paths:
             elif port == event and carried < NONE:
                 self.edges.add(event, -2 - carried)
             elif port != NONE:
-                relay = self.edges.relay_after(port, event)
+                relay = self.edges.relay_after(
+                    port, ~event if turns else ~self.edges.event_at(port)
+                )
                 if carried != NONE:
                     self.edges.add(carried if carried >= 0 else -2 - carried, relay)
                 carried = -2 - relay
@@ -214,14 +217,15 @@ class Paths:
                 self._arrive(entries[earlier], entries[source], exits[source])
                 continue
             if initial == NONE:
-                initial = self._before_all(exits, read)
+                initial = self._before_all(exits)
             self.edges.add(entries[earlier], initial)
 
     def _saw(self, event: int) -> int:
         return event if self.trace.kind[event] & WRITE else self.sources[event]
 
-    def _before_all(self, exits: Ints, event: int) -> int:
-        relay = self.edges.relay(event)
+    def _before_all(self, exits: Ints) -> int:
+        """The initial writes, as a relay that stands just past the last event."""
+        relay = self.edges.relay(self.trace.size)
         for other in range(self.trace.size):
             if exits[other] != NONE:
                 self.edges.add(relay, exits[other])

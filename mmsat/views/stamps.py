@@ -26,11 +26,13 @@ def after_in_real_time(trace: Trace, edges: Edges, ports: Ints) -> Ints:
             ended += 1
             if ports[earlier] == NONE:
                 continue
-            if relay == received:
-                relay = edges.relay(earlier)
-                if received != NONE:
-                    edges.add(received, relay)
-            edges.add(edges.standing_at(ports[earlier], earlier), relay)
+            port = edges.standing_at(ports[earlier], earlier)
+            if relay != received:
+                edges.add(port, relay)
+                continue
+            relay = edges.relay_after(port, ~earlier)
+            if received != NONE:
+                edges.add(received, relay)
         moved[event] = relay
     return moved
 

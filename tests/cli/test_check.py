@@ -29,7 +29,7 @@ def test_json_has_a_line_for_each_trace_and_model_in_order():
 
 def test_no_explain_leaves_only_the_verdict():
     file = write("a.trace", BUFFERED)
-    bare = {"file": file, "trace": 0, "model": "sc", "verdict": "inconsistent"}
+    bare = {"file": file, "trace": 0, "model": "sc", "verdict": "inconsistent", "checked": True}
     assert command("check", file, "--json", "--no-explain").records == [bare]
     headline = "a.trace:2: inconsistent under sc (store buffering)\n"
     assert command("check", file, "--no-explain") == (1, headline, "")

@@ -2,38 +2,17 @@ import copy
 import random
 
 import pytest
-from corpus import MODELS, atomics, public, verdicts
+from corpus import MODELS, RARE_PROOFS, atomics, public, verdicts
 from replay import FlawedProofError, replay
-from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
+from strategies import ALL_FEATURES, FEATURES, random_model, random_queues, random_trace
 
 from mmsat.checking import check
 from mmsat.decide import refusal
-from mmsat.explain.proof import Reason, Topic
+from mmsat.evidence import Reason
+from mmsat.explain.proof import Topic
 from mmsat.formats import parse, read
 from mmsat.model.catalogue import load_model
 from mmsat.model.parser import parse_model
-
-# Whichever way x's writes and y's writes are ordered there is a cycle, but no one order is forced.
-EITHER_ORDER = """
-0: x := 1\n0: a := 1
-1: x := 2\n1: b := 1
-2: y := 1\n2: c := 1
-3: y := 2\n3: d := 1
-4: a == 1\n4: b == 1\n4: y == 1
-5: a == 1\n5: b == 1\n5: y == 2
-6: c == 1\n6: d == 1\n6: x == 1
-7: c == 1\n7: d == 1\n7: x == 2
-"""
-
-
-VIEWS_DISAGREE = "0: x := 1\n0: x == 2\n1: x := 2\n1: y := 1\n2: y == 1\n2: x == 1"
-
-
-EARLY_RISER = "0: wait x 0 -> ok\n0: y := 1\n1: y == 1\n1: notify x 1 -> 1"
-OUT_OF_TURN = """
-0: notify x 1 -> 1 @ 6:11\n1: notify x 2 -> 1 @ 7:8\n2: notify x 1 -> 1 @ 9:29
-3: wait x 0 -> ok @ 1:2\n4: wait x 0 -> ok @ 2:2\n5: wait x 0 -> ok @ 4:5
-"""
 
 
 def proved(trace, model):
@@ -60,26 +39,12 @@ def values_of(key, records):
     return {node[key] for node in nodes(records) if key in node}
 
 
-def random_queues(rng):
-    """As many wake-ups as woken waits, so that only their order in time can be wrong."""
-    woke = [rng.choice([0, 1, 1, 2]) for _ in range(rng.randint(2, 3))]
-    operations = [f"notify x {count + rng.randrange(2)} -> {count}" for count in woke]
-    operations += ["wait x 0 -> ok"] * sum(woke) + ["wait x 0 -> blocked"] * rng.randrange(2)
-    begins = [rng.randrange(10) + 3 * ("notify" in operation) for operation in operations]
-    return "".join(
-        f"{thread}: {operation} @ {begin}:{begin + rng.choice([0, 1, 5, 20])}\n"
-        for thread, (operation, begin) in enumerate(zip(operations, begins, strict=True))
-    )
-
-
 @pytest.fixture(scope="module")
 def proofs():
     """Traces of every sort, each with its model and its replayed proof."""
     rng = random.Random(4)
-    asked = [(parse(EITHER_ORDER), load_model("sc")), (parse(VIEWS_DISAGREE), load_model("pc"))]
+    asked = [(parse(text), load_model(model)) for text, model in RARE_PROOFS.items()]
     asked += [(parse(random_queues(rng)), load_model("linearizable")) for _ in range(250)]
-    asked.append((parse(OUT_OF_TURN), load_model("linearizable")))
-    asked.append((parse(EARLY_RISER), load_model("sc")))
     for _ in range(900):
         waits = rng.random() < 0.2
         trace = parse(random_trace(rng, ALL_FEATURES if waits else FEATURES, 14, 4, 2))

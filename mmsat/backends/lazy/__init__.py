@@ -6,9 +6,9 @@ from mmsat.backends import Backend, find_backend
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.engine import order_writes
 from mmsat.backends.lazy.search import TangledError
-from mmsat.backends.solvers import solver_name
+from mmsat.backends.solvers import DEFAULT_SOLVER, solver_name
 from mmsat.budget import Budget
-from mmsat.evidence import Conflict, Witness
+from mmsat.evidence import Conflict, Tally, Witness, counted
 from mmsat.kinds import UNCERTAIN
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
@@ -18,12 +18,23 @@ def backend(solver: str | None) -> Backend:
     return partial(_decide, solver_name(solver, incremental=True))
 
 
+def prove(trace: Trace, model: Model, budget: Budget, passes: int) -> Witness | Conflict | None:
+    """Decide by the methods whose conflicts have lemmas, or give up after so many passes.
+
+    Queues are ignored, so with waits only a conflict is an answer. Raises `TangledError`.
+    """
+    from mmsat.backends.lazy import repeats
+
+    candidates = Candidates(trace)
+    return _without_a_source(candidates) or repeats.prove(
+        passes, trace, model, candidates, budget, DEFAULT_SOLVER
+    )
+
+
 def _decide(solver: str, trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
     candidates = Candidates(trace)
-    if candidates.unwritten >= 0:
-        return Conflict(partial(list, (candidates.unwritten,)))
-    if candidates.impossible_final:
-        return Conflict(list)
+    if conflict := _without_a_source(candidates):
+        return conflict
     try:
         if candidates.open_count or trace.waits or trace.kinds & UNCERTAIN:
             from mmsat.backends.lazy import repeats
@@ -34,3 +45,9 @@ def _decide(solver: str, trace: Trace, model: Model, budget: Budget) -> Witness 
         return order_writes(trace, model, sources, budget, solver)
     except TangledError:
         return find_backend(f"sat:{solver}")(trace, model, budget)
+
+
+def _without_a_source(candidates: Candidates) -> Conflict | None:
+    if candidates.unwritten >= 0:
+        return counted(Tally.SOURCES, [candidates.unwritten])
+    return counted(Tally.FINALS, []) if candidates.impossible_final else None

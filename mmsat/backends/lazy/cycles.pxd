@@ -1,6 +1,5 @@
 cimport cython
 from mmsat.buffers cimport Stack
-from mmsat.views.graph cimport Graph
 
 cdef int NONE
 
@@ -9,5 +8,7 @@ cdef class Cycles:
     cdef Stack links, starts, lanes
     cdef int begin(self, int lane) except -1 nogil
     cdef int link(self, int node, int cause) except -1 nogil
-    @cython.locals(graph=Graph, index=int)
-    cdef collect(self, int clause, list graphs, set events)
+    cdef int add_final(self, int head) except -1
+    cdef bint is_about_a_final(self, int clause) noexcept
+    @cython.locals(index=int)
+    cdef tuple nodes_and_causes(self, int clause)

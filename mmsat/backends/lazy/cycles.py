@@ -1,8 +1,7 @@
-"""Remembers the cycle behind each clause, so that a refutation can name its events."""
+"""Remembers the cycle behind each clause, so that a refutation can be checked."""
 
 from mmsat.buffers import Stack
 from mmsat.kinds import NONE
-from mmsat.views.graph import Graph
 
 
 class Cycles:
@@ -17,7 +16,7 @@ class Cycles:
         self.lanes = Stack(16)
 
     def begin(self, lane: int) -> int:
-        """Start the cycle of the next clause. With a lane of NONE, its links are just events."""
+        """Start the cycle of the next clause."""
         self.lanes.push(lane)
         return self.starts.push(self.links.size)
 
@@ -25,18 +24,20 @@ class Cycles:
         self.links.push(node)
         return self.links.push(cause)
 
-    def collect(self, clause: int, graphs: list[Graph], events: set[int]) -> None:
-        """Add the events that a clause rests on. `graphs` are those of the lanes."""
+    def add_final(self, head: int) -> int:
+        """The next clause has no cycle. It says that a final value is written after this block."""
+        self.begin(NONE)
+        return self.link(head, NONE)
+
+    def is_about_a_final(self, clause: int) -> bool:
+        return self.lanes.items[clause] == NONE
+
+    def nodes_and_causes(self, clause: int) -> tuple[list[int], list[int]]:
+        """The links of a clause, turned round so that each node waits for the one before it."""
         start = self.starts.items[clause]
         stop = self.starts.items[clause + 1] if clause + 1 < self.starts.size else self.links.size
-        lane = self.lanes.items[clause]
-        graph = graphs[max(lane, 0)]
-        for index in range(start, stop, 2):
-            node = self.links.items[index]
-            cause = self.links.items[index + 1]
-            events.add(graph.event_at(node))
-            if cause != NONE:
-                events.add(cause)
-            elif lane != NONE:
-                awaited = self.links.items[index + 2 if index + 2 < stop else start]
-                events.update(graph.events_behind(awaited, node))
+        nodes, causes = [], []
+        for index in range(stop - 2, start - 1, -2):
+            nodes.append(self.links.items[index])
+            causes.append(self.links.items[index + 1])
+        return nodes, causes

@@ -82,14 +82,15 @@ class _Engine:
             for strategy in strategies:
                 first_guess = self._guess(family, thread, strategy)
                 scheduler = Scheduler(self.trace, self.blocks, lanes, first_guess, budget)
-                search = Search(scheduler, self.solver)
+                search = Search(scheduler, views, self.solver)
                 ending = search.run(patience, budget)
                 if ending == DONE:
                     return search.orders()
                 if ending == REFUTED:
+                    if self.trace.size < LARGE:
+                        return Conflict(search.suspects, search.lemmas)
                     # A large search must not live on in the result.
-                    is_large = self.trace.size >= LARGE
-                    return Conflict(search.suspects().copy if is_large else search.suspects)
+                    return Conflict(search.suspects().copy, search.lemmas().copy)
                 rates[strategy] = search.steps_per_node(0)
             strategies = tuple(sorted(rates, key=rates.__getitem__))
             patience = 6 * min(rates.values())

@@ -1,5 +1,6 @@
 cimport cython
 from mmsat.backends.lazy.lane cimport Lane
+from mmsat.backends.lazy.lemmas cimport Lemmas
 from mmsat.backends.lazy.repair cimport Repair
 from mmsat.backends.lazy.scheduler cimport Scheduler
 
@@ -10,6 +11,7 @@ cdef class Search:
     cdef Scheduler scheduler
     cdef Repair failed_repair
     cdef object solver
+    cdef list views
     @cython.locals(ending=int)
     cdef int run(self, long long patience, budget) except -1
     cdef int _advance(self, budget) except -1
@@ -18,5 +20,5 @@ cdef class Search:
     cdef Py_ssize_t steps_per_node(self, int credit) except -1
     @cython.locals(lane=Lane)
     cdef list orders(self)
-    @cython.locals(lane=Lane)
-    cdef list _suspects(self)
+    @cython.locals(lane=Lane, restated=Lemmas, clause=int, number=int)
+    cdef Lemmas _restated(self)

@@ -3,12 +3,15 @@
 import cython
 
 from mmsat.backends.lazy.codes import DONE, PAUSED, REFUTED, REPAIRED, SLOW, STUCK, TANGLED
+from mmsat.backends.lazy.lemmas import Lemmas
 from mmsat.backends.lazy.repair import Repair, with_reasons
 from mmsat.backends.lazy.scheduler import Scheduler
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
+from mmsat.evidence import Lemma
 from mmsat.kinds import NONE
+from mmsat.model.syntax import View
 
 _STEPS_PER_REPAIR = 2000  # what a call of the solver costs
 _STEPS_PER_CLAUSE = 100  # and each clause that it is given
@@ -22,8 +25,10 @@ class TangledError(UndecidedError):
 class Search:
     """One attempt, from one guess."""
 
-    def __init__(self, scheduler: Scheduler, solver: str) -> None:
+    def __init__(self, scheduler: Scheduler, views: list[View], solver: str) -> None:
+        """`views` are those of the scheduler's lanes."""
         self.scheduler = scheduler
+        self.views = views
         self.solver = solver
         self.failed_repair: Repair | None = None
 
@@ -66,13 +71,11 @@ class Search:
             last = scheduler.first_lane.current[location]
             if last >= scheduler.trace.size or last in writes:
                 continue
-            scheduler.cycles.begin(NONE)
-            scheduler.cycles.link(last, NONE)
+            scheduler.cycles.add_final(blocks.head[last])
             for write in writes:
                 later = blocks.successor[write]
                 if later == NONE and len(graph.next_write):
                     later = graph.next_write[write]
-                scheduler.cycles.link(write, later)
                 if later == NONE and blocks.starts_block(blocks.head[write]):
                     scheduler.formula.deny(blocks.head[write], blocks.head[last])
             ending = scheduler.formula.close_clause()
@@ -91,15 +94,19 @@ class Search:
 
     def suspects(self) -> list[int]:
         """After a refutation, the events on the cycles that prove it."""
-        return self._suspects()  # a compiled method could not be passed around, bound
+        return self._restated().suspects()
 
-    def _suspects(self) -> list[int]:
-        formula = self.scheduler.formula
-        clauses = [formula.clause_count() - 1]
+    def lemmas(self) -> list[Lemma]:
+        return [*self._restated().lemmas]
+
+    def _restated(self) -> Lemmas:
+        scheduler = self.scheduler
+        clauses = [scheduler.formula.clause_count() - 1]
         if self.failed_repair is not None:
             clauses = self.failed_repair.core(self.solver)
-        graphs = [lane.graph for lane in self.scheduler.lanes]
-        events: set[int] = set()
-        for clause in with_reasons(formula, clauses):
-            self.scheduler.cycles.collect(clause, graphs, events)
-        return sorted(events)
+        restated = Lemmas(scheduler.blocks)
+        for clause in with_reasons(scheduler.formula, clauses):
+            number = max(scheduler.cycles.lanes.items[clause], 0)
+            lane = scheduler.lanes[number]
+            restated.add_clause(scheduler.cycles, clause, lane.graph, self.views[number])
+        return restated

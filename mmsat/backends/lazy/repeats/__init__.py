@@ -4,6 +4,7 @@ from functools import cache, partial
 
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.repeats import counting, views
+from mmsat.backends.lazy.repeats.cases import by_cases
 from mmsat.backends.lazy.repeats.codes import Taste
 from mmsat.backends.lazy.repeats.eager import by_the_whole_formula
 from mmsat.backends.lazy.repeats.locations import location_by_location
@@ -14,7 +15,7 @@ from mmsat.backends.lazy.repeats.race import race
 from mmsat.backends.lazy.repeats.sweep import program_of
 from mmsat.backends.lazy.repeats.turns import view_by_view
 from mmsat.budget import Budget
-from mmsat.evidence import Conflict
+from mmsat.evidence import Conflict, Tally, counted
 from mmsat.kinds import NONE, WOKEN
 from mmsat.model.catalogue import load_model
 from mmsat.model.syntax import Model, View
@@ -22,7 +23,8 @@ from mmsat.trace import Trace
 
 _GRACE = 2e-3  # seconds
 _GRACE_PER_EVENT = 1e-6  # and view
-_TINY = 32  # events; up to here, guessing is the quickest
+_TINY = 32  # events; up to here, trying sources is the quickest
+_FEW_PASSES = 40  # of the engine; they take less than a solver does to start and to learn
 _SMALL = 400  # up to here, the whole formula is quick to build
 _IN_STEP, _IN_BURSTS = Taste(), Taste(switch=200)
 
@@ -31,26 +33,46 @@ def decide(
     trace: Trace, model: Model, candidates: Candidates, budget: Budget, solver: str
 ) -> Answer:
     """For a trace in which every certain read, and every final value, has a possible source."""
-    method = _solve(Question(trace, model, candidates, budget, solver, Meter()))
+    question = Question(trace, model, candidates, budget, solver, Meter())
+    method = _solve(question)
     try:
         while True:
             budget.tick(next(method))
     except StopIteration as stop:
         answer: Answer = stop.value
-        return answer
+        return question.completed(answer) if isinstance(answer, Conflict) else answer
     finally:
         method.close()
 
 
-def _solve(question: Question) -> Method:
+def prove(
+    passes: int, trace: Trace, model: Model, candidates: Candidates, budget: Budget, solver: str
+) -> Answer | None:
+    """As `decide`, but by so many passes at most, and a conflict has lemmas. Queues are ignored."""
+    question = Question(trace, model, candidates, budget, solver, Meter())
+    answer = _outright(question) or by_cases(question, passes)
+    return question.completed(answer) if isinstance(answer, Conflict) else answer
+
+
+def _outright(question: Question) -> Answer | None:
+    """The answer, where it takes no choice of sources."""
     trace, candidates, presence = question.trace, question.candidates, question.presence
     if presence.unwritten != NONE:
-        return Conflict([presence.unwritten].copy)
+        return counted(Tally.SOURCES, [presence.unwritten])
     value = counting.overused_value(trace, candidates, presence.status)
     if value != NONE:
-        return Conflict(partial(counting.writes_around, trace, candidates, value))
+        return counting.lost_update(trace, candidates, presence.status, value)
     if not (trace.waits or presence.optional or question.open_count):
         return question.order(question.known, presence.idle)
+    return None
+
+
+def _solve(question: Question) -> Method:
+    trace = question.trace
+    if answer := _outright(question):
+        return answer
+    if trace.size <= _TINY and not trace.waits and (answer := by_cases(question, _FEW_PASSES)):
+        return answer
     grace = _GRACE + _GRACE_PER_EVENT * trace.size * (question.view_count + 1)
     return (yield from race(_methods(question), grace, question.meter))
 

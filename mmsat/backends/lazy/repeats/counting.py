@@ -4,7 +4,8 @@ from mmsat import buffers
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.repeats.codes import CERTAIN
 from mmsat.buffers import Bytes
-from mmsat.kinds import ACCESS, NONE, READ, WRITE
+from mmsat.evidence import Conflict, Count, Lemma, Tally
+from mmsat.kinds import ACCESS, NONE, WRITE
 from mmsat.trace import Trace
 
 
@@ -25,13 +26,14 @@ def overused_value(trace: Trace, candidates: Candidates, status: Bytes) -> int:
     return found
 
 
-def writes_around(trace: Trace, candidates: Candidates, value: int) -> list[int]:
-    """The writes of `value`, and the read-modify-writes that replace it."""
-    events = []
+def lost_update(trace: Trace, candidates: Candidates, status: Bytes, value: int) -> Conflict:
+    """Its suspects are the writes of `value`, and the read-modify-writes that replace it."""
+    writes, updates = [], []
     for event in range(trace.size):
         kind = trace.kind[event]
-        if kind & WRITE and (
-            candidates.wrote[event] == value or (kind & READ and candidates.read[event] == value)
-        ):
-            events.append(event)
-    return events
+        if kind & WRITE and candidates.wrote[event] == value:
+            writes.append(event)
+        if kind & ACCESS == ACCESS and candidates.read[event] == value and status[event] == CERTAIN:
+            updates.append(event)
+    lemmas: list[Lemma] = [Count(Tally.UPDATES, updates)]
+    return Conflict(sorted({*writes, *updates}).copy, lemmas.copy)

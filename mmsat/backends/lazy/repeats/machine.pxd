@@ -30,6 +30,7 @@ cdef class Machine:
     @cython.locals(idle=bint)
     cdef inline bint _is_free(self, int at, int position) noexcept
     cdef bint _is_last_use(self, int at, int position, int token) noexcept
+    cdef inline bint _can_go(self, int at, int position) noexcept
     cdef inline bint _is_ready(self, int at, int position) noexcept
     cdef inline bint _matches(self, int at, int position) noexcept
     cdef inline bint _serves(self, int token, int wanted) noexcept

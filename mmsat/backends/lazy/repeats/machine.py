@@ -75,7 +75,7 @@ class Machine:
     def can_move(self, at: int, position: int) -> bool:
         """Whether the event at `position`, the next of its chain, is worth placing now."""
         kind = self.program.kind[position]
-        if not (kind and self._matches(at, position) and self._is_ready(at, position)):
+        if not (kind and self._can_go(at, position)):
             return False
         if self.program.lazy[position]:
             return self._is_due(at, position)
@@ -118,6 +118,9 @@ class Machine:
                     return False
             elif token != DEAD or self._alive(at, program.gives[position]) != DEAD:
                 return False
+        return self._can_go(at, position)
+
+    def _can_go(self, at: int, position: int) -> bool:
         return self._matches(at, position) and self._is_ready(at, position)
 
     def _is_last_use(self, at: int, position: int, token: int) -> bool:
@@ -232,7 +235,7 @@ class Machine:
         """An optional event can wait until just before its first reader, or else the very end."""
         program = self.program
         twin = program.twin[position]
-        if twin != NONE and not self.is_placed(at, twin) and self._is_ready(at, twin):
+        if twin != NONE and not self.is_placed(at, twin) and self._can_go(at, twin):
             return False
         location = program.location[position]
         for chain in range(self.chains.count):

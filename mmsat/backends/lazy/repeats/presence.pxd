@@ -9,7 +9,7 @@ cdef int CERTAIN, IDLE, OPTIONAL, DIFFERS, NO_SOURCE, NONE, READ, UNCERTAIN
 cdef class Presence:
     cdef readonly unsigned char[::1] status
     cdef readonly int[::1] sources
-    cdef readonly list optional, idle
+    cdef readonly list optional, idle, readers
     cdef readonly int unwritten
     @cython.locals(event=int)
     cpdef dict reasons(self, int[::1] sources, list given)

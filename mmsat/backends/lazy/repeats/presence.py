@@ -16,6 +16,7 @@ class Presence:
             and IDLE if nothing could read it or it could read nothing. The rest are OPTIONAL.
         optional, idle: the events with that status.
         sources: as in `Candidates`, but for certain reads only.
+        readers: the uncertain reads, and one read of each uncertain event that is its only source.
         unwritten: a certain read that has no possible source, or NONE.
     """
 
@@ -24,6 +25,7 @@ class Presence:
         self.sources = candidates.sources
         self.optional: list[int] = []
         self.idle: list[int] = []
+        self.readers: list[int] = []
         self.unwritten = NONE
         if trace.kinds & UNCERTAIN:
             self._settle(trace, candidates)
@@ -52,6 +54,7 @@ class Presence:
         uncertain = [event for event in range(trace.size) if trace.kind[event] & UNCERTAIN]
         for event in uncertain:
             self.status[event] = IDLE
+        self.readers = [event for event in uncertain if trace.kind[event] & READ]
         self._follow_sources(trace, candidates)
         self._find_optional(trace, candidates, uncertain)
         self.sources = buffers.copy(self.sources)
@@ -63,6 +66,8 @@ class Presence:
     def _follow_sources(self, trace: Trace, candidates: Candidates) -> None:
         for read in range(trace.size):
             source = NO_SOURCE if trace.kind[read] & UNCERTAIN else self.sources[read]
+            if source >= 0 and self.status[source] != CERTAIN:
+                self.readers.append(read)
             while source >= 0 and self.status[source] != CERTAIN:
                 self.status[source] = CERTAIN
                 if trace.kind[source] & READ and candidates.read[source] == NONE:

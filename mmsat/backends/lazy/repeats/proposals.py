@@ -1,8 +1,7 @@
 """The complete method: a SAT solver proposes sources, and each conflict becomes a clause."""
 
 from collections.abc import Iterable
-from itertools import count, product
-from math import prod
+from itertools import count
 
 from mmsat import buffers
 from mmsat.backends.lazy.repeats import subsets
@@ -13,12 +12,10 @@ from mmsat.backends.lazy.repeats.windows import mend_guesses
 from mmsat.backends.solvers import Solver
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict, Witness
-from mmsat.kinds import NO_SOURCE, NONE, READ
 from mmsat.views import grouping
 
 _TINY = 32  # events; too few for their times to tell anything
 _WORTH_REPAIRING = 4000  # events
-_FEW_CHOICES = 24  # fewer tries than it takes to start a solver and learn from conflicts
 
 Choices = dict[int, int]
 """For a read, its source. For `~event`, whether that optional write happens even if unread."""
@@ -47,8 +44,6 @@ def repair(question: Question, sources: Ints) -> Method:
 def _propose(question: Question, solve: Solve) -> Method:
     trace, links, candidates = question.trace, question.links, question.candidates
     nearest = Nearest(trace, links, candidates, times_in_step(trace, links))
-    if trace.size <= _TINY and (answer := _try_every_choice(question, nearest)):
-        return answer
     first = _Proposals(question, nearest)
     answer = first.try_all()
     if isinstance(answer, Witness):
@@ -64,28 +59,6 @@ def _propose(question: Question, solve: Solve) -> Method:
     if conflict := (yield from mend_guesses(question, nearest, second.guesses, solve)):
         return conflict
     return (yield from second.run(second.try_all()))
-
-
-def _try_every_choice(question: Question, nearest: Nearest) -> Answer | None:
-    """None unless there are only a few."""
-    trace, presence = question.trace, question.presence
-    if presence.optional or trace.waits:
-        return None
-    reads = subsets.open_places(
-        trace, presence.status, question.known, grouping.indices(trace.size)
-    )
-    options = [
-        [write for write in nearest.ranked(read) if write not in presence.idle] for read in reads
-    ]
-    if prod(map(len, options)) > _FEW_CHOICES:
-        return None
-    sources = buffers.copy(question.known)
-    for choice in product(*options):
-        for read, source in zip(reads, choice, strict=True):
-            sources[read] = source
-        if isinstance(answer := question.order(sources, presence.idle), Witness):
-            return answer
-    return Conflict()
 
 
 class _Proposals:
@@ -131,15 +104,7 @@ class _Proposals:
         for key, option in choices.items():
             if key >= 0:
                 sources[key] = option
-        presence = question.presence
-        reasons = presence.reasons(sources, [~flag for flag in self.flags if choices[flag]])
-        omitted = [event for event in presence.idle + presence.optional if event not in reasons]
-        for event in omitted:
-            sources[event] = NO_SOURCE
-        for event in reasons:
-            if question.trace.kind[event] & READ and question.candidates.read[event] == NONE:
-                return sources, reasons, Conflict([event].copy)
-        return sources, reasons, question.order(sources, omitted)
+        return question.attempt(sources, [~flag for flag in self.flags if choices[flag]])
 
     def _culprits(self, conflict: Conflict) -> Choices:
         """Choices of the last try that can't all stand. Suspects are a hint, so they are tested."""

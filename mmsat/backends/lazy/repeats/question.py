@@ -1,7 +1,6 @@
 """A trace and a model to decide, with what every method needs to know about them."""
 
 from collections.abc import Callable, Generator, Iterable
-from functools import partial
 
 from mmsat import buffers
 from mmsat.backends.lazy.candidates import Candidates
@@ -12,14 +11,13 @@ from mmsat.backends.lazy.repeats.presence import Presence
 from mmsat.backends.lazy.repeats.reading import read_off, times_in
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
-from mmsat.evidence import Conflict, Witness
-from mmsat.kinds import NO_SOURCE, NONE, READ
+from mmsat.evidence import Conflict, Count, Tally, Witness, counted, renamed
+from mmsat.kinds import NO_SOURCE, NONE, READ, UNCERTAIN
 from mmsat.model.syntax import Model
 from mmsat.subtrace import select
 from mmsat.trace import Final, Trace
 from mmsat.verify import find_flaw
 from mmsat.views.links import Links
-from mmsat.views.plan import orders_own_writes
 
 Answer = Witness | Conflict
 
@@ -50,9 +48,6 @@ class Question:
         self.meter = meter
         self.view_count = len(model.views(trace.thread_count))
         self.links = Links(trace)
-        self.forwards_out_of_order = any(
-            family.forwarding and not orders_own_writes(family) for family in model.families
-        )
         self.presence = Presence(trace, candidates)
         self.known = self.presence.sources
         idle_reads = (event for event in self.presence.idle if trace.kind[event] & READ)
@@ -71,9 +66,9 @@ class Question:
         """The writes that a part with `events` must hold besides their sources, to prove anything.
 
         With forwarding, a read answers to its thread's latest write. Leave that out and an older
-        one takes its place, which may demand more unless the view keeps the two in order.
+        one takes its place.
         """
-        if not self.forwards_out_of_order:
+        if not any(family.forwarding for family in self.model.families):
             return []
         reads = (event for event in events if self.trace.kind[event] & READ)
         return [write for read in reads if (write := self.links.own_write[read]) != NONE]
@@ -87,13 +82,37 @@ class Question:
         kept = subsets.all_but(self.trace.size, omitted)
         part = select(self.trace, buffers.to_list(kept), finals=finals)
         if part.finals and Candidates(part).impossible_final:
-            return Conflict(list)
+            return counted(Tally.FINALS, [])
         within = subsets.sources_within(sources, kept, part)
         answer = self.order_part(part, within)
         if isinstance(answer, Conflict):
             return lifted(answer, kept)
         orders = [subsets.events_at(order, kept) for order in answer.orders]
         return Witness(sources, orders, tuple(sorted(omitted)))
+
+    def attempt(self, chosen: Ints, given: list[int]) -> tuple[Ints, dict[int, int], Answer]:
+        """Order the events that happen with the `chosen` sources, and the uncertain ones `given`.
+
+        Returns the sources of those events, `Presence.reasons`, and the answer.
+        """
+        sources = buffers.copy(chosen)
+        presence = self.presence
+        reasons = presence.reasons(sources, given)
+        omitted = [event for event in presence.idle + presence.optional if event not in reasons]
+        for event in omitted:
+            sources[event] = NO_SOURCE
+        for event in reasons:
+            if self.trace.kind[event] & READ and self.candidates.read[event] == NONE:
+                return sources, reasons, counted(Tally.SOURCES, [event])
+        return sources, reasons, self.order(sources, omitted)
+
+    def completed(self, conflict: Conflict) -> Conflict:
+        """With the lemma that shows which uncertain events happened, as `Presence` found."""
+        suspects, lemmas = conflict
+        if lemmas is None or not self.trace.kinds & UNCERTAIN:
+            return conflict
+        readers = Count(Tally.SOURCES, self.presence.readers)
+        return Conflict(suspects, lambda: [*lemmas(), readers])
 
     def outline(self) -> Ints | Conflict:
         """Orders what is known. That refutes the trace, or gives each event a likely time."""
@@ -135,8 +154,8 @@ class Question:
 
 def lifted(conflict: Conflict, kept: Ints) -> Conflict:
     """A conflict in the trace of the `kept` events, as one in the whole trace."""
-    return Conflict(partial(_suspects_at, conflict, kept)) if conflict.suspects else conflict
-
-
-def _suspects_at(conflict: Conflict, kept: Ints) -> list[int]:
-    return [kept[event] for event in conflict.suspects()] if conflict.suspects else []
+    suspects, lemmas = conflict
+    return Conflict(
+        suspects and (lambda: [kept[event] for event in suspects()]),
+        lemmas and (lambda: renamed(lemmas(), kept)),
+    )

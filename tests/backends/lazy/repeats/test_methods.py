@@ -2,16 +2,19 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 
 import pytest
+from corpus import ROOT
 from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
 
 from mmsat.backends import find_backend
 from mmsat.backends.lazy import repeats
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.repeats import proposals, windows
+from mmsat.backends.lazy.repeats.cases import by_cases
 from mmsat.backends.lazy.repeats.checkpoints import Checkpoints
 from mmsat.backends.lazy.repeats.codes import Taste
 from mmsat.backends.lazy.repeats.locations import location_by_location
@@ -81,6 +84,12 @@ def proposed(question):
     return proposals.by_proposals(question, repeats._solve)
 
 
+def split(question):
+    with suppress(TangledError):
+        return by_cases(question, 10_000)
+    return None
+
+
 def assert_both_verdicts(kinds, least):
     assert kinds[Witness] >= least
     assert kinds[Conflict] >= least
@@ -91,6 +100,29 @@ def test_a_sweep_agrees_with_the_reference():
     assert_both_verdicts(Counter(judge(q, finish(swept(q, Taste()))) for q in questions), 200)
 
 
+def test_an_uncertain_event_does_not_wait_for_a_twin_that_cannot_move():
+    reports = ROOT / "tests" / "data" / "reports"
+    trace = parse((reports / "twin-maybes.trace").read_text())
+    question = question_of(trace, load_model(reports / "twin-maybes.model"))
+    assert judge(question, finish(swept(question, Taste()))) is Witness
+
+
+def test_a_sweep_agrees_with_the_reference_where_many_events_are_uncertain():
+    rng, kinds = random.Random(0), Counter()
+    forms = ["x := {}", "x == {}", "y := {}", "y == {}", "sync"]
+    endings = ["maybe {{ x == {}; x := {} }}"] * 3 + ["maybe x := {}", "x == {}"]
+    for _ in range(2500):
+        lines = [
+            f"{thread}: {form.format(rng.randrange(3), rng.randrange(1, 3))}"
+            for thread in range(4)
+            for form in (*rng.choices(forms, k=rng.randrange(3)), rng.choice(endings))
+        ]
+        model = random_model(rng, True) + "forwarding" * (rng.random() < 0.5)
+        if question := question_of(parse("\n".join(lines)), parse_model(model)):
+            kinds[judge(question, finish(swept(question, Taste())))] += 1
+    assert_both_verdicts(kinds, 100)
+
+
 def test_a_sweep_by_wake_times_agrees_with_the_reference():
     kinds = Counter()
     for question in random_questions(300, True, {"waits"}, events=11, threads=4, locations=1):
@@ -99,15 +131,14 @@ def test_a_sweep_by_wake_times_agrees_with_the_reference():
     assert_both_verdicts(kinds, 30)
 
 
-def test_proposals_decide_every_model(monkeypatch):
-    monkeypatch.setattr(proposals, "_FEW_CHOICES", -1)
+def test_proposals_decide_every_model():
     kinds = Counter(judge(q, finish(proposed(q))) for q in random_questions(1000, False))
     assert_both_verdicts(kinds, 100)
     assert kinds[type(None)] < 10
 
 
-def test_trying_every_choice_decides_every_model():
-    kinds = Counter(judge(q, finish(proposed(q))) for q in random_questions(600, False, events=8))
+def test_splitting_on_sources_decides_every_model():
+    kinds = Counter(judge(q, split(q)) for q in random_questions(600, False, events=8))
     assert_both_verdicts(kinds, 50)
 
 

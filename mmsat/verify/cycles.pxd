@@ -1,0 +1,39 @@
+cimport cython
+from mmsat.trace cimport Trace
+from mmsat.verify.choices cimport Choices
+
+cdef int TRUE, ACCESS, INITIAL, SORT, WRITE, ENDED, OWN, PO, PO_LOC, RF, SUPERSEDED
+cdef object _RULE, _INITIAL, _SOURCE, _ASSUMED, _OVERWRITTEN, _OLDER, _UNFORWARDED, _FINAL
+cdef object _AGREEING, _SUPERSEDED
+
+cpdef order_of_writes(model, view)
+
+@cython.final
+cdef class CycleCheck:
+    cdef Choices choices
+    cdef Trace trace
+    cdef object model, view, family
+    cdef list edges, assumed
+    cdef dict sources, last_readers
+    cdef int thread, own, other
+    @cython.locals(events=tuple, event=int, read=int)
+    cdef state(self)
+    @cython.locals(start=int, at=int, events=tuple, event=int)
+    cdef _check_members(self)
+    @cython.locals(first=int, last=int, read=int)
+    cdef bint _holds(self, reason, tuple events) except -1
+    cdef bint _is_overwritten(self, int read, int origin, int write) except -1
+    cdef bint _assume_order(self, int first, int second) except -1
+    cdef bint _assume_last(self, int write, int last) except -1
+    cdef bint _is_member(self, int event) noexcept
+    @cython.locals(same_location=bint)
+    cdef bint _writes_beside(self, int write, int access) noexcept
+    cdef bint _may_be_forwarded(self, int write, int read) except -1
+    @cython.locals(between=int)
+    cdef bint _is_own_write(self, int write, int read) noexcept
+    @cython.locals(previous=int, event=int, steps=int)
+    cdef bint _follows_a_rule(self, tuple path) except -1
+    @cython.locals(steps=int, accesses=bint, same_location=bint)
+    cdef int _steps(self, int first, int second) except -1
+    @cython.locals(read=int, saw=int)
+    cdef bint _is_superseded(self, int event, int write) except -1

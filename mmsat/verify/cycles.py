@@ -1,0 +1,192 @@
+"""Checks a cycle edge by edge, and gathers what the edges assume."""
+
+from collections.abc import Hashable
+
+from mmsat.evidence import TRUE, Cycle, Reason
+from mmsat.kinds import ACCESS, INITIAL, SORT, WRITE
+from mmsat.model.syntax import Model, Step, View
+from mmsat.verify import matching, waking
+from mmsat.verify.choices import Choices
+from mmsat.verify.flaw import FlawError
+from mmsat.verify.matching import ENDED, OWN, PO, PO_LOC, RF, SUPERSEDED
+
+_RULE, _INITIAL, _SOURCE, _ASSUMED = Reason.RULE, Reason.INITIAL, Reason.SOURCE, Reason.ASSUMED
+_OVERWRITTEN, _OLDER, _UNFORWARDED = Reason.OVERWRITTEN, Reason.OLDER, Reason.UNFORWARDED
+_FINAL, _AGREEING, _SUPERSEDED = Reason.FINAL, Reason.AGREEING, Step.SUPERSEDED
+
+
+def order_of_writes(model: Model, view: View) -> Hashable:
+    """Names the order of each location's writes in `view`. Views that agree have one in common."""
+    return "agreed" if model.agreeing else view
+
+
+class CycleCheck:
+    """Each edge puts one member of the view before another, if all that is `assumed` holds.
+
+    No order has a cycle, so not all of it does.
+
+    Attributes:
+        last_readers: by thread, location and source, the last read that is assumed to have it.
+    """
+
+    def __init__(self, choices: Choices, model: Model, cycle: Cycle) -> None:
+        self.choices = choices
+        self.trace = self.choices.trace
+        self.model = model
+        self.view, self.edges, self.sources = cycle
+        self.family, self.thread = self.view
+        self.own, self.other = self.family.members
+        self.assumed: list[int] = []
+        self.last_readers: dict[tuple[int, int, int], int] = {}
+
+    def state(self) -> None:
+        """Add the cycle's clause, or raise `FlawError`."""
+        exists = 0 <= self.thread < self.trace.thread_count
+        has_thread = exists if self.family.per_thread else self.thread == -1
+        if self.family not in self.model.families or not has_thread:
+            raise FlawError("it has a cycle in a view that the model does not have")
+        for read, source in self.sources.items():
+            self.assumed.append(self.choices.sources(read).get(source, -TRUE))
+        self._check_members()
+        if _SUPERSEDED in self.model.steps:
+            for read in sorted(self.sources):
+                place = self.trace.thread[read], self.trace.location[read], self.sources[read]
+                self.last_readers[place] = read
+        for reason, events in self.edges:
+            if not self._holds(reason, events):
+                lines = [self.trace.line[event] for event in events if event != INITIAL]
+                raise FlawError(f"the edge '{reason}' on the lines {lines[:20]} does not hold")
+        self.choices.forbid(self.assumed)
+
+    def _check_members(self) -> None:
+        """Every event exists, and the edges lead from member to member and back to the start."""
+        if not self.edges or min([len(events) for _, events in self.edges]) < 2:
+            raise FlawError("it has an empty cycle or edge")
+        start = at = self.edges[0][1][0]
+        locations = set()
+        for _, events in self.edges:
+            for event in events:
+                if event != INITIAL:
+                    self.assumed.append(self.choices.happened(self.choices.event(event, SORT)))
+            if events[0] != at or not (at == INITIAL or self._is_member(at)):
+                raise FlawError("a cycle breaks off, or leaves its view")
+            if at != INITIAL and self.family.per_location:
+                locations.add(self.trace.location[at])
+            at = events[len(events) - 1]
+        if at != start or len(locations) > 1:
+            raise FlawError("a cycle does not close, or leaves its location")
+
+    def _holds(self, reason: Reason, events: tuple[int, ...]) -> bool:
+        first, last = events[0], events[len(events) - 1]
+        if reason is _INITIAL:
+            return first == INITIAL and last != INITIAL
+        if reason is _RULE:
+            return self._follows_a_rule(events)
+        if reason is _ASSUMED or reason is _AGREEING:
+            return self._assume_order(first, last)
+        if reason is _SOURCE:
+            return self.sources.get(last) == first and not self._may_be_forwarded(first, last)
+        if reason is _UNFORWARDED:
+            # Had the read come first, it would have returned that write.
+            is_stale = self.sources.get(last, first) != first
+            return is_stale and self.family.forwarding and self._is_own_write(first, last)
+        if reason is _OVERWRITTEN:
+            return self._is_overwritten(first, events[1], last)
+        if reason is _OLDER:
+            # The write precedes the read, and can't come between that and its source.
+            read = events[1]
+            is_rival = self.sources.get(read) == last != first and self._writes_beside(first, read)
+            return is_rival and self._is_member(read) and self._assume_order(first, read)
+        if reason is _FINAL:
+            return first != last and self._assume_last(first, last)
+        needs = waking.premises(self.choices, self.model, self.view, reason, events)
+        self.assumed += needs or ()
+        return needs is not None
+
+    def _is_overwritten(self, read: int, origin: int, write: int) -> bool:
+        """A write after a read's source is after the read too, as nothing comes between those.
+
+        That source may be a read-modify-write, which is then such a read, and so on to `origin`.
+        """
+        for _ in range(len(self.sources)):
+            if read not in self.sources or not self._writes_beside(write, read):
+                return False
+            read = self.sources[read]
+            if read == origin:
+                return self._assume_order(origin, write)
+        return False
+
+    def _assume_order(self, first: int, second: int) -> bool:
+        """Both are members of the view."""
+        rivals = self._writes_beside(first, second) and self._writes_beside(second, first)
+        order = order_of_writes(self.model, self.view) if rivals else self.view
+        self.assumed.append(self.choices.precedes(order, first, second))
+        return True
+
+    def _assume_last(self, write: int, last: int) -> bool:
+        location = self.trace.location[self.choices.event(write, WRITE)]
+        options = self.choices.last_writes(order_of_writes(self.model, self.view), location)
+        self.assumed.append(options.get(last, -TRUE))
+        return True
+
+    def _is_member(self, event: int) -> bool:
+        members = self.own if self.trace.thread[event] == self.thread else self.other
+        return members >> (self.trace.kind[event] & SORT) & 1 != 0
+
+    def _writes_beside(self, write: int, access: int) -> bool:
+        """Whether `write` is another event, that writes to the location of `access`."""
+        if write == INITIAL or access == INITIAL or write == access:
+            return False
+        same_location = self.trace.location[write] == self.trace.location[access]
+        return same_location and self.trace.kind[write] & WRITE != 0
+
+    def _may_be_forwarded(self, write: int, read: int) -> bool:
+        plain_read = not self.trace.kind[read] & WRITE
+        return self.family.forwarding and plain_read and self._is_own_write(write, read)
+
+    def _is_own_write(self, write: int, read: int) -> bool:
+        """Whether it is the reading thread's latest earlier write to the location."""
+        thread = self.trace.thread[read]
+        if not self._writes_beside(write, read) or self.trace.thread[write] != thread:
+            return False
+        for between in range(write + 1, read):
+            if self.trace.thread[between] == thread and self._writes_beside(between, read):
+                return False
+        return write < read
+
+    def _follows_a_rule(self, path: tuple[int, ...]) -> bool:
+        letters: list[int] = []
+        previous = INITIAL
+        for event in path:
+            if letters and previous == INITIAL:
+                return False
+            steps = self._steps(previous, event) if letters else 0
+            if event != INITIAL:
+                steps |= self.trace.kind[event] & SORT
+                steps |= OWN if self.trace.thread[event] == self.thread else 0
+            letters.append(steps)
+            previous = event
+        return matching.follows_a_rule(self.family, tuple(letters))
+
+    def _steps(self, first: int, second: int) -> int:
+        """The basic relations that have this pair."""
+        trace = self.trace
+        steps = SUPERSEDED if self._is_superseded(first, second) else 0
+        if second == INITIAL:
+            return steps
+        if trace.thread[first] == trace.thread[second] and first < second:
+            accesses = trace.kind[first] & ACCESS != 0 and trace.kind[second] & ACCESS != 0
+            same_location = accesses and trace.location[first] == trace.location[second]
+            steps |= PO | PO_LOC if same_location else PO
+        if len(trace.begin) and trace.end[first] < trace.begin[second]:
+            steps |= ENDED
+        return steps | RF if self.sources.get(second) == first else steps
+
+    def _is_superseded(self, event: int, write: int) -> bool:
+        """Whether `event` saw another write, and its thread later read `write` there."""
+        trace = self.trace
+        if not self.last_readers or not trace.kind[event] & ACCESS:
+            return False
+        saw = event if trace.kind[event] & WRITE else self.sources.get(event, write)
+        read = self.last_readers.get((trace.thread[event], trace.location[event], write), event)
+        return saw != write and read > event

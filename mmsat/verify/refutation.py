@@ -1,0 +1,41 @@
+"""Checks a refutation: each lemma against the definitions, and then that they contradict.
+
+Take any execution that the model allows. It gives a value to every variable of `Choices`, and each
+check here makes sure that the clause which it states is true under those values. So if the clauses
+can't all be true, there is no such execution.
+"""
+
+from mmsat.budget import Budget
+from mmsat.evidence import Count, Refutation
+from mmsat.model.syntax import Model
+from mmsat.trace import Trace
+from mmsat.verify import counts
+from mmsat.verify.choices import Choices
+from mmsat.verify.cycles import CycleCheck
+from mmsat.verify.flaw import FlawError
+from mmsat.verify.resolution import check_contradiction
+
+
+def find_gap(trace: Trace, model: Model, refutation: Refutation, budget: Budget) -> str | None:
+    """What is wrong with `refutation`, or `None` if it shows that `model` forbids `trace`.
+
+    Nothing in it is trusted. Raises `OutOfTimeError` when the budget runs out.
+    """
+    lemmas, resolve = refutation
+    try:
+        reads: list[int] = []
+        for lemma in lemmas:
+            reads += counts.reads_of(lemma) if isinstance(lemma, Count) else lemma.sources
+        choices = Choices(trace, reads)
+        for number, lemma in enumerate(lemmas, 1):
+            if not number % 256:
+                budget.tick()
+            if isinstance(lemma, Count):
+                counts.state(choices, model, lemma)
+            else:
+                CycleCheck(choices, model, lemma).state()
+        if not choices.contradicted:
+            check_contradiction(choices.clauses, resolve, budget)
+    except FlawError as flaw:
+        return str(flaw)
+    return None
