@@ -14,6 +14,11 @@ from mmsat.model.syntax import Model, Step
 from mmsat.trace import Trace
 from mmsat.verify import find_flaw, find_gap
 
+FALSE_CONFLICT = (
+    "this is a bug in mmsat or in the solver; please report it with the trace "
+    "(the backend refuted the trace, but the search for a proof found an order)"
+)
+
 
 class Verdict(StrEnum):
     CONSISTENT = "consistent"
@@ -66,7 +71,7 @@ def decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Deci
             return Decision(Verdict.CONSISTENT, answer, None, None, True)
         reason = _bug(f"the verifier rejected the witness: {flaw}")
     except ConsistentError:
-        reason = _bug("the backend refuted the trace, but a second search found an order")
+        reason = FALSE_CONFLICT
     except Exception as error:
         reason = reason_for(error)
     return Decision(Verdict.UNKNOWN, reason=reason)

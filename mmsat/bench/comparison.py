@@ -8,6 +8,7 @@ from mmsat.bench.cases import Case
 from mmsat.bench.measure import Limits
 from mmsat.bench.rows import Journal, Row
 from mmsat.bench.runs import disagreement, run_case
+from mmsat.decide import FALSE_CONFLICT
 from mmsat.report.names import printable
 
 
@@ -31,6 +32,8 @@ class Comparison:
         for row in run_case(case, backends, self.limits, self.journal):
             self.rows.append(row)
             verdicts[row.backend] = row.verdict
+            if row.reason == FALSE_CONFLICT:
+                verdicts |= {row.backend: "inconsistent", "the search for a proof": "consistent"}
             on_row()
         if not (sides := disagreement(verdicts)):
             return None

@@ -63,7 +63,8 @@ def test_a_foreign_file_is_left_alone(bench, text):
 def test_a_disagreement_fails_the_run_and_keeps_the_trace(bench):
     status, _, message = bench("a.trace", "-b", "sat", "-b", "dimacs:sh -c 'echo s UNSATISFIABLE'")
     assert status == 3
-    assert "DISAGREEMENT on a.trace under sc: consistent by sat; inconsistent by dimacs:" in message
+    sides = "consistent by sat, the search for a proof; inconsistent by dimacs:"
+    assert f"DISAGREEMENT on a.trace under sc: {sides}" in message
     (kept,) = ROWS.parent.glob("disagreement-*.trace")
     assert "2: x == 1" in kept.read_text()
 
