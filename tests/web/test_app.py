@@ -26,14 +26,17 @@ def test_the_endpoint_gives_every_models_verdict(client):
     records = {record["model"]: record for record in answer["results"]}
     assert {*records, *answer["left_out"]} == set(built_in_models())
     assert records["sc"]["core"] == [1, 2, 3, 4]
-    assert records["tso"] == {"model": "tso", "verdict": "consistent"}
+    assert records["tso"] == {"model": "tso", "verdict": "consistent", "checked": True}
     assert "tso" in answer["strongest"]
 
 
 def test_the_endpoint_takes_models_and_options(client):
     asked = {"trace": STORE_BUFFERING, "models": ["SC", "tso"], "witness": True, "explain": False}
     sc, tso = client.post("/check", json=asked).json["results"]
-    assert (list(sc), list(tso)) == (["model", "verdict"], ["model", "verdict", "witness"])
+    assert (list(sc), list(tso)) == (
+        ["checked", "model", "verdict"],
+        ["checked", "model", "verdict", "witness"],
+    )
 
 
 def test_a_bad_trace_is_refused_with_its_line_and_column(client):
