@@ -32,9 +32,7 @@ def _test_case(finding: Finding) -> Element:
     name = f"trace {finding.trace}"
     name += f" ({outcome.name})" if outcome.name else ""
     name += f" under {outcome.model}" if outcome.model else ""
-    case = Element("testcase", name=printable(name), classname=file, file=file)
-    if outcome.line:
-        case.set("line", str(outcome.line))
+    case = Element("testcase", name=printable(name), classname=file)
     verdicts = {record["verdict"] for record in outcome.records}
     headline = outcome.text.partition("\n")[0]
     if verdicts & {ERROR, Verdict.UNKNOWN}:
@@ -43,5 +41,6 @@ def _test_case(finding: Finding) -> Element:
         detail = SubElement(case, "failure", message=headline)
     else:
         detail = SubElement(case, "system-out")
-    detail.text = outcome.text
+    # The schema of Jenkins's xUnit allows no `file` or `line` on a test case.
+    detail.text = f"{printable(finding.place)}: {outcome.text}" if outcome.line else outcome.text
     return case

@@ -186,7 +186,10 @@ def test_junit_has_a_test_for_each_trace():
     assert [suite.get("name") for suite in root] == ["a.trace", "b.trace"]
     assert [case[0].tag for case in root[0]] == ["system-out", "failure", "error", "error"]
     assert root[0][0].get("name") == "trace 0 (<a>&\\x01) under sc"
+    assert root[0][1][0].text.startswith("a.trace:6: inconsistent")
     assert "cycle" in root[0][1][0].text
+    # Jenkins's xUnit schema refuses a report whose test cases have `file` or `line`.
+    assert {name for case in root.iter("testcase") for name in case.attrib} == {"name", "classname"}
 
 
 def test_junit_passes_a_classified_trace():
