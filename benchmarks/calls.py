@@ -35,8 +35,8 @@ def jobs(session: Session) -> Iterator[Line]:
 
 def _probe(session: Session, *arguments: str) -> list[Run]:
     made = measure([sys.executable, "-m", "benchmarks.probes", *arguments], session.limits)
-    if made.process.returncode:
-        raise UndecidedError(f"the probe {arguments[0]} {made.ending}")
+    if made.status:
+        raise UndecidedError(f"the probe {arguments[0]} {made.summary}")
     return [
         Run(timed["seconds"], made.megabytes, [{"verdict": each} for each in timed["verdicts"]])
         for timed in json_lines(made)

@@ -68,8 +68,8 @@ def _record(session: Session, workload: str, ops: int, *options: str) -> tuple[P
     """Always anew: no two recordings are alike."""
     size = [f"--ops={session.scaled(ops)}", f"--seed={session.seed}"]
     made = measure([*MMSAT, "record", workload, *size, *options], session.limits)
-    if made.process.returncode:
-        raise UndecidedError(f"recording {workload} {made.ending}")
+    if made.status:
+        raise UndecidedError(f"recording {workload} {made.summary}")
     path = session.cache / f"recorded-{workload}{''.join(options)}.trace"
-    path.write_bytes(made.process.stdout)
+    path.write_bytes(made.output)
     return path, Run(made.seconds, made.megabytes, [])

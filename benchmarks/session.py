@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mmsat.bench.measure import Limits, Measurement, measure
+from mmsat.bench.measure import Limits, measure
 from mmsat.bench.runs import GRACE_SECONDS, disagreement
 from mmsat.cli.files import whole_file
+from mmsat.processes import Finished
 
 MMSAT = (sys.executable, "-m", "mmsat")
 MILLION = 1_000_000
@@ -109,7 +110,7 @@ class Session:
     def time(
         self,
         command: list[str],
-        read: Callable[[Measurement], list[dict[str, Any]]],
+        read: Callable[[Finished], list[dict[str, Any]]],
         seconds: float | None = None,
     ) -> Run:
         """The fastest of a few runs, unless one times out. No command is measured twice."""
@@ -120,7 +121,7 @@ class Session:
             while len(runs) < self.repeat and runs[-1].seconds < (seconds or self.limits.seconds):
                 runs.append(measure(command, limits))
             best = min(runs, key=lambda run: run.seconds)
-            records = read(best) if best.process.returncode >= 0 else []
+            records = read(best) if best.status >= 0 else []
             self._measured[tuple(command)] = run = Run(best.seconds, best.megabytes, records)
             _log(command, run, best)
         return self._measured[tuple(command)]
@@ -131,17 +132,17 @@ class Session:
             print(self.wrong[-1], file=sys.stderr)
 
 
-def json_lines(measurement: Measurement) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in measurement.process.stdout.splitlines()]
+def json_lines(measurement: Finished) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in measurement.output.splitlines()]
 
 
-def peer_lines(measurement: Measurement) -> list[dict[str, Any]]:
-    lines = measurement.process.stdout.splitlines()
+def peer_lines(measurement: Finished) -> list[dict[str, Any]]:
+    lines = measurement.output.splitlines()
     return [{"verdict": _PEER_VERDICTS.get(line.strip(), "unknown")} for line in lines]
 
 
-def _log(command: list[str], run: Run, measurement: Measurement) -> None:
+def _log(command: list[str], run: Run, measurement: Finished) -> None:
     words = " ".join(Path(word).name for word in command).removeprefix("python -m ")
     reasons = (record["reason"] for record in run.records if "reason" in record)
-    note = next(reasons, "") if run.records else measurement.ending
+    note = next(reasons, "") if run.records else measurement.summary
     print(f"{run.seconds:7.2f} s {run.megabytes:6.0f} MB  {words[:200]}  {note}", file=sys.stderr)

@@ -2,21 +2,30 @@
 
 import errno
 import mmap
+import os
 import sys
 from contextlib import suppress
 from functools import cache
 
+if sys.platform != "win32":
+    import resource
+
 _LARGEST_LIBRARY = 128_000_000  # with the stack and heap of a thread, for a margin
 
+EXPENDABLE = "MMSAT_EXPENDABLE"
+"""In the environment of each process that mmsat starts: its crash is only an unknown verdict."""
 
-def is_capped() -> bool:
-    """Without a cap, a system that is short of memory kills a process, and refuses it nothing."""
+
+def needs_isolation() -> bool:
+    """Whether a solver must run elsewhere: one that is refused memory may abort its process.
+
+    Only a cap makes the system refuse. Without one, it kills some process when memory is short.
+    """
     if sys.platform == "win32":
         return False
-    from resource import RLIM_INFINITY, RLIMIT_AS, RLIMIT_DATA, getrlimit
-
-    limited = getrlimit(RLIMIT_AS)[0] != RLIM_INFINITY or getrlimit(RLIMIT_DATA)[0] != RLIM_INFINITY
-    return limited or _never_overcommits()
+    kinds = resource.RLIMIT_AS, resource.RLIMIT_DATA
+    limited = any(resource.getrlimit(kind)[0] != resource.RLIM_INFINITY for kind in kinds)
+    return (limited or _never_overcommits()) and EXPENDABLE not in os.environ
 
 
 @cache

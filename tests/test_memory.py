@@ -12,9 +12,9 @@ CAP = """
 import resource, mmsat
 from mmsat.decide import reason_for
 
-def leave(megabytes):
+def leave(megabytes, kind=resource.RLIMIT_AS):
     used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-    resource.setrlimit(resource.RLIMIT_AS, (used + megabytes * 1_000_000, resource.RLIM_INFINITY))
+    resource.setrlimit(kind, (used + megabytes * 1_000_000, resource.RLIM_INFINITY))
 """
 
 
@@ -37,3 +37,41 @@ def test_what_fails_to_load_or_start_under_a_cap_is_out_of_memory(step):
 def test_with_memory_to_spare_a_failed_import_is_still_a_bug():
     assert "bug" in reason_for(ImportError("undefined symbol"))
     assert reason_for(OSError(errno.ENOMEM, "Cannot allocate memory")) == "out of memory"
+
+
+@linux
+@pytest.mark.parametrize("backend", ["sat", "sat:cadical195", "sat:lingeling", "smt"])
+def test_a_solver_that_is_refused_memory_gives_an_unknown_verdict(backend):
+    code = f"""
+text = "".join(f"{{n % 4}}: x := {{n % 3}}\\n{{n % 4}}: x == 1\\n" for n in range(100))
+leave(30, resource.RLIMIT_DATA)
+print(mmsat.check(mmsat.parse(text), backend={backend!r}).reason)
+"""
+    (reason,) = capped(code)
+    assert "out of memory" in reason
+
+
+@linux
+def test_a_solver_is_not_started_without_the_room():
+    code = """
+from mmsat.backends.solvers import Solver
+from mmsat.budget import Budget
+import pysolvers
+leave(2)
+try:
+    with Solver("glucose4", Budget()) as solver: solver.solve([1])
+except MemoryError: print("refused")
+"""
+    assert capped(code) == ["refused"]
+
+
+@linux
+@pytest.mark.parametrize("backend", ["sat", "smt"])
+def test_a_roomy_cap_changes_no_verdict(backend):
+    code = f"""
+leave(2000)
+for last in (1, 3):
+    text = "".join(f"{{n % 3}}: x := {{n % 2 + 1}}\\n" for n in range(12)) + f"4: x == {{last}}"
+    print(mmsat.check(mmsat.parse(text + "\\n4: x := 3"), backend={backend!r}).verdict)
+"""
+    assert capped(code) == ["consistent", "inconsistent"]

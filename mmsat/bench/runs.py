@@ -1,33 +1,28 @@
 """Runs backends on cases, and holds their verdicts against each other."""
 
 import json
-import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from mmsat.backends import find_backend
-from mmsat.backends.solvers import SOLVERS
+from mmsat.backends.solvers import installed_solvers
 from mmsat.bench.cases import Case
 from mmsat.bench.measure import Limits, measure
 from mmsat.bench.rows import Journal, Row
+from mmsat.processes import python
 
 # For starting up, reading the trace, and noticing that time is up. Then the run is killed.
 GRACE_SECONDS = 2.0
 _BYTES_READ_PER_SECOND = 10_000_000
 
-_EVERY_LAZY = [f"lazy:{name}" for name, kind in SOLVERS.items() if kind.incremental]
-_EVERY_SAT = [f"sat:{name}" for name in SOLVERS]
-_GROUPS = {
-    "lazy:all": _EVERY_LAZY,
-    "sat:all": _EVERY_SAT,
-    "all": [*_EVERY_LAZY, *_EVERY_SAT, "smt", "reference"],
-}
-
 
 def expand_backends(names: Iterable[str]) -> list[str]:
     """Each backend once, with groups written out. Raises `InputError` for a bad name."""
-    backends = [each for name in names for each in _GROUPS.get(name.lower(), [name])]
+    lazy = [f"lazy:{name}" for name in installed_solvers(incremental=True)]
+    sat = [f"sat:{name}" for name in installed_solvers(incremental=False)]
+    groups = {"lazy:all": lazy, "sat:all": sat, "all": [*lazy, *sat, "smt", "reference"]}
+    backends = [each for name in names for each in groups.get(name.lower(), [name])]
     for backend in backends:
         find_backend(backend)
     return list(dict.fromkeys(backends))
@@ -58,13 +53,11 @@ def disagreement(verdicts: Mapping[str, str | None]) -> str | None:
 
 
 def _run(case: Case, backend: str, files: list[str], limits: Limits) -> Row:
-    # The same path finds the same mmsat, installed or not.
-    start = f"import sys; sys.path[:] = {sys.path!r}; from mmsat.bench.child import main; main()"
-    command = [sys.executable, "-c", start, *files, backend]
+    command = [*python("mmsat.bench.child"), *files, backend]
     grace = GRACE_SECONDS + len(case.text) / _BYTES_READ_PER_SECOND
     run = measure([*command, str(limits.seconds)], limits._replace(seconds=limits.seconds + grace))
     identity = case.name, case.model.name, case.digest, case.axis, case.size, backend
     cost = run.seconds, run.megabytes
-    if run.process.returncode:
-        return Row(*identity, *cost, "unknown", f"the process {run.ending}")
-    return Row(*identity, *cost, **json.loads(run.process.stdout.splitlines()[-1]))
+    if run.status:
+        return Row(*identity, *cost, "unknown", f"the process {run.summary}")
+    return Row(*identity, *cost, **json.loads(run.output.splitlines()[-1]))

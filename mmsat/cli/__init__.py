@@ -6,6 +6,10 @@ import os
 import sys
 from typing import NoReturn
 
+from mmsat.memory import ran_out
+
+_UNKNOWN = 3
+
 # Each module offers, under the command's name, a function or a `typer.Typer`. Modules are named,
 # not imported, so that a command pays only for itself.
 COMMANDS = {
@@ -35,9 +39,14 @@ def main() -> NoReturn:
 
 def run(arguments: list[str]) -> int:
     """Run a command line in this process, and return its exit status."""
-    from mmsat.cli.app import invoke
-    from mmsat.cli.endings import run_to_the_end
-
+    try:
+        from mmsat.cli.app import invoke
+        from mmsat.cli.endings import run_to_the_end
+    except Exception as error:
+        if not ran_out(error):
+            raise
+        print("mmsat: out of memory", file=sys.stderr)
+        return _UNKNOWN  # Python's own status would be 1, which means inconsistent
     return run_to_the_end(lambda: invoke(COMMANDS, arguments))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from mmsat.backends import BACKENDS, DEFAULT_BACKEND
-from mmsat.backends.solvers import DEFAULT_SOLVER, SOLVERS
+from mmsat.backends.solvers import DEFAULT_SOLVER, SOLVERS, installed_solvers
 from mmsat.model.catalogue import built_in_models, load_model
 from mmsat.report.names import printable
 
@@ -29,7 +29,8 @@ def backends() -> None:
     summaries[DEFAULT_BACKEND] += " (the default)"
     _print_table(summaries)
     print("\nSolvers, as in lazy:NAME or sat:NAME:")
-    for name, kind in SOLVERS.items():
+    for name in installed_solvers(incremental=False):
+        kind = SOLVERS[name]
         notes = " (the default)" * (name == DEFAULT_SOLVER) + " (sat only)" * (not kind.incremental)
         print(f"  {name}{notes}")
 

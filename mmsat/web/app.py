@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from threading import BoundedSemaphore
@@ -11,11 +11,12 @@ from typing import Any
 from flask import Flask, Response, abort, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from mmsat.budget import Budget
 from mmsat.errors import InputError, OutOfTimeError, UndecidedError
 from mmsat.model.catalogue import built_in_models
+from mmsat.processes.workers import Pool
 from mmsat.report.html import HIERARCHY_KEY, style_sheet
 from mmsat.web.answers import json_answer, page_answer
-from mmsat.web.isolation import isolated
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
@@ -27,6 +28,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
 }
+_STOPPED = "the check was stopped at the limit of"
 _FIRST_EXAMPLE = "store-buffering"
 _SOLVING_SHARE = 0.8  # of the time limit; the rest is for reading the trace and writing the answer
 
@@ -41,12 +43,18 @@ class Limits:
     checks_at_once: int = 4
 
 
-@dataclass(frozen=True)
 class Checker:
-    """Answers requests within the limits."""
+    """Answers requests within the limits, each in a process that does nothing else meanwhile."""
 
-    limits: Limits
-    places: BoundedSemaphore = field(repr=False)
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.places = BoundedSemaphore(limits.checks_at_once)
+        self.pool = Pool(limits.memory_bytes)
+
+    def warm_up(self) -> None:
+        """One answer now loads all that the first request would have to."""
+        trace = "0: x := 1\n1: x := 1\n1: x == 1\n1: x == 0"
+        self.pool.call(partial(page_answer, trace, "sc", self.limits.seconds), Budget())
 
     def check(self) -> Json:
         fields = _fields(trace=str, models=list, witness=bool, explain=bool)
@@ -71,17 +79,21 @@ class Checker:
             abort(429, f"the server is at its limit of {limits.checks_at_once} checks at once")
         try:
             work = partial(answer, limits.seconds * _SOLVING_SHARE)
-            return isolated(work, limits.seconds, limits.memory_bytes)
+            return self.pool.call(work, Budget(limits.seconds))
+        except OutOfTimeError:
+            raise OutOfTimeError(f"{_STOPPED} {limits.seconds:g} s") from None
+        except MemoryError:
+            raise UndecidedError(f"{_STOPPED} {limits.memory_bytes >> 20:,} MB") from None
         finally:
             self.places.release()
 
 
-def create_app(limits: Limits, hosts: Sequence[str] = ()) -> Flask:
+def create_app(checker: Checker, hosts: Sequence[str] = ()) -> Flask:
     """`hosts` are the names, beside loopback's, that a request may be addressed to."""
+    limits = checker.limits
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = limits.request_bytes
     app.before_request(partial(_require_host, {*LOOPBACK_NAMES, *map(str.lower, hosts)}))
-    checker = Checker(limits, BoundedSemaphore(limits.checks_at_once))
     app.add_url_rule("/", "page", partial(_page, _examples(), limits))
     app.add_url_rule("/report.css", "style", lambda: Response(style_sheet(), mimetype="text/css"))
     app.add_url_rule("/check", view_func=checker.check, methods=["POST"])

@@ -7,11 +7,9 @@ from typing import Any
 from waitress.server import create_server
 
 from mmsat.errors import InputError
-from mmsat.web.app import Limits, create_app
-from mmsat.web.isolation import isolated
+from mmsat.web.app import Checker, Limits, create_app
 
 _SPARE_THREADS = 4  # serve the page, and refuse checks, while every place is taken
-_START_SECONDS = 60
 
 
 def run_server(
@@ -24,14 +22,15 @@ def run_server(
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise InputError(f"can't listen on {name}:{port}: {error.strerror}") from None
+    checker = Checker(limits)
     server = create_server(
-        create_app(limits, [host, *allowed]),
+        create_app(checker, [host, *allowed]),
         sockets=[listener],
         threads=limits.checks_at_once + _SPARE_THREADS,
         # Waitress takes in a whole body first. Below this size, the application words the refusal.
         max_request_body_size=16 * limits.request_bytes,
         ident="mmsat",
     )
-    isolated(int, _START_SECONDS, limits.memory_bytes)  # starts the fork server
+    checker.warm_up()
     ready(f"http://{name}:{listener.getsockname()[1]}/")
     server.run()

@@ -3,14 +3,17 @@ import random
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from mmsat.backends import solvers
 from mmsat.backends.solvers import DEFAULT_SOLVER, SOLVERS, Solver, solver_name
 from mmsat.budget import Budget
 from mmsat.errors import InputError, OutOfTimeError
+from mmsat.processes.workers import Pool
 
 INCREMENTAL = [name for name, kind in SOLVERS.items() if kind.incremental]
 ONE_OF_EACH_LINEAGE = list({kind.lineage: name for name, kind in SOLVERS.items()}.values())
@@ -23,7 +26,7 @@ def pigeons(holes):
     return nests + [[-x, -y] for a, b in pairs for x, y in zip(a, b, strict=True)]
 
 
-@pytest.mark.parametrize("name", SOLVERS)
+@pytest.mark.parametrize("name", INCREMENTAL)
 def test_every_solver_answers_as_clauses_arrive_and_prints_nothing(name, capfd):
     with Solver(name, Budget()) as solver:
         assert solver.solve()
@@ -45,6 +48,45 @@ def test_the_core_names_the_failed_assumptions(name):
         solver.add([[5, 6]])
         assert sorted(solver.core()) == [-3, -2]
         assert solver.solve([-2])
+
+
+@pytest.mark.parametrize("name", INCREMENTAL)
+def test_a_formula_keeps_its_clauses_when_it_moves_to_a_worker(name, monkeypatch):
+    monkeypatch.setattr(solvers, "needs_isolation", lambda: True)
+    with Solver(name, Budget()) as solver:
+        solver.add([[1]])
+        assert solver.solve()
+        solver.add([-v, v + 1] for v in range(1, 15_000))
+        assert solver.solve()
+        assert solver.model() == list(range(1, 15_001))
+        solver.add([[-15_000, 15_001]])
+        assert not solver.solve([-15_001])
+        assert solver.core() == [-15_001]
+
+
+def test_a_tiny_formula_starts_no_worker(monkeypatch):
+    monkeypatch.setattr(solvers, "needs_isolation", lambda: True)
+    monkeypatch.setattr(Pool, "lend", None)
+    with Solver(DEFAULT_SOLVER, Budget()) as solver:
+        solver.add(pigeons(4))
+        assert not solver.solve()
+
+
+@pytest.mark.parametrize("holes", [4, 7])
+def test_isolation_changes_nothing_in_a_proof(holes, monkeypatch):
+    def proof():
+        with tempfile.TemporaryFile() as file:
+            with Solver(DEFAULT_SOLVER, Budget(), file) as solver:
+                solver.add(pigeons(holes))
+                assert not solver.solve()
+            file.seek(0)
+            return file.read().splitlines()
+
+    plain = proof()
+    monkeypatch.setattr(solvers, "needs_isolation", lambda: True)
+    # The lengths of slices follow the clock, so long searches differ.
+    isolated = proof()
+    assert (isolated[:20], isolated[-1]) == (plain[:20], b"0")
 
 
 def test_preferred_values_come_first():

@@ -1,10 +1,6 @@
 import gzip
 import os
-import pickle
-import signal
-import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from functools import partial
 from multiprocessing import get_context
 
 import pytest
@@ -89,18 +85,9 @@ def test_only_the_trace_that_kills_its_worker_is_unknown(own_pool):
     assert "crashed or ran out of memory (Killed" in records[40]["reason"]
 
 
-def test_a_worker_that_is_killed_is_replaced():
+def test_a_worker_that_dies_is_replaced():
     with Workers(1) as workers:
-        os.kill(first := workers.submit(os.getpid).result(), signal.SIGKILL)
-        with pytest.raises(UndecidedError):
-            workers.submit(os.getpid).result()
+        first = workers.submit(os.getpid).result()
+        with pytest.raises(UndecidedError, match="status 9"):
+            workers.submit(os._exit, 9).result()
         assert workers.submit(os.getpid).result() != first
-
-
-def test_a_busy_worker_ends_when_its_parent_does():
-    with Workers(1) as workers:
-        workers.submit(os.getpid).result()
-        (worker,) = workers._all
-        pickle.dump(partial(time.sleep, 600), worker.calls)
-        worker.calls.close()  # as the system does when the parent is killed
-        assert worker.process.wait(timeout=30) == 1

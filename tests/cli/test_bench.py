@@ -70,7 +70,9 @@ def test_a_disagreement_fails_the_run_and_keeps_the_trace(bench):
 
 
 def test_a_crash_is_a_row_and_the_rest_go_on(bench):
-    assert bench("a.trace", "-b", "dimacs:sh -c 'kill -SEGV $PPID'", "-b", "sat")[0] == 0
+    # The solver's parent is its keeper, and the run is that one's parent.
+    deadly = "dimacs:sh -c 'kill -SEGV $(ps -o ppid= -p $PPID); sleep 60'"
+    assert bench("a.trace", "-b", deadly, "-b", "sat")[0] == 0
     crashed, next_run = results()["rows"]
     assert "Segmentation fault" in crashed["reason"]
     assert (crashed["verdict"], next_run["verdict"]) == ("unknown", "consistent")

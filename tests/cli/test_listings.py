@@ -5,7 +5,9 @@ from commands import command
 from corpus import ROOT
 
 from mmsat.backends import BACKENDS
-from mmsat.backends.solvers import SOLVERS
+from mmsat.backends.solvers import SOLVERS, solver_name
+from mmsat.bench.runs import expand_backends
+from mmsat.errors import InputError
 
 
 def first_words(text):
@@ -29,6 +31,14 @@ def test_a_definition_can_not_drive_the_terminal(tmp_path):
 
 def test_backends_lists_the_solvers_too():
     assert first_words(command("backends").out) >= {*BACKENDS, *SOLVERS}
+
+
+def test_a_solver_that_pysat_lacks_is_neither_listed_nor_taken(monkeypatch):
+    monkeypatch.delattr("pysolvers.ergo_new")
+    assert "ergo" not in command("backends").out
+    assert not any("ergo" in name for name in expand_backends(["all"]))
+    with pytest.raises(InputError, match="not in the installed PySAT"):
+        solver_name("ergo", incremental=False)
 
 
 @pytest.mark.skipif(not any(metadata.distributions(name="mmsat")), reason="not installed")

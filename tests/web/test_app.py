@@ -1,24 +1,29 @@
 import os
 import time
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 import pytest
 
 pytest.importorskip("flask")
 
-from mmsat.errors import OutOfTimeError, UndecidedError
 from mmsat.model.catalogue import built_in_models
-from mmsat.web import app
-from mmsat.web.app import Limits, create_app
-from mmsat.web.isolation import isolated
+from mmsat.web.app import Checker, Limits, create_app
 
 STORE_BUFFERING = "0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0\n"
-LIMITS = Limits(request_bytes=4096, checks_at_once=1)
+LIMITS = Limits(request_bytes=4096, memory_bytes=1 << 30, checks_at_once=1)
+
+
+@pytest.fixture(scope="module")
+def checker():
+    with closing((checker := Checker(LIMITS)).pool):
+        yield checker
 
 
 @pytest.fixture
-def client():
-    return create_app(LIMITS, ["Lab.example"]).test_client()
+def client(checker):
+    return create_app(checker, ["Lab.example"]).test_client()
 
 
 def test_the_endpoint_gives_every_models_verdict(client):
@@ -97,26 +102,27 @@ def test_a_request_past_the_size_limit_is_refused(client):
     assert (response.status_code, "4,096 bytes" in response.json["error"]) == (413, True)
 
 
-def test_a_check_past_the_limit_on_checks_at_once_is_refused(client, monkeypatch):
+def test_a_check_past_the_limit_on_checks_at_once_is_refused(client, checker, monkeypatch):
     def ask_meanwhile(*_):
         return {"second": client.post("/check", json={"trace": STORE_BUFFERING}).status_code}
 
-    monkeypatch.setattr(app, "isolated", ask_meanwhile)
+    monkeypatch.setattr(checker.pool, "call", ask_meanwhile)
     assert client.post("/check", json={"trace": STORE_BUFFERING}).json == {"second": 429}
 
 
 @pytest.mark.parametrize(
-    ("work", "status"), [(partial(time.sleep, 60), 504), (partial(os._exit, 9), 500)]
+    ("work", "status", "reason"),
+    [
+        (partial(time.sleep, 60), 504, "limit of 0.2 s"),
+        (partial(os._exit, 9), 500, "crashed"),
+        (partial(bytearray, 2 << 30), 500, "limit of 1,024 MB"),
+    ],
 )
-def test_the_server_outlives_a_check_that_hangs_or_crashes(client, monkeypatch, work, status):
-    seconds = 0.2 if status == 504 else 60
+def test_the_server_outlives_a_check_that_fails(client, checker, monkeypatch, work, status, reason):
+    call = checker.pool.call
     with monkeypatch.context() as patch:
-        patch.setattr(app, "isolated", lambda _, __, memory: isolated(work, seconds, memory))
-        assert client.post("/check", json={"trace": STORE_BUFFERING}).status_code == status
+        patch.setattr(checker, "limits", replace(LIMITS, seconds=0.2 if status == 504 else 60))
+        patch.setattr(checker.pool, "call", lambda _, budget: call(work, budget))
+        response = client.post("/check", json={"trace": STORE_BUFFERING})
+    assert (response.status_code, reason in response.json["error"]) == (status, True)
     assert client.post("/check", json={"trace": STORE_BUFFERING}).status_code == 200
-
-
-def test_a_check_is_stopped_at_the_memory_limit():
-    with pytest.raises(UndecidedError, match="1,024 MB") as raised:
-        isolated(partial(bytearray, 2 << 30), 60, 1 << 30)
-    assert raised.type is not OutOfTimeError

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from mmsat.backends import Backend, processes
+from mmsat import processes
+from mmsat.backends import Backend
 from mmsat.backends.formula.cnf import Cnf
 from mmsat.backends.formula.encoding import Formula
 from mmsat.backends.formula.smtlib import Script
@@ -63,9 +64,9 @@ def _decide(
         except OSError as error:
             raise UndecidedError(f"can't run {command[0]}: {error.strerror}") from None
     try:
-        if done.returncode < 0:
+        if done.status < 0:
             raise UndecidedError("its output may be cut short")
-        return decode(exported, done.stdout, budget)
+        return decode(exported, done.output, budget)
     except UndecidedError as error:
         budget.tick()
-        raise UndecidedError(f"{command[0]} {processes.ending(done)}; {error}") from None
+        raise UndecidedError(f"{command[0]} {done.summary}; {error}") from None

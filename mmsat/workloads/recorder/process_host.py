@@ -1,11 +1,12 @@
 """Runs a program in a process of its own: on Node, or on any runtime with a command line."""
 
 import shutil
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from mmsat import processes
+from mmsat.budget import Budget
 from mmsat.errors import InputError, UndecidedError
 from mmsat.workloads.recorder.assembly import Program
 
@@ -23,19 +24,13 @@ def run(program: Program, command: Sequence[str]) -> bytes:
     with TemporaryDirectory() as folder:
         module = Path(folder, "program.wasm")
         module.write_bytes(program.binary())
-        try:
-            ended = subprocess.run(
-                [*command, module],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=_MOST_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise UndecidedError(f"{command[0]} ran for more than {_MOST_SECONDS} s") from None
-    if ended.returncode:
+        ended = processes.run([*command, str(module)], Budget(_MOST_SECONDS))
+    if ended.timed_out:
+        raise UndecidedError(f"{command[0]} ran for more than {_MOST_SECONDS} s")
+    if ended.status:
         # Some runtimes report a trap on standard output.
-        said = (ended.stderr or ended.stdout[-200:]).decode(errors="replace").strip()
-        raise UndecidedError(f"{command[0]} failed with status {ended.returncode}: {said!r}")
-    if not ended.stdout.strip():
+        said = (ended.errors or ended.output[-200:]).decode(errors="replace").strip()
+        raise UndecidedError(f"{command[0]} failed with status {ended.status}: {said!r}")
+    if not ended.output.strip():
         raise UndecidedError(f"{command[0]} printed no trace")
-    return ended.stdout
+    return ended.output
