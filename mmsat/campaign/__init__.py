@@ -35,11 +35,12 @@ def check_files(
     Args:
         paths: files, and directories to search.
         timeout: seconds for each trace and model.
-        executor: where to do the work. Its workers need mmsat, but none of the files.
+        executor: where to do the work. Its workers need this very mmsat, but none of the files.
         jobs: how many processes to start; with `executor`, how many workers that has.
 
     Raises:
-        InputError: at once, for an unknown model, backend or format.
+        InputError: at once, for an unknown model, backend or format; and as soon as a worker
+            turns out to have another mmsat, or none.
     """
     listed = [models] if isinstance(models, str | os.PathLike | Model) else models
     plan = Plan(tuple(map(load_model, listed)), backend, timeout, witness, explain)

@@ -66,13 +66,15 @@ def findings(
     if executor is None and jobs is None:
         yield from _numbered(inputs, _examine_here(inputs, plan, format, progress))
         return
+    from mmsat.campaign.envelopes import Sealing
     from mmsat.campaign.spreading import Spreader
     from mmsat.campaign.tasks import tasks
     from mmsat.campaign.workers import Workers
 
     width = jobs or os.cpu_count() or 1
     with ExitStack() as stack:
-        spreader = Spreader(plan, executor or stack.enter_context(Workers(width)), width)
+        workers = Sealing(executor) if executor else stack.enter_context(Workers(width))
+        spreader = Spreader(plan, workers, width)
         examined = spreader.run(tasks(inputs.files, format, shared_disk=executor is None))
         yield from _numbered(inputs, stack.enter_context(closing(examined)))
 

@@ -11,10 +11,12 @@ from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import TypeVar
 
+from mmsat.campaign.envelopes import REMEDY, complaint
 from mmsat.campaign.plan import Examined, Plan, failed
 from mmsat.campaign.tasks import Done, Part, Task, take_apart, work
 from mmsat.campaign.workers import Workers
-from mmsat.errors import UndecidedError
+from mmsat.errors import InputError, UndecidedError
+from mmsat.memory import ran_out
 from mmsat.trace import Trace
 
 T = TypeVar("T")
@@ -121,7 +123,9 @@ class Spreader:
                 yield self._blame(single.parts[0], error) if error else alone.result().examined[0]
 
     def _blame(self, part: Part, error: BaseException) -> Examined:
-        if not isinstance(error, UndecidedError):
+        if ran_out(error):
+            error = MemoryError()
+        elif not isinstance(error, UndecidedError):
             error = UndecidedError(f"the worker failed ({type(error).__name__}: {error})")
         trace = part.content if isinstance(part.content, Trace) else None
         return part.source, [failed(error, self.plan, trace)]
@@ -132,8 +136,10 @@ class Spreader:
 
 
 def _failure(future: Future[T]) -> BaseException | None:
-    """Waits for the future."""
+    """Waits for the future. Raises if no trace is to blame for its failure."""
     wait([future])
     if future.cancelled():
         raise UndecidedError("the executor cancelled the work, or its scheduler is gone")
-    return future.exception()
+    if isinstance(error := future.exception(), ImportError):
+        raise InputError(f"a worker {complaint(error)}; {REMEDY}")
+    return error
