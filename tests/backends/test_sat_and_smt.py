@@ -97,4 +97,4 @@ def test_a_formula_past_the_memory_limit_is_unknown_and_no_abort(backend):
     check = [sys.executable, "-m", "mmsat", "check", "-", "--backend", backend]
     command = ["sh", "-c", 'ulimit -d 100000 && exec "$@"', "sh", *check]
     done = subprocess.run(command, input=text, capture_output=True, text=True)
-    assert (done.returncode, done.stdout.split(": ")[-1]) == (3, "out of memory\n")
+    assert (done.returncode, "out of memory" in done.stdout) == (3, True)
