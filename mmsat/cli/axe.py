@@ -11,6 +11,7 @@ from mmsat import buffers
 from mmsat.checking import check
 from mmsat.errors import InputError
 from mmsat.formats import read
+from mmsat.formats.unwritten import refuse_unwritten
 from mmsat.report.names import printable
 from mmsat.trace import Trace
 
@@ -63,7 +64,16 @@ def _verdicts(model: str, file: str, flags: list[str]) -> Iterator[bool]:
     if model.upper() not in MODELS:
         raise InputError(f"Unsupported model '{model}'")
     traces = read(file, "trace")
-    return (bool(check(_unstamped(trace) if "-i" in flags else trace, model)) for trace in traces)
+    return (_allows(model, _unstamped(trace) if "-i" in flags else trace) for trace in traces)
+
+
+def _allows(model: str, trace: Trace) -> bool:
+    if check(trace, model):
+        return True
+    # Axe's shrinker drops lines while the answer is NO. With no error here, it would drop every
+    # write, and leave one read.
+    refuse_unwritten(trace)
+    return False
 
 
 def _unstamped(trace: Trace) -> Trace:

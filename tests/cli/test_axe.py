@@ -1,6 +1,6 @@
 import pytest
 from commands import BUFFERED, MALFORMED, PLAIN, batch, command, process, send, write
-from corpus import AXE_MODELS, public
+from corpus import AXE_MODELS, ROOT, public
 
 from mmsat.errors import UndecidedError
 
@@ -68,6 +68,24 @@ def test_bad_arguments_have_status_1(words, cause):
     status, out, err = command("axe", *words)
     assert (status, out) == (1, "")
     assert cause in err
+
+
+@pytest.mark.parametrize(
+    "line", ["1: v0 == 7", "1: v1 == 1", "1: { v0 == 7; v0 := 2 }", "final v0 == 7"]
+)
+def test_a_value_that_nobody_wrote_is_an_error(line):
+    status, out, err = command("axe", "check", "SC", write("a.axe", f"0: v0 := 1\n{line}\n"))
+    assert (status, out) == (1, "")
+    assert err.startswith("a.axe:2:1: found a value that nobody wrote")
+
+
+def test_dropping_lines_while_the_answer_is_no_leaves_the_violation():
+    kept = dict(enumerate((ROOT / "tests/data/reports/shrink.axe").read_text().splitlines(), 1))
+    for line in [*reversed(kept)] * 2:
+        rest = {number: text for number, text in kept.items() if number != line}
+        if command("axe", "check", "SC", write("a.axe", "\n".join(rest.values()))).out == "NO\n":
+            kept = rest
+    assert list(kept) == [1, 2, 4, 5]
 
 
 def test_a_bad_trace_ends_the_run():
