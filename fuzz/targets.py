@@ -16,7 +16,7 @@ with atheris.instrument_imports(include=["uncompiled"]):
     import uncompiled.formats
     import uncompiled.model.parser
 
-    for module in [*uncompiled.formats.FORMATS.values(), "records"]:
+    for module in [*(each.module for each in uncompiled.formats.FORMATS.values()), "records"]:
         import_module(f"uncompiled.formats.{module}")
 
 

@@ -16,7 +16,7 @@ _WORTH_REUSING = 64  # events; below this, deciding anew is faster than borrowin
 
 def check(
     trace: Trace,
-    model: ModelLike = "sc",
+    model: ModelLike | None = None,
     *,
     backend: str = DEFAULT_BACKEND,
     timeout: float | None = None,
@@ -25,7 +25,8 @@ def check(
     """Decide whether `model` allows `trace`.
 
     Args:
-        model: a built-in name, the path of a model file, or a `Model`.
+        model: a built-in name, the path of a model file, or a `Model`. By default it is the
+            trace's `default_model`: `sc`, or `linearizable` for a history.
         backend: `lazy`, `sat`, `smt` or `reference`; `lazy:glucose4` also picks the solver.
         timeout: seconds, after which the verdict is unknown.
         progress: called now and then with the share of the current step that is done.
@@ -34,7 +35,7 @@ def check(
         InputError: for an unknown model or backend, or a model that says nothing about the trace.
     """
     _validate(trace, timeout)
-    loaded = load_model(model)
+    loaded = load_model(trace.default_model if model is None else model)
     require_meaning(trace, loaded)
     budget = Budget(timeout, progress)
     decision = decide(trace, loaded, find_backend(backend), budget)
@@ -80,7 +81,7 @@ def _decider(trace: Trace, backend: Backend) -> Callable[[Model, Budget], Decisi
 
 def assert_consistent(
     trace: Trace,
-    model: ModelLike = "sc",
+    model: ModelLike | None = None,
     *,
     backend: str = DEFAULT_BACKEND,
     timeout: float | None = None,

@@ -51,6 +51,8 @@ def select(
     part.finals = trace.finals if finals is None else tuple(finals)
     part.narrowed_lines = trace.narrowed_lines
     part.nil = trace.nil
+    part.value_names = trace.value_names
+    part.default_model = trace.default_model
     part.name = trace.name
     part.file = trace.file
     if len(trace.pin):

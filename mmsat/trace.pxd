@@ -17,6 +17,6 @@ cdef class Trace:
     cdef public tuple finals
     cdef public dict initial_lines, pin_lines
     cdef public frozenset narrowed_lines
-    cdef public object nil, name, file
+    cdef public object nil, value_names, wording, default_model, name, file
     @cython.locals(kinds="unsigned char", waits="unsigned char")
     cdef void _survey(self) noexcept

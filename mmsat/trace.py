@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from mmsat import buffers
 from mmsat.buffers import Bytes, Ints, Longs
 from mmsat.kinds import FENCE
+from mmsat.wording import ValueNames, Wording
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+DEFAULT_MODEL = "sc"
+
 _NO_LINES: frozenset[int] = frozenset()
+_NO_WORDING = Wording()
 # What a pickle holds: the constructor's columns, then the other columns, then everything else.
 _COLUMNS = {"kind": "B", "thread": "i", "location": "i", "loaded": "q", "stored": "q", "line": "i"}
 _OTHER_COLUMNS = {
@@ -22,7 +26,10 @@ _OTHER_COLUMNS = {
     "initial": "q",
     "width": "i",
 }
-_FACTS = ("finals", "initial_lines", "pin_lines", "narrowed_lines", "nil", "name", "file")
+_FACTS = (
+    *("finals", "initial_lines", "pin_lines", "narrowed_lines", "nil", "value_names", "wording"),
+    *("default_model", "name", "file"),
+)
 
 
 class Final(NamedTuple):
@@ -57,6 +64,9 @@ class Trace:
         pin_lines: the line of each pin, by read.
         narrowed_lines: the lines without an operator whose value the location's width changed.
         nil: the number that stands for `nil` in this trace, if it has one; no other value is equal.
+        value_names: the numbers that stand for strings and the like, if it has any.
+        wording: how its file put each event; a part of a trace has none.
+        default_model: the name of the model to check it under, if none is asked for.
         kinds: the union of all `kind` bits.
         waits: whether any event is a wait or a notify.
     """
@@ -94,6 +104,9 @@ class Trace:
         self.pin_lines: dict[int, int] = {}
         self.narrowed_lines = _NO_LINES
         self.nil: int | None = None
+        self.value_names: ValueNames | None = None
+        self.wording = _NO_WORDING
+        self.default_model = DEFAULT_MODEL
         self.name: str | None = None
         self.file: str | None = None
         self._survey()

@@ -10,6 +10,7 @@ from mmsat.subtrace import select
 def attributes(trace):
     names = [name for name in dir(trace) if not name.startswith("_") and name != "from_arrays"]
     values = {name: getattr(trace, name) for name in names}
+    values["wording"] = [trace.wording.line(line) for line in trace.line]
     return {
         name: list(value) if hasattr(value, "strides") else value for name, value in values.items()
     }

@@ -9,6 +9,8 @@ from mmsat.backends import DEFAULT_BACKEND
 from mmsat.campaign.inputs import PathLike, find_inputs
 from mmsat.campaign.plan import Plan, Record
 from mmsat.campaign.running import findings, validate
+from mmsat.errors import InputError
+from mmsat.formats.spelling import Initial
 from mmsat.model.catalogue import ModelLike, load_model
 from mmsat.model.syntax import Model
 
@@ -18,13 +20,14 @@ if TYPE_CHECKING:
 
 def check_files(
     paths: PathLike | Iterable[PathLike],
-    models: ModelLike | Iterable[ModelLike] = "sc",
+    models: ModelLike | Iterable[ModelLike] | None = None,
     *,
     backend: str = DEFAULT_BACKEND,
     timeout: float | None = None,
     witness: bool = False,
     explain: bool = True,
     format: str | None = None,
+    initial: Initial = None,
     executor: "Executor | None" = None,
     jobs: int | None = None,
 ) -> Iterator[Record]:
@@ -34,7 +37,9 @@ def check_files(
 
     Args:
         paths: files, and directories to search.
+        models: by default, each trace's `default_model`.
         timeout: seconds for each trace and model.
+        format, initial: as for `read`.
         executor: where to do the work. Its workers need this very mmsat, but none of the files.
         jobs: how many processes to start; with `executor`, how many workers that has.
 
@@ -43,9 +48,12 @@ def check_files(
             turns out to have another mmsat, or none.
     """
     listed = [models] if isinstance(models, str | os.PathLike | Model) else models
-    plan = Plan(tuple(map(load_model, listed)), backend, timeout, witness, explain)
-    validate(plan, format, jobs)
-    return _records(paths, plan, format, executor, jobs)
+    loaded = tuple(map(load_model, listed or ()))
+    if models is not None and not loaded:
+        raise InputError("found no model, expected at least one")
+    plan = Plan(loaded, backend, timeout, witness, explain, format=format, initial=initial)
+    validate(plan, jobs)
+    return _records(paths, plan, executor, jobs)
 
 
 def classify_files(
@@ -56,23 +64,23 @@ def classify_files(
     witness: bool = False,
     explain: bool = True,
     format: str | None = None,
+    initial: Initial = None,
     executor: "Executor | None" = None,
     jobs: int | None = None,
 ) -> Iterator[Record]:
     """As `check_files`, but what `mmsat classify --json` prints."""
-    plan = Plan(None, backend, timeout, witness, explain)
-    validate(plan, format, jobs)
-    return _records(paths, plan, format, executor, jobs)
+    plan = Plan(None, backend, timeout, witness, explain, format=format, initial=initial)
+    validate(plan, jobs)
+    return _records(paths, plan, executor, jobs)
 
 
 def _records(
     paths: PathLike | Iterable[PathLike],
     plan: Plan,
-    format: str | None,
     executor: "Executor | None",
     jobs: int | None,
 ) -> Iterator[Record]:
     inputs = find_inputs([paths] if isinstance(paths, str | os.PathLike) else paths)
-    with closing(findings(inputs, plan, format, executor=executor, jobs=jobs)) as found:
+    with closing(findings(inputs, plan, executor=executor, jobs=jobs)) as found:
         for finding in found:
             yield from finding.records()

@@ -10,6 +10,7 @@ from mmsat.errors import InputError
 from mmsat.formats import chunks, format_of, read_chunks
 from mmsat.formats.files import CHUNK_BYTES, size_of
 from mmsat.formats.source import Source
+from mmsat.formats.spelling import Initial
 from mmsat.trace import Trace
 
 GROWTH = 8
@@ -34,8 +35,9 @@ class Piece:
     def size(self) -> int:
         return size_of(self.path) if self.path else sum(map(len, self.text))
 
-    def read(self) -> Iterator[Trace | InputError]:
-        return read_chunks(self._chunks(), self.file, self.format, self.first_line, self.size)
+    def read(self, initial: Initial = None) -> Iterator[Trace | InputError]:
+        text = self._chunks()
+        return read_chunks(text, self.file, self.format, self.first_line, self.size, initial)
 
     def _chunks(self) -> Iterator[bytes]:
         yield from chunks(self.path) if self.path else self.text

@@ -8,7 +8,9 @@ from mmsat.budget import Progress
 from mmsat.checking import check, classify
 from mmsat.decide import Verdict, reason_for
 from mmsat.errors import InputError, UndecidedError
-from mmsat.model.catalogue import built_in_models
+from mmsat.formats import FORMATS, format_of
+from mmsat.formats.spelling import Initial
+from mmsat.model.catalogue import built_in_models, load_model
 from mmsat.model.syntax import Model
 from mmsat.report.names import printable
 from mmsat.result import Classification, Result
@@ -28,8 +30,9 @@ class Plan(NamedTuple):
     """The question, and the forms that the answer is wanted in.
 
     Attributes:
-        models: `None` to classify.
+        models: `None` to classify, and none for each trace's default model.
         details: whether records get more than the verdict.
+        format, initial: how to read the files.
     """
 
     models: tuple[Model, ...] | None
@@ -41,6 +44,8 @@ class Plan(NamedTuple):
     text: bool = False
     html: bool = False
     cores: bool = False
+    format: str | None = None
+    initial: Initial = None
 
 
 class Outcome(NamedTuple):
@@ -80,7 +85,7 @@ def examine(entry: Entry, plan: Plan, progress: Progress | None = None) -> Itera
     if not isinstance(entry, Trace):
         yield failed(entry, plan)
         return
-    for model in plan.models or (None,):
+    for model in _models(plan, entry, None) or (None,):
         try:
             outcome = _answered(entry, model, plan, progress)
         except Exception as error:
@@ -133,7 +138,8 @@ def _cores(results: list[Result]) -> tuple[str, ...]:
 def failed(error: Exception, plan: Plan, trace: Trace | None = None) -> Outcome:
     bad = isinstance(error, InputError)
     verdict, reason = (ERROR, str(error)) if bad else (Verdict.UNKNOWN.value, reason_for(error))
-    names = [model.name for model in plan.models or built_in_models().values()]
+    models = _models(plan, trace, error.file if isinstance(error, InputError) else None)
+    names = [model.name for model in models or built_in_models().values()]
     return Outcome(
         0 if trace is None else _first_line(trace),
         None if trace is None else trace.name,
@@ -142,6 +148,14 @@ def failed(error: Exception, plan: Plan, trace: Trace | None = None) -> Outcome:
         text=printable(f"{verdict}: {reason}"),
         problem=reason if bad else "",
     )
+
+
+def _models(plan: Plan, trace: Trace | None, file: str | None) -> tuple[Model, ...] | None:
+    """The plan's, with the default filled in. Without a trace, that is the format's."""
+    if plan.models != ():
+        return plan.models
+    owner = FORMATS[format_of(file or "", plan.format)] if trace is None else trace
+    return (load_model(owner.default_model),)
 
 
 def _first_line(trace: Trace) -> int:

@@ -34,12 +34,10 @@ class Finding(NamedTuple):
         return [{"file": self.file, "trace": self.trace, **each} for each in self.outcome.records]
 
 
-def validate(plan: Plan, format: str | None, jobs: int | None) -> None:
+def validate(plan: Plan, jobs: int | None) -> None:
     """Refuse once, before any work, what would otherwise fail on every trace."""
     find_backend(plan.backend)
-    format_of("", format)
-    if plan.models == ():
-        raise InputError("found no model, expected at least one")
+    format_of("", plan.format)
     validate_timeout(plan.timeout)
     if jobs is not None and jobs < 1:
         raise InputError(f"found {jobs} jobs, expected at least 1")
@@ -53,7 +51,6 @@ def validate_timeout(seconds: float | None) -> None:
 def findings(
     inputs: Inputs,
     plan: Plan,
-    format: str | None = None,
     *,
     executor: "Executor | None" = None,
     jobs: int | None = None,
@@ -64,7 +61,7 @@ def findings(
     With neither `executor` nor `jobs` the work is done in this thread, which reports `progress`.
     """
     if executor is None and jobs is None:
-        yield from _numbered(inputs, _examine_here(inputs, plan, format, progress))
+        yield from _numbered(inputs, _examine_here(inputs, plan, progress))
         return
     from mmsat.campaign.envelopes import Sealing
     from mmsat.campaign.spreading import Spreader
@@ -75,15 +72,16 @@ def findings(
     with ExitStack() as stack:
         workers = Sealing(executor) if executor else stack.enter_context(Workers(width))
         spreader = Spreader(plan, workers, width)
-        examined = spreader.run(tasks(inputs.files, format, shared_disk=executor is None))
+        examined = spreader.run(tasks(inputs.files, plan.format, shared_disk=executor is None))
         yield from _numbered(inputs, stack.enter_context(closing(examined)))
 
 
-def _examine_here(
-    inputs: Inputs, plan: Plan, format: str | None, progress: Progress | None
-) -> Iterator[Examined]:
+def _examine_here(inputs: Inputs, plan: Plan, progress: Progress | None) -> Iterator[Examined]:
     for source, file in enumerate(inputs.files):
-        for entry in entries(read_all(file, format)) if isinstance(file, str) else [file]:
+        read = (
+            read_all(file, plan.format, initial=plan.initial) if isinstance(file, str) else [file]
+        )
+        for entry in entries(read):
             yield source, examine(entry, plan, progress)
 
 

@@ -113,7 +113,7 @@ class Spreader:
         """Take a lost task apart. Only a trace that fails while nothing else runs is to blame."""
         wait(self.running)
         for part in task.parts:
-            singles = self._submit(take_apart, Task([part]))
+            singles = self._submit(take_apart, self.packed_plan, Task([part]))
             if error := _failure(singles):
                 yield self._blame(part, error)
                 continue

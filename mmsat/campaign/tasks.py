@@ -67,7 +67,7 @@ def tasks(
 def work(packed_plan: bytes, task: Task, seconds: float) -> Done:
     """Examine traces until `seconds` have passed, and hand back the rest in tasks of as many."""
     plan = _unpack(packed_plan)
-    waiting = _entries(task)
+    waiting = _entries(task, plan)
     examined: list[Examined] = []
     deadline = monotonic() + seconds
     for source, entry in waiting:
@@ -77,9 +77,9 @@ def work(packed_plan: bytes, task: Task, seconds: float) -> Done:
     return Done(examined, _grouped(waiting, len(examined) or 1))
 
 
-def take_apart(task: Task) -> list[Task]:
+def take_apart(packed_plan: bytes, task: Task) -> list[Task]:
     """A task for each trace. This parses, so it too is a worker's job."""
-    return _grouped(_entries(task), 1)
+    return _grouped(_entries(task, _unpack(packed_plan)), 1)
 
 
 def _grouped(traces: Iterable[tuple[int, Entry]], size: int) -> list[Task]:
@@ -94,7 +94,8 @@ def _unpack(packed_plan: bytes) -> Plan:
     return plan
 
 
-def _entries(task: Task) -> Iterator[tuple[int, Entry]]:
+def _entries(task: Task, plan: Plan) -> Iterator[tuple[int, Entry]]:
     for source, content in task.parts:
-        for entry in entries(content.read()) if isinstance(content, Piece) else [content]:
+        read = entries(content.read(plan.initial)) if isinstance(content, Piece) else [content]
+        for entry in read:
             yield source, entry

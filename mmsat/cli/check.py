@@ -13,7 +13,7 @@ from mmsat.campaign.plan import Plan
 from mmsat.campaign.reports import Report, core_batch, html_report, junit_report
 from mmsat.campaign.running import findings, validate
 from mmsat.cli.files import protect, whole_file
-from mmsat.cli.options import Format
+from mmsat.cli.options import MODEL_DEFAULT, Format, Initial
 from mmsat.cli.printer import Printer
 from mmsat.cli.progress import ProgressBar
 from mmsat.errors import InputError
@@ -32,7 +32,7 @@ def _command(classifying: bool, summary: str) -> Callable[..., None]:
                 "--model",
                 "-m",
                 metavar="MODEL",
-                help="A built-in name or a model file; may be repeated.  [default: sc]",
+                help=f"A built-in name or a model file; may be repeated.  {MODEL_DEFAULT}",
                 hidden=classifying,
             ),
         ] = None,
@@ -66,11 +66,12 @@ def _command(classifying: bool, summary: str) -> Callable[..., None]:
             str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")
         ] = None,
         format: Format = None,
+        initial: Initial = None,
     ) -> None:
         if classifying and models:
             raise InputError("classify takes every built-in model; to choose some, use check")
         plan = Plan(
-            None if classifying else tuple(map(load_model, models or ["sc"])),
+            None if classifying else tuple(map(load_model, models or ())),
             backend,
             timeout,
             witness,
@@ -79,13 +80,15 @@ def _command(classifying: bool, summary: str) -> Callable[..., None]:
             text=not as_json or junit is not None,
             html=html is not None,
             cores=core is not None,
+            format=format,
+            initial=initial,
         )
-        validate(plan, format, jobs)
+        validate(plan, jobs)
         asked = [(html_report, html), (junit_report, junit), (core_batch, core)]
         reports: dict[Report, Path] = {report: path for report, path in asked if path}
         inputs = find_inputs(paths)
         protect([*inputs.files, *(models or ())], list(reports.values()))
-        printer = _run(inputs, plan, format, reports, jobs, scheduler)
+        printer = _run(inputs, plan, reports, jobs, scheduler)
         raise Exit(printer.status(classifying))
 
     command.__doc__ = summary
@@ -99,7 +102,6 @@ classify = _command(True, "Find the strongest built-in models that allow each tr
 def _run(
     inputs: Inputs,
     plan: Plan,
-    format: str | None,
     reports: dict[Report, Path],
     jobs: int | None,
     scheduler: str | None,
@@ -113,9 +115,7 @@ def _run(
             executor, width = stack.enter_context(cluster(scheduler))
             jobs = jobs or width
         printer = Printer(inputs, stack.enter_context(ProgressBar("checking")), plan.details)
-        found = findings(
-            inputs, plan, format, executor=executor, jobs=jobs, progress=printer.show_share
-        )
+        found = findings(inputs, plan, executor=executor, jobs=jobs, progress=printer.show_share)
         kept = []
         for finding in stack.enter_context(closing(found)):
             printer.print(finding)

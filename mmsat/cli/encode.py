@@ -14,7 +14,7 @@ from mmsat.budget import Budget
 from mmsat.campaign.running import validate_timeout
 from mmsat.cli.endings import Status
 from mmsat.cli.files import STANDARD_OUTPUT, protect, whole_file
-from mmsat.cli.options import Format
+from mmsat.cli.options import MODEL_DEFAULT, Format, Initial
 from mmsat.decide import Decision, Verdict, require_meaning
 from mmsat.errors import InputError, UndecidedError
 from mmsat.evidence import Conflict
@@ -38,8 +38,14 @@ _STATUS = {
 def encode(
     file: Annotated[str, Argument(help="A trace; - is standard input.", show_default=False)],
     model: Annotated[
-        str, Option("--model", "-m", metavar="MODEL", help="A built-in name or a model file.")
-    ] = "sc",
+        str | None,
+        Option(
+            "--model",
+            "-m",
+            metavar="MODEL",
+            help=f"A built-in name or a model file.  {MODEL_DEFAULT}",
+        ),
+    ] = None,
     to: Annotated[
         Literal["dimacs", "smtlib"], Option(case_sensitive=False, help="The formula's format.")
     ] = "dimacs",
@@ -68,6 +74,7 @@ def encode(
         bool, Option("--json", help="Print the verdict of --decode or --proof as JSON.")
     ] = False,
     format: Format = None,
+    initial: Initial = None,
 ) -> None:
     """Write a trace's formula as DIMACS or SMT-LIB 2.
 
@@ -85,7 +92,9 @@ def encode(
         raise InputError("the trace and --decode can't both be standard input")
     validate_timeout(timeout)
     protect([file, model, decode], [path for path in (output, proof) if path])
-    loaded, trace = load_model(model), _one_trace(file, format, number)
+    chosen = None if model is None else load_model(model)
+    trace = _one_trace(file, format, initial, number)
+    loaded = chosen or load_model(trace.default_model)
     require_meaning(trace, loaded)
     budget = Budget(timeout)
     exported = (Cnf if to == "dimacs" else Script)(Formula(trace, loaded, budget, simplify))
@@ -103,8 +112,8 @@ def encode(
     raise Exit(_STATUS[decision.verdict])
 
 
-def _one_trace(file: str, format: str | None, number: int | None) -> Trace:
-    traces = read_all(file, format)
+def _one_trace(file: str, format: str | None, initial: str | None, number: int | None) -> Trace:
+    traces = read_all(file, format, initial=initial)
     passed = list(islice(traces, min(number or 0, sys.maxsize)))
     trace = next(traces, None)
     if trace is None and not isinstance(trace := passed[-1], InputError):

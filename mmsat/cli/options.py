@@ -13,3 +13,13 @@ Format = Annotated[
         help=f"The input's format, if its extension does not say: {', '.join(FORMATS)}.",
     ),
 ]
+
+Initial = Annotated[
+    str | None,
+    Option(
+        metavar="VALUE",
+        help="What a location without `init` starts as.  [default: 0; nil in a history]",
+    ),
+]
+
+MODEL_DEFAULT = "[default: sc; linearizable for a history]"

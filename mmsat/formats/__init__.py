@@ -4,13 +4,15 @@ import os
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from itertools import chain, islice
+from typing import NamedTuple
 
 from mmsat.errors import InputError
 from mmsat.formats.builder import Builder
 from mmsat.formats.files import chunks, size_of
 from mmsat.formats.source import Source, quote
+from mmsat.formats.spelling import Initial
 from mmsat.formats.text import Scanner
-from mmsat.trace import Trace
+from mmsat.trace import DEFAULT_MODEL, Trace
 
 __all__ = [
     "EXTENSIONS",
@@ -25,13 +27,26 @@ __all__ = [
     "write",
 ]
 
-# Each format's module in this package, which offers `read(source)` and is imported on first use.
+
+class Format(NamedTuple):
+    """A row of `FORMATS`.
+
+    Attributes:
+        module: the one in this package that offers `read(source)`; it is imported on first use.
+        default_model: what its traces are checked under, unless the reader knows better.
+    """
+
+    module: str
+    default_model: str = DEFAULT_MODEL
+
+
 FORMATS = {
-    "trace": "text",
-    "jsonl": "jsonl",
-    "tracegen": "tracegen",
-    "edn": "jepsen.edn",
-    "log": "jepsen.log",
+    "trace": Format("text"),
+    "jsonl": Format("jsonl"),
+    "tracegen": Format("tracegen"),
+    "edn": Format("jepsen.edn", "linearizable"),
+    "json": Format("jepsen.json", "linearizable"),
+    "log": Format("jepsen.log", "linearizable"),
 }
 EXTENSIONS = {
     ".trace": "trace",
@@ -40,17 +55,18 @@ EXTENSIONS = {
     ".ndjson": "jsonl",
     ".tracegen": "tracegen",
     ".edn": "edn",
+    ".json": "json",
     ".log": "log",
 }
 _LINES_IN_A_PIECE = 4096
 
 
-def parse(text: str) -> Trace:
+def parse(text: str, *, initial: Initial = None) -> Trace:
     """The one trace in `text`. Raises `InputError` if it is malformed, or is a batch."""
     if not isinstance(text, str):
         raise TypeError(f"found {type(text).__name__}, expected a str; for a file, use mmsat.read")
     data = text.encode(errors="surrogatepass")
-    scanner = Scanner(Source([data], None, size=len(data)))
+    scanner = Scanner(Source([data], None, size=len(data), initial=initial))
     trace = scanner.next_trace()
     if isinstance(trace, InputError):
         raise trace
@@ -61,24 +77,28 @@ def parse(text: str) -> Trace:
     return trace
 
 
-def read(path: str | os.PathLike[str], format: str | None = None) -> Iterator[Trace]:
+def read(
+    path: str | os.PathLike[str], format: str | None = None, *, initial: Initial = None
+) -> Iterator[Trace]:
     """The traces in a file, one by one. Raises `InputError` at the first bad one.
 
     `-` is standard input, and a name that ends in `.gz` is decompressed. `format` is a key of
-    `FORMATS`; by default the extension chooses it, and trace text is the fallback.
+    `FORMATS`; by default the extension chooses it, and trace text is the fallback. `initial` is
+    what a location without `init` starts as: a number, or a value as `--initial` spells it, such
+    as `"nil"`. By default it is 0, and nil in a history.
     """
-    for outcome in read_all(path, format):
+    for outcome in read_all(path, format, initial=initial):
         if isinstance(outcome, InputError):
             raise outcome
         yield outcome
 
 
 def read_all(
-    path: str | os.PathLike[str], format: str | None = None
+    path: str | os.PathLike[str], format: str | None = None, *, initial: Initial = None
 ) -> Iterator[Trace | InputError]:
     """Like `read`, but yields the error in place of a bad trace and goes on. Never empty."""
     file = os.fspath(path)
-    return read_chunks(chunks(file), file, format, size=size_of(file))
+    return read_chunks(chunks(file), file, format, size=size_of(file), initial=initial)
 
 
 def read_chunks(
@@ -87,6 +107,7 @@ def read_chunks(
     format: str | None = None,
     first_line: int = 1,
     size: int = 0,
+    initial: Initial = None,
 ) -> Iterator[Trace | InputError]:
     """Like `read_all`, for bytes that come from elsewhere; `file` only names them.
 
@@ -94,8 +115,9 @@ def read_chunks(
     `size`, the number of bytes if it is known, saves some copying.
     """
     try:
-        reader = import_module(f"{__name__}.{FORMATS[format_of(file, format)]}")
-        yield from reader.read(Source(chunks, file, first_line, size))
+        module, default_model = FORMATS[format_of(file, format)]
+        source = Source(chunks, file, first_line, size, initial, default_model)
+        yield from import_module(f"{__name__}.{module}").read(source)
     except InputError as error:
         yield error
 

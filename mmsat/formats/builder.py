@@ -9,7 +9,7 @@ from mmsat.formats.cursor import Cursor
 from mmsat.formats.draft import LOADED, OPERAND, STORED, Draft
 from mmsat.formats.limits import LARGEST, SMALLEST, LimitError
 from mmsat.formats.source import NO_OPERATION, quote
-from mmsat.formats.spelling import OPERATORS, WAIT_RESULTS, WIDTHS
+from mmsat.formats.spelling import OPERATORS, WAIT_RESULTS, WIDTHS, Initial
 from mmsat.kinds import FENCE, INITIAL, NO_BEGIN, NO_END, NOTIFY, READ, UNCERTAIN, WRITE, Operator
 from mmsat.trace import Trace
 
@@ -27,14 +27,17 @@ class Builder:
     A thread is a number or a name, and a location an address or a name, as in trace text. A value
     of `None` is nil. `begin` and `end` are stamps, and `maybe` makes an event uncertain. Methods
     that add an event return its index, for `pin`. A call that raises `InputError` adds nothing.
+    A location without `init` starts as `initial`, or as 0.
 
     Attributes:
         line: the label that results will use for whatever is added next. It counts from 1.
     """
 
-    def __init__(self, name: str | None = None, file: str | None = None) -> None:
+    def __init__(
+        self, name: str | None = None, file: str | None = None, initial: Initial = None
+    ) -> None:
         self.line = 1
-        self._draft = Draft(file, 0)
+        self._draft = Draft(file, 0, initial)
         self._draft.name = name
         self._threads: dict[str, int] = {}
         self._locations: dict[str, int] = {}
@@ -115,10 +118,12 @@ class Builder:
         result: str,
         begin: Stamp = None,
         end: Stamp = None,
+        width: int | None = None,
     ) -> int:
         """A wait whose `result` was `ok`, `not-equal`, `timed-out` or `blocked`."""
-        kind = READ | FENCE | self._choice(result, _WAITS)
-        return self._add(kind, thread, location, value, 0, begin, end)
+        kind, size = READ | FENCE | self._choice(result, _WAITS), self._width(width)
+        event = self._add(kind, thread, location, value, 0, begin, end)
+        return self._spell(event, Operator.NONE, size, 0, False) if size else event
 
     def notify(
         self,
@@ -188,16 +193,16 @@ class Builder:
         if begin is not None or end is not None:
             self._draft.set_stamps(event, first, last)
         if loaded is None:
-            self._draft.set_nil(event, LOADED)
+            self._draft.set_named(event, LOADED)
         if stored is None:
-            self._draft.set_nil(event, STORED)
+            self._draft.set_named(event, STORED)
         self.line += 1
         return event
 
     def _spell(self, event: int, operator: int, width: int, operand: int, nil: bool) -> int:
         self._draft.set_operator(event, operator, width, operand)
         if nil:
-            self._draft.set_nil(event, OPERAND)
+            self._draft.set_named(event, OPERAND)
         return event
 
     def _stated(self, value: Value) -> Value:

@@ -5,12 +5,15 @@ from mmsat.errors import InputError
 from mmsat.formats import growing
 from mmsat.formats.limits import MAX_EVENTS, MAX_LOCATIONS, MAX_THREADS, too_many
 from mmsat.formats.numbering import Numbering
+from mmsat.formats.spelling import Initial
 from mmsat.kinds import NO_BEGIN, NO_END
 
-# The fields of an event that may hold nil.
+# The fields of an event that may hold a name's index in place of a number.
 LOADED = 1
 STORED = 2
 OPERAND = 4
+
+NIL_INDEX = 0  # the index of the name nil
 
 _SURELY_LARGE = 1 << 13
 
@@ -21,19 +24,26 @@ class Draft:
     Attributes:
         at_line: the line being read, which labels whatever is added.
         expected: a guess of the final size, which spares a large trace repeated copying.
-        named_width: the width that each operator names, or 0.
-        nil_fields: the fields of each event that hold nil.
+        given_initial: what `--initial` says that a location without `init` starts as.
+        initial, initial_is_named: that, as a field would hold it.
+        named_width: the width that each operator or wait names, or 0.
+        named_fields: the fields of each event that hold `NIL_INDEX`, or an index from `name_value`.
+        first_name: the number that the first of `value_names` gets in the trace.
+        respelled: whether an address is shown in another way than `M[16]`.
         initials, finals: `(location, value, line)`, where a value of `None` is nil.
         pins: source, read and line, three items to a pin.
     """
 
-    def __init__(self, file: str | None, expected: int) -> None:
+    def __init__(self, file: str | None, expected: int, initial: Initial = None) -> None:
         self.file = file
         self.name: str | None = None
         self.at_line = 0
         self.expected = expected
-        self.size = 0
-        self.kind = self.operator = self.named_width = self.nil_fields = buffers.octets(0)
+        self.given_initial = initial
+        self.initial = self.first_name = self.size = 0
+        self.initial_is_named = self.respelled = False
+        self.value_names: Numbering | None = None
+        self.kind = self.operator = self.named_width = self.named_fields = buffers.octets(0)
         self.thread = self.location = self.line = buffers.ints(0, 0)
         self.loaded = self.stored = self.begin = self.end = self.operand = buffers.longs(0)
         self.thread_numbers = Numbering()
@@ -60,6 +70,16 @@ class Draft:
             raise too_many("locations", MAX_LOCATIONS, self.file, self.at_line)
         self.locations.append(name)
         return 0
+
+    def name_value(self, text: bytes, start: int, end: int) -> int:
+        """The index of the value that is spelled `text[start:end]`, and is no number."""
+        return self.names().of_word(text, start, end) + 1
+
+    def names(self) -> Numbering:
+        """`value_names`, which most traces never need. It numbers from 0, and has no nil."""
+        if self.value_names is None:
+            self.value_names = Numbering()
+        return self.value_names
 
     def add(self, kind: int, thread: int, location: int, loaded: int, stored: int) -> int:
         """Append an event and return its index."""
@@ -97,7 +117,10 @@ class Draft:
         return 0
 
     def set_operator(self, event: int, operator: int, width: int, operand: int) -> int:
-        """Spell a read-modify-write as an operator. A compare-exchange expects `operand`."""
+        """Spell a read-modify-write as an operator. A compare-exchange expects `operand`.
+
+        A wait has no operator, but may name a `width`.
+        """
         if not len(self.operator):
             self.operator = buffers.octets(len(self.kind))
             self.named_width = buffers.octets(len(self.kind))
@@ -107,10 +130,10 @@ class Draft:
         self.operand[event] = operand
         return 0
 
-    def set_nil(self, event: int, fields: int) -> int:
-        if not len(self.nil_fields):
-            self.nil_fields = buffers.octets(len(self.kind))
-        self.nil_fields[event] |= fields
+    def set_named(self, event: int, fields: int) -> int:
+        if not len(self.named_fields):
+            self.named_fields = buffers.octets(len(self.kind))
+        self.named_fields[event] |= fields
         return 0
 
     def add_initial(self, location: int, value: int | None) -> int:
@@ -154,6 +177,6 @@ class Draft:
             self.operator = growing.more_octets(self.operator, size, capacity)
             self.named_width = growing.more_octets(self.named_width, size, capacity)
             self.operand = growing.more_longs(self.operand, size, capacity)
-        if len(self.nil_fields):
-            self.nil_fields = growing.more_octets(self.nil_fields, size, capacity)
+        if len(self.named_fields):
+            self.named_fields = growing.more_octets(self.named_fields, size, capacity)
         return 0

@@ -2,7 +2,7 @@
 
 from mmsat.formats import names
 from mmsat.formats.cursor import Cursor, keyword
-from mmsat.formats.draft import LOADED, OPERAND, STORED, Draft
+from mmsat.formats.draft import LOADED, NIL_INDEX, OPERAND, STORED, Draft
 from mmsat.formats.labels import Labels
 from mmsat.formats.numbering import Numbering
 from mmsat.kinds import (
@@ -30,6 +30,8 @@ _SYNC = keyword("sync")
 _FENCE = keyword("fence")
 _MFENCE = keyword("mfence")
 _WAIT = keyword("wait")
+_WAIT32 = keyword("wait32")
+_WAIT64 = keyword("wait64")
 _NOTIFY = keyword("notify")
 _OK = keyword("ok")
 _NOT_EQUAL = keyword("not-equal")
@@ -44,14 +46,21 @@ for _operator in list(Operator)[1:]:
 
 
 class Grammar:
-    """Reads the lines of one trace into `draft`, until it has `ended` with `check`."""
+    """Reads the lines of one trace into `draft`, until it has `ended` with `check`.
+
+    Attributes:
+        shared: the text of each event that shares its line.
+        start_as_nil: the locations that are read as in `R(x)NIL`.
+    """
 
     def __init__(self, cursor: Cursor, draft: Draft) -> None:
         self.cursor = cursor
         self.draft = draft
         self.labels: Labels | None = None
-        self.stated = self.ended = False
-        self.nil_fields = 0
+        self.shared: dict[int, bytes] = {}
+        self.start_as_nil: list[int] = []
+        self.stated = self.ended = self.in_row = False
+        self.named_fields = 0
 
     def read_line(self) -> int:
         """Read the line that the cursor has begun."""
@@ -75,8 +84,7 @@ class Grammar:
     def _statement(self) -> int:
         self.cursor.word("a thread, as in '0: x := 1'")
         if self.cursor.take(ord(":")):
-            self._event(names.thread(self.cursor, self.draft))
-            self._more_events()
+            self._events(names.thread(self.cursor, self.draft))
         elif self.cursor.take_pair(ord("-"), ord(">")):
             self._pin()
         elif self.cursor.keyword == _CHECK:
@@ -94,15 +102,32 @@ class Grammar:
             raise self.cursor.error("':' after a thread, or '->' after a label", self.cursor.at)
         return 0
 
-    def _more_events(self) -> int:
-        """Axe lets a line hold several events, each after its thread's number."""
-        while self.cursor.at_number():
+    def _events(self, thread: int) -> int:
+        """Read the rest of a line.
+
+        More events may follow the first: in Axe's files each after its thread's number, and in a
+        textbook's row without one.
+        """
+        start, body = self.cursor.line_start, self.cursor.at
+        event = self._event(thread)
+        if self.cursor.at_end():
+            return 0
+        heading = self.cursor.text[start:body]
+        while True:
+            self.shared[event] = heading + self.cursor.text[body : self.cursor.at]
+            if self.in_row and not self.cursor.take(ord(",")):
+                self.cursor.take(ord(";"))
             start = self.cursor.at
-            self.cursor.word("the end of the line")
-            if not self.cursor.take(ord(":")):
-                raise self.cursor.error("the end of the line", start)
-            self._event(names.thread(self.cursor, self.draft))
-        return 0
+            if self.cursor.at_number():
+                self.cursor.word("the end of the line")
+                if not self.cursor.take(ord(":")):
+                    raise self.cursor.error("the end of the line", start)
+                thread = names.thread(self.cursor, self.draft)
+                heading = self.cursor.text[start : self.cursor.at]
+            elif not self.in_row or self.cursor.at_end():
+                return 0
+            body = self.cursor.at
+            event = self._event(thread)
 
     def _pin(self) -> int:
         source = INITIAL if self.cursor.keyword == _INIT else self._labels().number(self.cursor)
@@ -115,10 +140,11 @@ class Grammar:
         return self.labels
 
     def _event(self, thread: int) -> int:
-        self.nil_fields = 0
+        self.named_fields = 0
+        self.in_row = False
         event = self._operation(thread, False)
-        if self.nil_fields:
-            self.draft.set_nil(event, self.nil_fields)
+        if self.named_fields:
+            self.draft.set_named(event, self.named_fields)
         if self.cursor.take(ord("@")):
             begin = self._stamp() if self.cursor.at_number() else NO_BEGIN
             self.cursor.expect(ord(":"))
@@ -142,8 +168,10 @@ class Grammar:
             return self._access(thread)
         if word == _SYNC or word == _FENCE or word == _MFENCE:
             return self.draft.add(FENCE, thread, -1, 0, 0)
-        if word == _WAIT:
-            return self._wait(thread)
+        if mark == ord("("):
+            return self._textbook_access(thread)
+        if word == _WAIT or word == _WAIT32 or word == _WAIT64:
+            return self._wait(thread, 0 if word == _WAIT else 32 if word == _WAIT32 else 64)
         if word == _NOTIFY:
             return self._notify(thread)
         if word == _MAYBE and not uncertain:
@@ -172,6 +200,41 @@ class Grammar:
             return self.draft.add(WRITE, thread, location, 0, self._value(STORED))
         raise self.cursor.error("':=' or '=='", self.cursor.at)
 
+    def _textbook_access(self, thread: int) -> int:
+        """`W(x)a`, `R2(x)a` or `W(x, a)`."""
+        start = self.cursor.start
+        letter = self.cursor.text[start] | 32
+        alone = self.cursor.end == start + 1 or self.cursor.word_is_number(start + 1)
+        if not alone or (letter != ord("r") and letter != ord("w")):
+            raise self.cursor.error("'R' or 'W', as in 'W(x)a'", start)
+        self.in_row = True
+        self.cursor.expect(ord("("))
+        location = self._location()
+        field = LOADED if letter == ord("r") else STORED
+        if self.cursor.take(ord(",")):
+            value = self._named_value(field)
+            self.cursor.expect(ord(")"))
+        else:
+            self.cursor.expect(ord(")"))
+            value = self._named_value(field)
+        if field == STORED:
+            return self.draft.add(WRITE, thread, location, 0, value)
+        if self.named_fields and value == NIL_INDEX:
+            self.start_as_nil.append(location)
+        return self.draft.add(READ, thread, location, value, 0)
+
+    def _named_value(self, field: int) -> int:
+        if self.cursor.at_number():
+            return self.cursor.number("a value")
+        self.cursor.word("a value")
+        self.cursor.check_name()
+        if self.cursor.peek() == ord("("):
+            raise self.cursor.error("a value", self.cursor.start)
+        self.named_fields |= field
+        if self.cursor.keyword == _NIL:
+            return NIL_INDEX
+        return self.draft.name_value(self.cursor.text, self.cursor.start, self.cursor.end)
+
     def _read_modify_write(self, thread: int, closer: int) -> int:
         location = self._location()
         self.cursor.expect_pair(ord("="), ord("="))
@@ -195,7 +258,7 @@ class Grammar:
         self.draft.set_operator(event, operator, width, operand)
         return event
 
-    def _wait(self, thread: int) -> int:
+    def _wait(self, thread: int, width: int) -> int:
         location = self._location()
         value = self._value(LOADED)
         self.cursor.expect_pair(ord("-"), ord(">"))
@@ -210,7 +273,10 @@ class Grammar:
             kind |= BLOCKED
         elif self.cursor.keyword != _TIMED_OUT:
             raise self.cursor.error(expected, self.cursor.start)
-        return self.draft.add(kind, thread, location, value, 0)
+        event = self.draft.add(kind, thread, location, value, 0)
+        if width:
+            self.draft.set_operator(event, 0, width, 0)
+        return event
 
     def _notify(self, thread: int) -> int:
         location = self._location()
@@ -231,13 +297,13 @@ class Grammar:
         self.cursor.word("a value")
         if self.cursor.keyword != _NIL:
             raise self.cursor.error("a value", self.cursor.start)
-        self.nil_fields |= field
-        return 0
+        self.named_fields |= field
+        return NIL_INDEX
 
     def _stated_value(self) -> int | None:
-        self.nil_fields = 0
+        self.named_fields = 0
         value = self._value(STORED)
-        return None if self.nil_fields else value
+        return None if self.named_fields else value
 
     def _stamp(self) -> int:
         stamp = self.cursor.number("a stamp")

@@ -12,6 +12,7 @@ from mmsat.formats.source import NO_OPERATION, Source, quote
 from mmsat.formats.spelling import JSONL_VERSION, OPERATORS
 from mmsat.kinds import Operator
 from mmsat.trace import Trace
+from mmsat.wording import Wording
 
 Record = dict[str, Any]
 
@@ -25,7 +26,7 @@ _SCHEMA = {
     "rmw": ("thread location old new", f"{_EVENT} maybe"),
     **dict.fromkeys(_ARITHMETIC, ("thread location operand old", f"{_EVENT} maybe width")),
     "cmpxchg": ("thread location expected new old", f"{_EVENT} maybe width"),
-    "wait": ("thread location value result", _EVENT),
+    "wait": ("thread location value result", f"{_EVENT} width"),
     "notify": ("thread location count woke", _EVENT),
     "init": ("location value", ""),
     "final": ("location value", ""),
@@ -42,7 +43,7 @@ _CHECK = re.compile(r'"op"\s*:\s*"check"', re.IGNORECASE)
 
 
 def read(source: Source) -> Iterator[Trace | InputError]:
-    reader = _Reader(source.file)
+    reader = _Reader(source)
     first, in_bad_trace = True, False
     line = 0
     for line, text in source.lines():
@@ -59,7 +60,7 @@ def read(source: Source) -> Iterator[Trace | InputError]:
             yield source.explain(error, "jsonl")
         else:
             yield reader.finish()
-        reader, first = _Reader(source.file), False
+        reader, first = _Reader(source), False
     if reader.stated:
         yield reader.finish()
     elif first:
@@ -74,17 +75,29 @@ def _fields(pairs: list[tuple[str, Any]]) -> Record:
 
 
 _decode = json.JSONDecoder(object_pairs_hook=_fields).decode
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class _Extras(Wording):
+    """Each event's `meta`, `label` and hexadecimal."""
+
+    def __init__(self) -> None:
+        self.texts: dict[int, str] = {}
+
+    def comment(self, event: int) -> str:
+        return self.texts.get(event, "")
 
 
 class _Reader:
     """Reads the lines of one trace."""
 
-    def __init__(self, file: str | None) -> None:
-        self.file = file
+    def __init__(self, source: Source) -> None:
+        self.file = source.file
         self.line = 0
         self.stated = False
         self.name: str | None = None
-        self.builder = Builder(file=file)
+        self.builder = Builder(file=source.file, initial=source.initial)
+        self.extras = _Extras()
         self.labels: dict[int | str, int] = {}
         self.pins: list[tuple[Any, Any, int]] = []
 
@@ -93,7 +106,7 @@ class _Reader:
         if text.lstrip()[:1] in ("", "#"):
             return False
         self.builder.line = self.line = line
-        op, fields = self._parse(text)
+        op, fields, extras = self._parse(text)
         if op == "trace" and self.stated:
             self._refuse(op, 'it only as the first line of a trace; "check" ends the one before')
         self.stated = True
@@ -109,6 +122,8 @@ class _Reader:
                 event = getattr(self.builder, op)(**fields)
             if label is not None:
                 self._define(label, event)
+            if extras and event is not None:
+                self.extras.texts[event] = _encode(extras)[1:-1]
         return op == "check"
 
     def finish(self) -> Trace | InputError:
@@ -122,9 +137,11 @@ class _Reader:
         except InputError as error:
             return error
         trace.name = self.name
+        trace.wording = self.extras
         return trace
 
-    def _parse(self, text: str) -> tuple[str, Record]:
+    def _parse(self, text: str) -> tuple[str, Record, Record]:
+        """The op, its fields, and the fields that the trace won't have as they were written."""
         try:
             fields = _decode(text)
         except json.JSONDecodeError as error:
@@ -138,11 +155,13 @@ class _Reader:
         op = fields.pop("op", None)
         if not isinstance(op, str) or (op := op.lower()) not in _SCHEMA:
             self._refuse(text if op is None else op, f'an "op" among {", ".join(_SCHEMA)}')
-        fields.pop("meta", None)
-        self._check_fields(op, fields)
-        return op, fields
+        extras = {"meta": fields.pop("meta")} if "meta" in fields else {}
+        self._check_fields(op, fields, extras)
+        if "label" in fields:
+            extras["label"] = fields["label"]
+        return op, fields, extras
 
-    def _check_fields(self, op: str, fields: Record) -> None:
+    def _check_fields(self, op: str, fields: Record, extras: Record) -> None:
         allowed = _ALLOWED[op]
         for key, value in fields.items():
             if key not in allowed:
@@ -151,6 +170,8 @@ class _Reader:
                 self._refuse(value, f'true or false for "maybe" and for no other field, in "{key}"')
             if isinstance(value, str) and key in _VALUES and (number := _NUMBER.fullmatch(value)):
                 fields[key] = int(value, 10 if number[1] else 16)
+                if not number[1]:
+                    extras[key] = value
             elif isinstance(value, float) and value.is_integer() and abs(value) < _EXACT_FLOATS:
                 fields[key] = int(value)
         for key in _NEEDED[op]:

@@ -12,7 +12,7 @@ MAX_LOCATIONS = 10_000_000
 MAX_DECOMPRESSED_BYTES = 2 << 30
 MAX_EXPANSION = 100  # decompressed bytes to a compressed one
 EXPANSION_ALLOWANCE = 128 << 20  # bytes, up to which any expansion goes
-MAX_EDN_BYTES = 256 << 20
+MAX_ENTRY_BYTES = 16 << 20
 MAX_NESTING = 100
 
 

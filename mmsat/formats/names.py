@@ -52,4 +52,6 @@ def address(draft: Draft, number: int, spelling: str) -> int:
     index = draft.location_numbers.of_number(number)
     if index == len(draft.locations):
         draft.name_location(spelling.format(number & _ALL_BITS))
+        if spelling != DECIMAL:
+            draft.respelled = True
     return index

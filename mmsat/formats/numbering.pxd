@@ -6,6 +6,8 @@ cdef unsigned long long _ALL_BITS, _GOLDEN, _SEED
 cdef int _SMALL
 
 cdef unsigned long long _mix(unsigned long long key) noexcept
+@cython.locals(digest="unsigned long long", at=Py_ssize_t)
+cdef long long _digest(bytes text, Py_ssize_t start, Py_ssize_t end) except? 123456789
 
 @cython.final
 cdef class Numbering:
@@ -18,10 +20,13 @@ cdef class Numbering:
     cdef int of_number(self, long long number) except -1
     @cython.locals(slot=Py_ssize_t, index=int)
     cdef int find_number(self, long long number) except -2
-    @cython.locals(digest="unsigned long long", slot=Py_ssize_t, index=int, at=Py_ssize_t, used=Py_ssize_t)
+    @cython.locals(index=int, at=Py_ssize_t, used=Py_ssize_t)
     cdef int of_word(self, bytes text, Py_ssize_t start, Py_ssize_t end) except -1
+    @cython.locals(key="long long", slot=Py_ssize_t, index=int)
+    cdef int find_word(self, bytes text, Py_ssize_t start, Py_ssize_t end) except -2
     cdef bint is_number(self, int index) except -1
     cdef str word(self, int index)
+    cdef words(self, first)
     @cython.locals(first=Py_ssize_t, at=Py_ssize_t)
     cdef bint _spells(self, int index, bytes text, Py_ssize_t start, Py_ssize_t end) except -1
     @cython.locals(index=int)

@@ -1,9 +1,11 @@
 """A hash table that numbers addresses and words from 0, without making Python objects."""
 
 import os
+from array import array
 
 from mmsat import buffers
 from mmsat.formats import bits, growing
+from mmsat.wording import ValueNames
 
 _ALL_BITS = 2**64 - 1
 _SMALL = 256
@@ -15,6 +17,16 @@ _SEED = int.from_bytes(os.urandom(8))
 def _mix(key: int) -> int:
     key = ((key ^ _SEED) * _GOLDEN) & _ALL_BITS
     return ((key ^ key >> 32) * _GOLDEN) & _ALL_BITS
+
+
+def _digest(text: bytes, start: int, end: int) -> int:
+    digest = 0
+    for at in range(start, end):
+        digest = (digest << 8 & _ALL_BITS) ^ text[at]
+        if (at - start) & 7 == 7:
+            digest = _mix(digest)
+            digest ^= digest >> 32
+    return bits.as_signed(digest)
 
 
 class Numbering:
@@ -57,31 +69,37 @@ class Numbering:
 
     def of_word(self, text: bytes, start: int, end: int) -> int:
         """The index of the word `text[start:end]`, which is not empty."""
-        digest = 0
-        for at in range(start, end):
-            digest = (digest << 8 & _ALL_BITS) ^ text[at]
-            if (at - start) & 7 == 7:
-                digest = _mix(digest)
-                digest ^= digest >> 32
-        key = bits.as_signed(digest)
-        slot = _mix(digest) >> self.shift
-        while self.slots[slot]:
-            index = self.slots[slot] - 1
-            if self.keys[index] == key and self._spells(index, text, start, end):
-                return index
-            slot = (slot + 1) & (len(self.slots) - 1)
+        index = self.find_word(text, start, end)
+        if index >= 0:
+            return index
         used = self.ends[self.size]
         if used + end - start > len(self.letters):
             self.letters = growing.more_octets(self.letters, used, 4 * (used + end - start))
         for at in range(start, end):
             self.letters[used + at - start] = text[at]
-        return self._add(key, end - start)
+        return self._add(_digest(text, start, end), end - start)
+
+    def find_word(self, text: bytes, start: int, end: int) -> int:
+        """The index of the word `text[start:end]`, or -1 if it has none."""
+        key = _digest(text, start, end)
+        slot = _mix(key & _ALL_BITS) >> self.shift
+        while self.slots[slot]:
+            index = self.slots[slot] - 1
+            if self.keys[index] == key and self._spells(index, text, start, end):
+                return index
+            slot = (slot + 1) & (len(self.slots) - 1)
+        return -1
 
     def is_number(self, index: int) -> bool:
         return self.ends[index] == self.ends[index + 1]
 
     def word(self, index: int) -> str:
         return bytes(self.letters[self.ends[index] : self.ends[index + 1]]).decode()
+
+    def words(self, first: int) -> ValueNames:
+        """The words as plain data, numbered from `first`."""
+        ends = array("q", memoryview(self.ends[: self.size + 1]).tobytes())
+        return ValueNames(first, bytes(self.letters[: self.ends[self.size]]), ends)
 
     def _spells(self, index: int, text: bytes, start: int, end: int) -> bool:
         first = self.ends[index]

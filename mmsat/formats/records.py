@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mmsat.formats.spelling import JSONL_VERSION, OPERATORS, WAIT_BITS, WAIT_RESULTS
-from mmsat.formats.writer import pinned, stated_initials
+from mmsat.formats.writer import names_of, pinned, stated_initials
 from mmsat.kinds import FENCE, INITIAL, NO_BEGIN, NO_END, NOTIFY, READ, UNCERTAIN, WRITE, Operator
 from mmsat.trace import Trace
 
@@ -27,6 +27,8 @@ def _records(trace: Trace) -> Iterator[Record]:
         record = _event(trace, event)
         if event in labelled:
             record["label"] = event
+        if names := names_of(trace, trace.loaded[event], trace.stored[event]):
+            record["meta"] = names
         yield record
     if not trace.size:  # changes nothing, but a file needs an operation
         yield {"thread": 0, "op": "fence", "begin": 0, "end": 0}

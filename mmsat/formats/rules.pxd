@@ -1,6 +1,6 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.formats cimport bits, values
+from mmsat.formats cimport bits, initial, values
 from mmsat.formats.draft cimport Draft
 from mmsat.trace cimport Trace
 
@@ -9,7 +9,7 @@ cdef long long NO_END
 
 @cython.locals(trace=Trace)
 cdef Trace finish(Draft draft)
-@cython.locals(location=int, value="long long")
+@cython.locals(location=int, width=int, value="long long")
 cdef int _set_initials(Draft draft, Trace trace, list narrowed) except -1
 @cython.locals(location=int)
 cdef int _set_finals(Draft draft, Trace trace, list narrowed) except -1

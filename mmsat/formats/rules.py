@@ -1,7 +1,7 @@
 """Turns a draft into a trace, by the rules that hold whatever the format."""
 
 from mmsat import buffers
-from mmsat.formats import bits, values
+from mmsat.formats import bits, initial, values
 from mmsat.formats.draft import Draft
 from mmsat.kinds import BLOCKED, DIFFERS, INITIAL, NO_END, NO_SOURCE, READ, UNCERTAIN, WRITE
 from mmsat.trace import Final, Trace
@@ -12,6 +12,8 @@ def finish(draft: Draft) -> Trace:
     size = draft.size
     width = buffers.ints(len(draft.locations), 64)
     narrowed: list[int] = []
+    if draft.given_initial is not None:
+        initial.resolve(draft)
     nil = values.settle(draft, width, narrowed)
     trace = Trace(
         draft.kind[:size],
@@ -27,6 +29,8 @@ def finish(draft: Draft) -> Trace:
     trace.file = draft.file
     trace.width = width
     trace.nil = nil
+    if draft.value_names is not None:
+        trace.value_names = draft.value_names.words(draft.first_name)
     if len(draft.begin):
         trace.begin = draft.begin[:size]
         trace.end = draft.end[:size]
@@ -46,6 +50,9 @@ def finish(draft: Draft) -> Trace:
 
 
 def _set_initials(draft: Draft, trace: Trace, narrowed: list[int]) -> int:
+    for location in range(trace.location_count if draft.initial else 0):
+        width = 64 if draft.initial_is_named else trace.width[location]
+        trace.initial[location] = bits.wrap(draft.initial, width)
     for location, stated, line in draft.initials:
         value = (trace.nil or 0) if stated is None else bits.wrap(stated, trace.width[location])
         first_line = trace.initial_lines.setdefault(location, line)

@@ -8,7 +8,9 @@ from functools import lru_cache
 
 from mmsat.errors import InputError
 from mmsat.formats.files import CHUNK_BYTES
-from mmsat.formats.limits import MAX_LINE_BYTES, MAX_LINES, too_many
+from mmsat.formats.limits import MAX_ENTRY_BYTES, MAX_LINE_BYTES, MAX_LINES, too_many
+from mmsat.formats.spelling import Initial
+from mmsat.trace import DEFAULT_MODEL
 
 NO_OPERATION = "found an empty trace, expected at least one operation"
 CUT_OFF = "it may have been cut off"
@@ -29,6 +31,7 @@ _LOOKS = {
     "tracegen": r"\s*\d+\s*:\s*([a-z-]+-req|resp|fence-resp)\b",
     "log": r"[^#;{]*(\{GMT\}.*)?\bjepsen\.(util|print|core)\b|\s*\d+\s+:invoke\b",
     "edn": r"[\s\[(]*(#[\w.]+\s*)?\{\s*:\w",
+    "json": r'(?!.*"op")[\s\[]*(\{.*)?"(process|type)"\s*:',
     "jsonl": r'\s*\{\s*"',
 }
 
@@ -60,35 +63,77 @@ class Source:
     Attributes:
         first_line: the number of the first line; above 1 for a later part of a batch.
         size: the input's length in bytes where that is known, else 0.
+        initial: what the user says that locations start as.
+        default_model: the format's, for the reader to give its traces.
         cut_off: whether the latest block is a last line that had no newline.
     """
 
     def __init__(
-        self, chunks: Iterable[bytes], file: str | None, first_line: int = 1, size: int = 0
+        self,
+        chunks: Iterable[bytes],
+        file: str | None,
+        first_line: int = 1,
+        size: int = 0,
+        initial: Initial = None,
+        default_model: str = DEFAULT_MODEL,
     ) -> None:
         self.file = file
         self.first_line = first_line
         self.size = size
+        self.initial = initial
+        self.default_model = default_model
         self.cut_off = False
         self._chunks = _small_chunks(chunks)
         self._rest = self._opening = b""
         self._started = first_line > 1
 
-    def next_block(self, line: int, limit: int = MAX_LINE_BYTES) -> bytes:
+    def next_block(self, line: int) -> bytes:
         """The whole lines that have arrived, of which the first is `line`; empty at the end."""
+        return self._next(line, b"\n", MAX_LINE_BYTES, "bytes in a line")
+
+    def next_text(self, line: int) -> bytes:
+        """As `next_block`, but known to be UTF-8."""
+        return self._checked(self.next_block(line), line)
+
+    def next_maps(self, line: int) -> bytes:
+        """As `next_text`, for input that may be one line. A block may then end with `}`."""
+        return self._checked(self._next(line, b"}", MAX_ENTRY_BYTES, "bytes in an entry"), line)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line's number and text. Blank lines may be left out."""
+        first = self.first_line
+        while block := self.next_text(first):
+            if not block.isspace():
+                yield from enumerate(block.decode().split("\n")[:-1], first)
+            first += block.count(b"\n")
+
+    def explain(self, error: InputError, format: str) -> InputError:
+        """`error`, which the reader of `format` met in the latest block, with its likely cause."""
+        reason = error.reason
+        looks = _looks_like(self._opening)
+        if looks is None and b"\0" in self._opening and "binary" not in reason:
+            reason += "; this looks like binary data, or UTF-16"
+        elif looks is not None and looks != format:
+            reason += f"; this looks like another format, so try --format {looks}"
+        elif self.cut_off and self.file is not None and not reason.endswith(CUT_OFF):
+            reason += f"; the file ends within this line, so {CUT_OFF}"
+        return InputError(reason, self.file, error.line, error.column)
+
+    def _next(self, line: int, other_end: bytes, limit: int, things: str) -> bytes:
         if line > MAX_LINES:
             raise too_many("lines", MAX_LINES, self.file, line)
         parts = [self._rest]
         length = len(self._rest)
         self._rest = b""
         for chunk in self._chunks:
-            end = chunk.rfind(b"\n") + 1
-            length += chunk.index(b"\n") if end else len(chunk)
+            last = b"\n" if b"\n" in chunk else other_end
+            end = chunk.rfind(last) + 1
+            length += chunk.index(last) if end else len(chunk)
             if length > limit:
                 self._check_start(b"".join(parts))
                 if b"\0" in chunk:
                     raise InputError(_ZERO_BYTE, self.file, line, 1)
-                raise too_many("bytes in a line", limit, self.file, line)
+                raise too_many(things, limit, self.file, line)
             if end:
                 self._rest = chunk[end:]
                 return self._check_start(b"".join([*parts, chunk[:end]]))
@@ -98,44 +143,12 @@ class Source:
         self.cut_off = True
         return self._check_start(b"".join([*parts, b"\n"]))
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line's number and text. Blank lines may be left out."""
-        first = self.first_line
-        while block := self.next_block(first):
-            if not block.isspace():
-                yield from enumerate(self._decode(block, first).split("\n")[:-1], first)
-            first += block.count(b"\n")
-
-    def text(self, limit: int) -> str:
-        """All of the input, which may have up to `limit` bytes."""
-        parts, size, line = [], 0, self.first_line
-        while block := self.next_block(line, limit):
-            size += len(block)
-            if size > limit:
-                raise too_many("bytes", limit, self.file, line)
-            parts.append(self._decode(block, line))
-            line += block.count(b"\n")
-        self.cut_off = False  # it would say nothing about an earlier line
-        return "".join(parts)
-
-    def explain(self, error: InputError, format: str) -> InputError:
-        """`error`, which the reader of `format` met in the latest block, with its likely cause."""
-        reason = error.reason
-        looks = _looks_like(self._opening)
-        if looks is None and b"\0" in self._opening and "binary" not in reason:
-            reason += "; this looks like binary data"
-        elif looks is not None and looks != format:
-            reason += f"; this looks like another format, so try --format {looks}"
-        elif self.cut_off and self.file is not None and not reason.endswith(CUT_OFF):
-            reason += f"; the file ends within this line, so {CUT_OFF}"
-        return InputError(reason, self.file, error.line, error.column)
-
-    def _decode(self, block: bytes, first_line: int) -> str:
+    def _checked(self, block: bytes, first_line: int) -> bytes:
         if not_text(block):
             for number, line in enumerate(block.splitlines(), first_line):
                 if reason := not_text(line):
                     raise InputError(reason, self.file, number, 1)
-        return block.decode()
+        return block
 
     def _check_start(self, block: bytes) -> bytes:
         block = _unmarked(block)

@@ -7,3 +7,6 @@ WIDTHS = (8, 16, 32, 64)
 WAIT_RESULTS = {WOKEN: "ok", DIFFERS: "not-equal", 0: "timed-out", BLOCKED: "blocked"}
 WAIT_BITS = WOKEN | DIFFERS | BLOCKED
 JSONL_VERSION = 1
+
+Initial = int | str | None
+"""A number, a value as `--initial` spells it, or `None` to leave the choice to the format."""

@@ -9,6 +9,7 @@ from mmsat.formats.draft import Draft
 from mmsat.formats.grammar import Grammar
 from mmsat.formats.limits import MAX_EVENTS, LimitError
 from mmsat.formats.source import NO_OPERATION, Source
+from mmsat.formats.transcript import Copyist
 from mmsat.trace import Trace
 
 _SHORT_LINE_BYTES = 10
@@ -27,6 +28,7 @@ class Scanner:
         self.source = source
         self.cursor = Cursor(source.file)
         self.cursor.load(b"")
+        self.copyist = Copyist()
         self.expected = min(source.size // _SHORT_LINE_BYTES, MAX_EVENTS)
         self.cursor.line = source.first_line - 1
         self.first = source.first_line == 1
@@ -36,7 +38,8 @@ class Scanner:
         """The next trace or its fault; None at the end. Raises if the file can't be read on."""
         if self.in_bad_trace:
             self._skip_trace()
-        grammar = Grammar(self.cursor, Draft(self.source.file, self.expected))
+        grammar = Grammar(self.cursor, Draft(self.source.file, self.expected, self.source.initial))
+        self.copyist.begin()
         first = self.first
         self.first = False
         while not grammar.ended and self._has_line():
@@ -56,10 +59,17 @@ class Scanner:
             return error
 
     def _read_block(self, grammar: Grammar) -> int:
-        while not grammar.ended and self.cursor.begin_line():
+        cursor = self.cursor
+        while not grammar.ended and cursor.begin_line():
+            start, line, states = cursor.line_start, cursor.line, not cursor.at_end()
             grammar.read_line()
+            if states:
+                self.copyist.keep(cursor.text, start, cursor.at, line, line)
             if grammar.stated and not grammar.ended:
-                plain.read_lines(self.cursor, grammar.draft)
+                start = cursor.at
+                plain.read_lines(cursor, grammar.draft)
+                if grammar.draft.respelled and cursor.at > start:
+                    self.copyist.keep(cursor.text, start, cursor.at, line + 1, cursor.line)
         return 0
 
     def _finish(self, grammar: Grammar) -> Trace:
@@ -67,7 +77,12 @@ class Scanner:
             raise grammar.draft.error(NO_OPERATION, max(self.cursor.line, 1))
         if grammar.labels is not None:
             grammar.labels.resolve(grammar.draft)
-        return rules.finish(grammar.draft)
+        trace = rules.finish(grammar.draft)
+        trace.wording = self.copyist.finish(grammar.shared)
+        for location in grammar.start_as_nil if self.source.initial is None else ():
+            if location not in trace.initial_lines:
+                trace.initial[location] = trace.nil or 0
+        return trace
 
     def _has_line(self) -> bool:
         if self.cursor.at == len(self.cursor.text):

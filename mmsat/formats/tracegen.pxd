@@ -19,7 +19,10 @@ cdef class _Log:
     cdef Numbering tags
     cdef dict reserved, reserves
     cdef int _read_line(self) except -1
-    cdef bint _is_simulators(self) except -1
+    @cython.locals(text=bytes, at=Py_ssize_t, end=Py_ssize_t)
+    cdef bint _starts_usually(self) except -1
+    @cython.locals(text=bytes, start=Py_ssize_t, end=Py_ssize_t, has_colon=bint)
+    cdef bint _find_start(self) except -1
     @cython.locals(command=int, fence=bint, loads=bint, value="long long", location=int)
     cdef int _command(self, int thread) except -1
     cdef long long _count(self, int mark, long long largest) except? 123456789

@@ -1,5 +1,6 @@
 """Reads the request and response logs of Rocket Chip's and BOOM's trace generator."""
 
+import re
 from collections.abc import Iterator
 
 from mmsat import buffers
@@ -24,7 +25,10 @@ _COMMANDS = {
     b"resp": _RESPONSE,
     b"fence-resp": _FENCE_RESPONSE,
 }
-_SIMULATOR_LINES = (b"finished ", b"using random seed")
+# A line of the generator's, even one that is unknown or damaged, after any other output.
+_GENERATED = re.compile(
+    rb"\b[0-9]+[ \t]*:[ \t]*(?:[\w-]*(?:-req|\bresp)\b|[a-z][\w-]* [\w ]*#[ 0-9]+@)", re.IGNORECASE
+)
 _FENCE_TAG = 2**32 - 1
 _NONE = -1
 
@@ -46,7 +50,7 @@ class _Log:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.cursor = Cursor(source.file)
-        self.draft = Draft(source.file, source.size // 48)
+        self.draft = Draft(source.file, source.size // 48, source.initial)
         self.commands = buffers.Stack(0)
         self.tags = Numbering()
         self.waiting = buffers.Stack(0)
@@ -67,7 +71,7 @@ class _Log:
 
     def _read_line(self) -> int:
         if not self.cursor.at_end():
-            if not self.cursor.at_number() and self._is_simulators():
+            if not self._starts_usually() and not self._find_start():
                 return self.cursor.skip_line()
             self.draft.at_line = self.cursor.line
             thread = self.cursor.number("a thread number, as in '0: load-req 0x10 #0 @5'")
@@ -75,9 +79,31 @@ class _Log:
             self._command(names.numbered_thread(self.draft, thread))
         return self.cursor.end_line()
 
-    def _is_simulators(self) -> bool:
-        start = self.cursor.text[self.cursor.at : self.cursor.at + 20]
-        return start.lower().replace(b"\t", b" ").startswith(_SIMULATOR_LINES)
+    def _starts_usually(self) -> bool:
+        """Whether the line starts as in `0: resp` or `0: load-req`, which spares it a search."""
+        text, at = self.cursor.text, self.cursor.at
+        while ord("0") <= text[at] <= ord("9"):
+            at += 1
+        if at == self.cursor.at or text[at] != ord(":") or text[at + 1] != ord(" "):
+            return False
+        end = at + 2
+        while text[end] > ord(" "):
+            end += 1
+        return text[at + 2 : end] in _COMMANDS
+
+    def _find_start(self) -> bool:
+        """Go to the generator's part of the line, unless it is all the simulator's."""
+        text, start = self.cursor.text, self.cursor.at
+        if self.source.cut_off and self.cursor.at_number():
+            return True  # too little may be left to tell
+        end, has_colon = start, False
+        while text[end] != ord("\n"):
+            has_colon |= text[end] == ord(":")
+            end += 1
+        found = _GENERATED.search(text, start, end) if has_colon else None
+        if found is not None:
+            self.cursor.at = found.start()
+        return found is not None
 
     def _command(self, thread: int) -> int:
         expected = "a request or a response, such as 'load-req' or 'resp'"
@@ -182,5 +208,7 @@ class _Log:
             if self.draft.kind[row] & (ACCESS | FENCE):
                 kept.append(row)
         if not kept:
-            raise self.draft.error(NO_OPERATION, max(self.cursor.line, 1))
+            self.source.cut_off = False
+            error = self.draft.error(NO_OPERATION, max(self.cursor.line, 1))
+            raise self.source.explain(error, "tracegen")
         return select(rules.finish(self.draft), kept)

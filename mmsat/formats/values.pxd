@@ -1,10 +1,9 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.formats cimport bits
+from mmsat.formats cimport bits, symbols
 from mmsat.formats.draft cimport Draft
 
-cdef int LOADED, OPERAND, STORED, FENCE, NOTIFY, WRITE, XCHG, CMPXCHG
-cdef long long SMALLEST
+cdef int OPERAND, STORED, FENCE, NOTIFY, WRITE, XCHG, CMPXCHG
 cdef unsigned long long _ALL_BITS
 
 @cython.locals(narrow=bint)
@@ -14,11 +13,6 @@ cdef bint _find_widths(Draft draft, int[::1] width) except -1
 @cython.locals(address="unsigned long long", offset=int)
 cdef int _refuse_overlap(Draft draft, int event, int location, int size) except -1
 cdef int _apply_operators(Draft draft) except -1
-cdef bint _has_nil(Draft draft) except -1
-@cython.locals(free=Py_ssize_t)
-cdef _choose_nil(Draft draft)
-cdef int _take(unsigned char[::1] taken, long long value) except -1
 @cython.locals(loaded="long long", stored="long long", changed=bint)
 cdef int _wrap_events(Draft draft, int[::1] width, list narrowed) except -1
-cdef int _place_nil(Draft draft, long long nil) except -1
 cdef int _fail_compare_exchanges(Draft draft) except -1

@@ -1,10 +1,9 @@
-"""Works out a draft's values: what operators write, the number for nil, and wrapping to widths."""
+"""Works out a draft's values: what operators write, numbers for names, and wrapping to widths."""
 
 from mmsat import buffers
-from mmsat.buffers import Bytes, Ints
-from mmsat.formats import bits
-from mmsat.formats.draft import LOADED, OPERAND, STORED, Draft
-from mmsat.formats.limits import SMALLEST
+from mmsat.buffers import Ints
+from mmsat.formats import bits, symbols
+from mmsat.formats.draft import OPERAND, STORED, Draft
 from mmsat.kinds import FENCE, NOTIFY, WRITE, Operator
 
 XCHG = Operator.XCHG
@@ -21,23 +20,21 @@ def settle(draft: Draft, width: Ints, narrowed: list[int]) -> int | None:
     if len(draft.operator):
         narrow = _find_widths(draft, width)
         _apply_operators(draft)
-    nil = _choose_nil(draft) if _has_nil(draft) else None
     if narrow:
         _wrap_events(draft, width, narrowed)
-    if nil is not None and len(draft.nil_fields):
-        _place_nil(draft, nil)
+    nil = symbols.number(draft)
     if len(draft.operator):
         _fail_compare_exchanges(draft)
     return nil
 
 
 def _find_widths(draft: Draft, width: Ints) -> bool:
-    """Give each location its operators' width, and say whether any is below 64 bits."""
+    """Give each location the width of its operators and waits; say if any is below 64 bits."""
     first_line = buffers.ints(len(width), 0)
     apart = buffers.octets(len(width))
     narrow = False
     for event in range(draft.size):
-        if not draft.operator[event]:
+        if not draft.operator[event] and not draft.named_width[event]:
             continue
         location = draft.location[event]
         named = draft.named_width[event]
@@ -46,6 +43,9 @@ def _find_widths(draft: Draft, width: Ints) -> bool:
             first_line[location] = draft.line[event]
             width[location] = size
             narrow = narrow or size < 64
+            if narrow and draft.value_names is not None:
+                reason = f"found {size} bits, expected 64 in a trace whose values have names"
+                raise draft.error(reason, draft.line[event])
         elif width[location] != size:
             raise draft.error(
                 f"found {size} bits of {draft.locations[location]}, expected {width[location]} "
@@ -78,43 +78,12 @@ def _apply_operators(draft: Draft) -> int:
         operator = draft.operator[event]
         if not operator or operator == CMPXCHG:
             continue
-        if len(draft.nil_fields) and draft.nil_fields[event]:
+        if len(draft.named_fields) and draft.named_fields[event]:
             if operator != XCHG:
                 raise draft.error("found nil, expected a number to compute with", draft.line[event])
-            if draft.nil_fields[event] & OPERAND:
-                draft.nil_fields[event] |= STORED
+            if draft.named_fields[event] & OPERAND:
+                draft.named_fields[event] |= STORED
         draft.stored[event] = bits.apply(operator, draft.loaded[event], draft.operand[event])
-    return 0
-
-
-def _has_nil(draft: Draft) -> bool:
-    for stated in draft.initials + draft.finals:
-        if stated[1] is None:
-            return True
-    return len(draft.nil_fields) > 0
-
-
-def _choose_nil(draft: Draft) -> int:
-    """The smallest number that no value equals. No value wrapped to a width is that small."""
-    stated = draft.initials + draft.finals
-    taken = buffers.octets(3 * draft.size + len(stated) + 1)
-    for event in range(draft.size):
-        _take(taken, draft.loaded[event])
-        _take(taken, draft.stored[event])
-        if len(draft.operand):
-            _take(taken, draft.operand[event])
-    for _, value, _ in stated:
-        if value is not None:
-            _take(taken, value)
-    free = 0
-    while taken[free]:
-        free += 1
-    return SMALLEST + free
-
-
-def _take(taken: Bytes, value: int) -> int:
-    if value < SMALLEST + len(taken):
-        taken[value - SMALLEST] = True
     return 0
 
 
@@ -129,21 +98,9 @@ def _wrap_events(draft: Draft, width: Ints, narrowed: list[int]) -> int:
         draft.loaded[event] = bits.wrap(loaded, size) if kind & FENCE else bits.fit(loaded, size)
         draft.stored[event] = bits.wrap(stored, size)
         changed = loaded != draft.loaded[event] or stored != draft.stored[event]
-        if changed and not draft.operator[event]:
+        if changed and not draft.operator[event] and not draft.named_width[event]:
             narrowed.append(draft.line[event])
         draft.operand[event] = bits.wrap(draft.operand[event], size)
-    return 0
-
-
-def _place_nil(draft: Draft, nil: int) -> int:
-    for event in range(draft.size):
-        fields = draft.nil_fields[event]
-        if fields & LOADED:
-            draft.loaded[event] = nil
-        if fields & STORED:
-            draft.stored[event] = nil
-        if fields & OPERAND:
-            draft.operand[event] = nil
     return 0
 
 

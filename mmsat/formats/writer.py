@@ -1,4 +1,8 @@
-"""Writes traces and their events as trace text."""
+"""Writes traces and their events as trace text.
+
+For people, a value is `named` as in its file. Text that is to be read back has its number instead,
+and the name in a comment.
+"""
 
 from collections.abc import Iterator
 
@@ -17,17 +21,21 @@ from mmsat.kinds import (
 )
 from mmsat.trace import Final, Trace
 
+_LONGEST_NAME = 1000  # keeps a line within the limit
 
-def value_text(trace: Trace, value: int) -> str:
+
+def value_text(trace: Trace, value: int, named: bool = True) -> str:
+    if named and trace.value_names is not None and (name := trace.value_names.get(value)):
+        return name
     return "nil" if value == trace.nil else str(value)
 
 
 def event_text(trace: Trace, event: int) -> str:
     """The event's line, as in `0: x := 1 @ 5:9`."""
-    return _event_line(trace, event, "")
+    return _event_line(trace, event, "", True)
 
 
-def operation_text(trace: Trace, event: int) -> str:
+def operation_text(trace: Trace, event: int, named: bool = True) -> str:
     """The event without its thread and stamps, as in `x := 1`."""
     if not 0 <= event < trace.size:
         raise IndexError(f"no event {event} in {trace!r}")
@@ -37,22 +45,23 @@ def operation_text(trace: Trace, event: int) -> str:
     location = trace.locations[trace.location[event]]
     if kind & NOTIFY:
         return f"notify {location} {trace.stored[event]} -> {trace.loaded[event]}"
-    loaded = value_text(trace, trace.loaded[event]) if kind & READ else ""
+    loaded = value_text(trace, trace.loaded[event], named) if kind & READ else ""
     if kind & FENCE:
         return f"wait {location} {loaded} -> {WAIT_RESULTS[kind & WAIT_BITS]}"
     maybe = "maybe " if kind & UNCERTAIN else ""
     if len(trace.operator) and trace.operator[event]:
-        return f"{maybe}{_operator_text(trace, event)} -> {loaded}"
+        return f"{maybe}{_operator_text(trace, event, named)} -> {loaded}"
     if not kind & WRITE:
         return f"{location} == {loaded}"
-    write = f"{location} := {value_text(trace, trace.stored[event])}"
+    write = f"{location} := {value_text(trace, trace.stored[event], named)}"
     if kind & ACCESS == ACCESS:
         return f"{maybe}{{ {location} == {loaded}; {write} }}"
     return maybe + write
 
 
-def initial_text(trace: Trace, location: int) -> str:
-    return f"init {trace.locations[location]} := {value_text(trace, trace.initial[location])}"
+def initial_text(trace: Trace, location: int, named: bool = True) -> str:
+    value = value_text(trace, trace.initial[location], named)
+    return f"init {trace.locations[location]} := {value}"
 
 
 def final_text(trace: Trace, final: Final) -> str:
@@ -66,13 +75,16 @@ def to_text(trace: Trace) -> str:
 
 def text_lines(trace: Trace) -> Iterator[str]:
     if trace.name:
-        yield "# " + "".join([letter if letter.isprintable() else " " for letter in trace.name])
+        yield f"# {_on_one_line(trace.name)}"
     for location in stated_initials(trace):
-        yield initial_text(trace, location)
+        yield initial_text(trace, location, False) + _legend(trace, trace.initial[location])
     pins = pinned(trace)
     labelled = {event for pin in pins for event in pin}
     for event in range(trace.size):
-        yield _event_line(trace, event, f"[e{event}] " if event in labelled else "")
+        line = _event_line(trace, event, f"[e{event}] " if event in labelled else "", False)
+        if trace.value_names is not None:
+            line += _legend(trace, trace.loaded[event], trace.stored[event])
+        yield line
     if not trace.size:
         yield "0: sync @ 0:0  # changes nothing, but trace text needs an operation"
     for source, read in pins:
@@ -94,17 +106,37 @@ def pinned(trace: Trace) -> list[tuple[int, int]]:
     ]
 
 
-def _operator_text(trace: Trace, event: int) -> str:
+def names_of(trace: Trace, *values: int) -> dict[int, str]:
+    """The names of those of `values` that have one."""
+    if trace.value_names is None:
+        return {}
+    return {value: name for value in values if (name := trace.value_names.get(value))}
+
+
+def _legend(trace: Trace, *values: int) -> str:
+    names = [
+        f"{value} is {name[:_LONGEST_NAME]}" for value, name in names_of(trace, *values).items()
+    ]
+    return f"  # {_on_one_line(', '.join(names))}" if names else ""
+
+
+def _on_one_line(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join([letter if letter.isprintable() else " " for letter in text])
+
+
+def _operator_text(trace: Trace, event: int, named: bool) -> str:
     location = trace.location[event]
     width = "" if trace.width[location] == 64 else str(trace.width[location])
-    operands = value_text(trace, trace.operand[event])
+    operands = value_text(trace, trace.operand[event], named)
     if trace.operator[event] == Operator.CMPXCHG:
-        operands += f" {value_text(trace, trace.stored[event])}"
+        operands += f" {value_text(trace, trace.stored[event], named)}"
     return f"{OPERATORS[trace.operator[event]]}{width} {trace.locations[location]} {operands}"
 
 
-def _event_line(trace: Trace, event: int, label: str) -> str:
-    operation = operation_text(trace, event)
+def _event_line(trace: Trace, event: int, label: str, named: bool) -> str:
+    operation = operation_text(trace, event, named)
     line = f"{trace.threads[trace.thread[event]]}: {label}{operation}"
     if not len(trace.begin):
         return line

@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element
 from mmsat.buffers import Ints
 from mmsat.evidence import Reason
 from mmsat.explain.proof import Chain, Edge, Hop, LostUpdate
-from mmsat.formats.writer import operation_text
 from mmsat.kinds import FENCE, INITIAL
 from mmsat.model.syntax import Step
 from mmsat.report.drawing import PAPER, Box, Drawing, caption, shortened, stroke, width_of
 from mmsat.report.markup import element
 from mmsat.report.names import printable
+from mmsat.report.quotes import Quotes
 from mmsat.trace import Trace
 
 MAX_EVENTS = 40  # in one picture
@@ -73,7 +73,7 @@ def arrows_of(trace: Trace, proof: Chain | LostUpdate) -> list[Arrow]:
     return list(unique.values())
 
 
-def proof_diagram(trace: Trace, arrows: list[Arrow]) -> Element | None:
+def proof_diagram(trace: Trace, quotes: Quotes, arrows: list[Arrow]) -> Element | None:
     """`None` if there is nothing to draw, or too much."""
     events = dict.fromkeys(end for arrow in arrows for end in (arrow.before, arrow.after))
     if not 0 < len(events) <= MAX_EVENTS:
@@ -87,19 +87,19 @@ def proof_diagram(trace: Trace, arrows: list[Arrow]) -> Element | None:
     picked = {end for a in arrows if a.style == "strong" for end in (a.before, a.after)}
     drawing = Drawing()
     gap = 170 if len(columns) <= 2 else 88
-    boxes = _lay_out(drawing, trace, columns, places, picked, spacing=complex(gap, 80))
+    boxes = _lay_out(drawing, trace, quotes, columns, places, picked, spacing=complex(gap, 80))
     for arrow in arrows:
         drawing.arrow(boxes[arrow.before], boxes[arrow.after], arrow.label, arrow.style)
     return drawing.svg("The events of the proof, by thread, and the orderings between them")
 
 
-def timeline(trace: Trace, order: list[int], sources: Ints) -> Element:
+def timeline(trace: Trace, quotes: Quotes, order: list[int], sources: Ints) -> Element:
     """The first events of `order`, from top to bottom."""
     places = {event: row for row, event in enumerate(order[:MAX_EVENTS])}
     threads = sorted({trace.thread[event] for event in places})
     columns = [[event for event in places if trace.thread[event] == thread] for thread in threads]
     drawing = Drawing()
-    boxes = _lay_out(drawing, trace, columns, places, set(), spacing=44 + 44j)
+    boxes = _lay_out(drawing, trace, quotes, columns, places, set(), spacing=44 + 44j)
     left = min(box.corners()[0].real for box in boxes.values()) - 34
     top, bottom = Box(complex(left, -42), 36, 20), Box(complex(left, 44 * len(places) - 26), 1, 1)
     drawing.add(top, caption("time", top.centre, font_size=11.5, opacity=0.7))
@@ -144,6 +144,7 @@ def _thread(trace: Trace, event: int) -> int:
 def _lay_out(
     drawing: Drawing,
     trace: Trace,
+    quotes: Quotes,
     columns: list[list[int]],
     rows: dict[int, int],
     picked: set[int],
@@ -154,7 +155,7 @@ def _lay_out(
     for column in columns:
         thread = _thread(trace, column[0])
         heading = shortened(printable(f"thread {trace.threads[thread]}")) if thread >= 0 else ""
-        texts = {event: _texts(trace, event) for event in column}
+        texts = {event: _texts(trace, quotes, event) for event in column}
         width = max(width_of(heading), *(width_of("".join(each)) + 30 for each in texts.values()))
         top = Box(complex(left + width / 2, -42), width, 22)
         drawing.add(top, caption(heading, top.centre, font_weight="bold"))
@@ -163,16 +164,19 @@ def _lay_out(
             drawing.below.append(stroke(top.centre + 14j, foot, opacity=0.1, stroke_width=1))
         for event in column:
             box = Box(complex(top.centre.real, rows[event] * spacing.imag), width, _BOX_HEIGHT)
-            drawing.add(box, _event_box(box, *texts[event], event in picked))
+            drawn = _event_box(box, *texts[event], event in picked)
+            if event != INITIAL:
+                drawn.insert(0, element("title", quotes.line(event)))  # shown under the pointer
+            drawing.add(box, drawn)
             boxes[event] = box
         left += width + spacing.real
     return boxes
 
 
-def _texts(trace: Trace, event: int) -> tuple[str, str]:
+def _texts(trace: Trace, quotes: Quotes, event: int) -> tuple[str, str]:
     if event == INITIAL:
         return "", "initial value"
-    return str(trace.line[event]), shortened(printable(operation_text(trace, event)))
+    return str(trace.line[event]), shortened(printable(quotes.operation(event)))
 
 
 def _event_box(box: Box, line: str, operation: str, picked: bool) -> Element:

@@ -9,7 +9,7 @@ from mmsat.budget import Budget
 from mmsat.evidence import Conflict
 from mmsat.explain.core import find_core
 from mmsat.explain.guesses import scene_of_failure
-from mmsat.explain.proof import LostUpdate, Proof, WakeCount
+from mmsat.explain.proof import LostUpdate, Proof, Unwritten, WakeCount
 from mmsat.explain.prover import MAX_EVENTS, prove
 from mmsat.formats import writer
 from mmsat.kinds import INITIAL
@@ -17,6 +17,7 @@ from mmsat.model.syntax import Model
 from mmsat.report.names import event_labels, printable
 from mmsat.report.phrases import Sentence
 from mmsat.report.proof_json import ProofWriter
+from mmsat.report.quotes import Quotes
 from mmsat.report.words import Narrator
 from mmsat.trace import Trace
 
@@ -55,7 +56,13 @@ class Explanation:
         return prove(self.core.trace, self.model, Budget(self.seconds * _PROVING_SHARE))
 
     def proof_json(self) -> dict[str, Any] | None:
-        return self.proof and ProofWriter(self.core.trace, self.model).proof(self.proof)
+        if not self.proof:
+            return None
+        record = ProofWriter(self.core.trace, self.model).proof(self.proof)
+        if isinstance(self.proof, Unwritten):
+            line = Quotes(self.whole, self.core.events).failed_write(self.proof.read)
+            record |= {"failed": line} if line else {}
+        return record
 
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {"core": self.core.lines}
@@ -82,7 +89,10 @@ class Explanation:
         return [printable(line) for line in lines + told + self.remarks()]
 
     def argument(self) -> list[Sentence]:
-        return [Narrator(self.core.trace, self.model).tell(self.proof)] if self.proof else []
+        return [self.narrator().tell(self.proof)] if self.proof else []
+
+    def narrator(self) -> Narrator:
+        return Narrator(self.core.trace, self.model, Quotes(self.whole, self.core.events))
 
     def remarks(self) -> list[str]:
         remarks = []
@@ -105,28 +115,37 @@ class Explanation:
         """The core's lines: initial values, events, pins and final values."""
         whole, part = self.whole, self.core.trace
         if self._is_long():
+            quotes = Quotes(whole)
             return [
-                Row(_line(whole.line[event]), writer.event_text(whole, event))
+                Row(_line(whole.line[event]), quotes.line(event))
                 for event in sorted(self._excerpt(), key=whole.line.__getitem__)
             ]
         labels, stuck = event_labels(part), () if self.proof else self._excerpt()
+        quotes = Quotes(whole, self.core.events)
         rows = [
-            Row(_line(line), writer.initial_text(part, location))
+            Row(_line(line), quotes.statement(line, writer.initial_text(part, location)))
             for location, line in part.initial_lines.items()
         ]
         for event in sorted(range(part.size), key=part.line.__getitem__):
             original, note = self.core.events[event], ""
             if part.kind[event] != whole.kind[original]:
-                note = f"only its write of {writer.value_text(part, part.stored[event])} matters"
+                note = f"only its write of {quotes.value(event, part.stored[event])} matters"
             elif original in stuck:
                 note = "the search failed here"
-            rows.append(Row(_line(labels[event]), writer.event_text(whole, original), note))
+            elif not isinstance(self.proof, Unwritten) and (line := quotes.failed_write(event)):
+                note = f"the write of this value before it failed: the :fail on line {line}"
+            rows.append(Row(_line(labels[event]), quotes.line(event), note))
         for read, line in part.pin_lines.items():
             pin = part.pin[read]
             source = "the initial value" if pin == INITIAL else f"from line {labels[pin]}"
-            rows.append(Row(_line(line), f"pin: line {labels[read]} reads {source}"))
+            meaning = f"pin: line {labels[read]} reads {source}"
+            written = quotes.statement(line, "")
+            rows.append(
+                Row(_line(line), written, meaning) if written else Row(_line(line), meaning)
+            )
         for final in part.finals[:MAX_ROWS]:
-            rows.append(Row(_line(final.line), writer.final_text(part, final)))
+            text = quotes.statement(final.line, writer.final_text(part, final))
+            rows.append(Row(_line(final.line), text))
         return rows
 
     def _is_long(self) -> bool:

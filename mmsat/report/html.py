@@ -15,6 +15,7 @@ from mmsat.report.explanation import MAX_SENTENCES, PROOF_GOES_ON, Explanation
 from mmsat.report.hierarchy import hierarchy
 from mmsat.report.markup import element, preformatted, to_html
 from mmsat.report.phrases import Sentence
+from mmsat.report.quotes import Quotes
 from mmsat.report.witness import event_orders, order_title
 from mmsat.report.words import Narrator
 
@@ -109,7 +110,7 @@ def _explanation(explanation: Explanation) -> list[Element]:
         )
         for label, text, note in explanation.rows()
     )
-    narrator = Narrator(explanation.core.trace, explanation.model)
+    narrator = explanation.narrator()
     leaves = _leaves(narrator, explanation.proof, "") if explanation.proof else ()
     return [
         element("div", *_pictures(narrator, leaves), class_="pictures"),
@@ -136,7 +137,7 @@ def _pictures(narrator: Narrator, leaves: Iterable[tuple[str, Proof]]) -> Iterat
         if isinstance(proof, Chain | LostUpdate)
     ]
     for cases, arrows in nlargest(MAX_CASES, drawable, key=lambda each: len(each[1])):
-        diagram = diagrams.proof_diagram(narrator.trace, arrows)
+        diagram = diagrams.proof_diagram(narrator.trace, narrator.quotes, arrows)
         if diagram is not None:
             legend = (
                 element("span", element("b", label), f" {diagrams.LEGEND[label]}")
@@ -163,7 +164,8 @@ def _witness(result: "Result", witness: Witness) -> list[Element]:
         title = order_title(view)
         if len(order) > diagrams.MAX_EVENTS:
             title += f": the first {diagrams.MAX_EVENTS} of {len(order):,}"
-        figures.append(_figure(diagrams.timeline(result.trace, order, witness.sources), title))
+        timeline = diagrams.timeline(result.trace, Quotes(result.trace), order, witness.sources)
+        figures.append(_figure(timeline, title))
     notes = ["Each read returns the latest write above it (a dashed arrow), or the initial value."]
     if any(family.forwarding for family in result.model.families):
         notes.append("It may also return its own thread's write early, from the store buffer.")

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from mmsat.evidence import Reason
 from mmsat.explain.proof import NOBODY, Edge, Hop, ViewId
-from mmsat.formats.writer import value_text
 from mmsat.kinds import BLOCKED, DIFFERS, FENCE, INITIAL, WRITE
 from mmsat.model.syntax import Model, Step
 from mmsat.report.names import event_labels
 from mmsat.report.proof_json import name_of_view
+from mmsat.report.quotes import Quotes
 from mmsat.trace import Trace
 
 _LISTED = 8  # events named in one sentence; the rest are counted
@@ -23,8 +23,9 @@ class Sentence(NamedTuple):
 
 
 class Phrases:
-    def __init__(self, trace: Trace, model: Model) -> None:
+    def __init__(self, trace: Trace, model: Model, quotes: Quotes) -> None:
         self.trace = trace
+        self.quotes = quotes
         self.model = model
         self.labels = event_labels(trace)
         self.names = [*[f"line {label}" for label in self.labels], "the initial value"]
@@ -53,7 +54,7 @@ class Phrases:
 
     def seen(self, read: int) -> str:
         sign = "!=" if self.trace.kind[read] & DIFFERS else "=="
-        return f"{self.place(read)} {sign} {value_text(self.trace, self.trace.loaded[read])}"
+        return f"{self.place(read)} {sign} {self.quotes.value(read, self.trace.loaded[read])}"
 
     def place(self, event: int) -> str:
         return self.trace.locations[self.trace.location[event]]

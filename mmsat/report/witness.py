@@ -53,9 +53,10 @@ def source_note(trace: Trace, source: int) -> str:
 
 
 def witness_lines(trace: Trace, model: Model, witness: Witness) -> list[str]:
-    from mmsat.formats.writer import event_text
+    from mmsat.report.quotes import Quotes
 
-    texts = [printable(event_text(trace, event)) for event in range(trace.size)]
+    quotes = Quotes(trace)
+    texts = [printable(quotes.line(event)) for event in range(trace.size)]
     digits = len(str(max(to_list(trace.line), default=0)))
     width = max(map(len, texts), default=0)
     rows = [

@@ -18,7 +18,6 @@ from mmsat.explain.proof import (
     WakeCount,
     WokeTooMany,
 )
-from mmsat.formats.writer import value_text
 from mmsat.kinds import INITIAL, WRITE
 from mmsat.model.syntax import Step
 from mmsat.report.phrases import Phrases, Sentence
@@ -51,8 +50,7 @@ class Narrator(Phrases):
             case Split():
                 return self._split(proof)
             case Unwritten(read):
-                nobody = "nobody else" if self.trace.kind[read] & WRITE else "nobody"
-                return Sentence(f"{self.names[read]} read {self.seen(read)}, which {nobody} wrote.")
+                return self._unwritten(read)
             case UnwrittenFinal(final):
                 return Sentence(f"the trace ends with {self._final(final)}, which nobody wrote.")
             case LostUpdate():
@@ -63,6 +61,13 @@ class Narrator(Phrases):
                 woke = _count(self.trace.loaded[notify] & UNSIGNED, "thread")
                 limit = self.trace.stored[notify] & UNSIGNED
                 return Sentence(f"{self.names[notify]} woke {woke}, past its limit of {limit}.")
+
+    def _unwritten(self, read: int) -> Sentence:
+        claim = f"{self.names[read]} read {self.seen(read)}"
+        if line := self.quotes.failed_write(read):
+            return Sentence(f"{claim}, but the write of that failed: the :fail on line {line}.")
+        nobody = "nobody else" if self.trace.kind[read] & WRITE else "nobody"
+        return Sentence(f"{claim}, which {nobody} wrote.")
 
     def _cycle(self, cycle: Chain) -> Sentence:
         edges, where = cycle.edges, self.where(cycle.view)
@@ -176,8 +181,8 @@ class Narrator(Phrases):
         return Sentence(f"notifies on {place} woke {notified}{notifies}, but {rest}.")
 
     def _final(self, number: int) -> str:
-        location, value, _ = self.trace.finals[number]
-        return f"{self.trace.locations[location]} == {value_text(self.trace, value)}"
+        location, value, line = self.trace.finals[number]
+        return f"{self.trace.locations[location]} == {self.quotes.stated_value(line, value)}"
 
 
 def _overwrite_of_initial(proof: Proof | None) -> Edge | None:

@@ -66,7 +66,7 @@ def test_how_a_file_was_saved_changes_nothing(format, way):
     assert meaning([bytes([byte]) for byte in data], format) == clean
 
 
-@each_format
+@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"json"}))
 def test_comments_may_be_in_any_language(format):
     comment = f"{COMMENTS.get(format, '#')} größe 大小\u2028\x85 ✅\n"
     text = comment + sample(format).replace("\n", "\n" + comment)
@@ -156,14 +156,16 @@ def test_the_line_limit_is_exact():
     assert first_error(b"\n" + longest + b" \n", "trace").startswith("f:2:1: found more than")
 
 
-@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"edn"}))
+@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"edn", "json"}))
 def test_an_endless_line_is_refused(format):
     assert "bytes in a line" in first_error(itertools.repeat(b"x" * 4096), format)
 
 
-def test_edn_has_a_limit_on_its_size_instead(monkeypatch):
-    monkeypatch.setattr("mmsat.formats.jepsen.edn.MAX_EDN_BYTES", 1 << 16)
-    assert "more than 65,536 bytes" in first_error(itertools.repeat(b" \n" * 999), "edn")
+@pytest.mark.parametrize("format", ["edn", "json"])
+@pytest.mark.parametrize("filling", [b"x", b"x\n", b"}"])
+def test_an_endless_entry_is_refused(format, filling):
+    chunks = itertools.chain([b'{"'], itertools.repeat(filling * 30_000))
+    assert "more than 16,777,216 bytes in an entry" in first_error(chunks, format)
 
 
 def test_endless_threads_are_refused_and_nothing_more_is_read():

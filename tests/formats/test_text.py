@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mmsat import kinds
+from mmsat.checking import check
 from mmsat.errors import InputError
 from mmsat.formats import parse, read_chunks
 from mmsat.formats.writer import to_text
@@ -35,6 +36,10 @@ def batch(text, first_line=1):
         ("wait x 1 -> Not-Equal", READ | FENCE | kinds.DIFFERS, 1, 0),
         ("wait x 1 -> timed-out", READ | FENCE, 1, 0),
         ("wait x 1 -> blocked", READ | FENCE | kinds.BLOCKED, 1, 0),
+        ("wait32 x -1 -> timed-out", READ | FENCE, 2**32 - 1, 0),
+        ("wait64 x -1 -> timed-out", READ | FENCE, -1, 0),
+        ("W(x)7", WRITE, 0, 7),
+        ("r12( M[3] , 0x10 )", READ, 16, 0),
         ("notify x 3 -> 2", NOTIFY | FENCE, 2, 3),
         ("maybe x := 1", WRITE | UNCERTAIN, 0, 1),
         ("[a] maybe { x == 1; x := 2 }", READ | WRITE | UNCERTAIN, 1, 2),
@@ -103,6 +108,13 @@ def test_a_pin_may_come_before_its_labels():
         ("0: { x == 0; y := 1 }", "1:14: found 'y', expected the location that was read, x"),
         ("0: { x == 0; x := 1 >", "1:21: found '>', expected '}'"),
         ("0: wait x 0 -> done", "1:16: found 'done', expected 'ok'"),
+        ("0: wait32 x 0 -> ok\n1: add x 1 -> 0", "2:1: found 64 bits of x, expected 32"),
+        ("P1: F(x)a", "1:5: found 'F', expected 'R' or 'W'"),
+        ("P1: R(x) W(y)a", "1:10: found 'W', expected a value"),
+        ("P1: W(x)a b", "1:11: found 'b', expected an operation"),
+        ("P1: W(x)a\nP2: add8 x 1 -> 0", "2:1: found 8 bits, expected 64"),
+        ("0: x := a", "1:9: found 'a', expected a value"),
+        ("0: x := 1; y := 1", "1:10: found ';', expected the end of the line"),
         ("0: notify x 1 -> -1", "1:18: found '-1', expected the number of threads woken"),
         ("0: sync @ 5", "1:12: found the end of the line, expected ':'"),
         ("0: sync @ 9223372036854775808:", "1:11: found '9223372036854775808', expected a stamp"),
@@ -190,3 +202,29 @@ def test_a_line_may_hold_several_events_as_in_axe():
     trace = parse("0: v0 := 1  0: v1 == 0 @ 1:2 1: v1 := 1\n1: sync 1: v0 == 0")
     assert list(trace.thread) == [0, 0, 1, 1, 1]
     assert list(trace.line) == [1, 1, 1, 2, 2]
+
+
+def test_a_textbooks_row_holds_a_threads_events_and_a_name_equals_no_number():
+    trace = parse("P1: W(x)a W(x)1, W(y)b; R(x)a\nP2: R(y)b  R(x)3 # done")
+    assert list(trace.line) == [1, 1, 1, 1, 2, 2]
+    assert to_text(trace).splitlines() == [
+        "P1: x := 5  # 5 is a",
+        "P1: x := 1",
+        "P1: y := 6  # 6 is b",
+        "P1: x == 5  # 5 is a",
+        "P2: y == 6  # 6 is b",
+        "P2: x == 3",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("P1: W(x)a\nP2: R(x)NIL R(x)a R(y)0", "consistent"),
+        ("P1: W(x)a\nP2: R(x)a R(x)NIL", "inconsistent"),
+        ("init x := 1\nP2: R(x)NIL", "inconsistent"),
+        ("P2: x == nil", "inconsistent"),
+    ],
+)
+def test_a_textbooks_nil_is_the_initial_value(text, verdict):
+    assert check(parse(text)).verdict == verdict

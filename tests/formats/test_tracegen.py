@@ -34,6 +34,21 @@ def test_numbers_may_be_padded_and_addresses_are_always_hexadecimal():
     ]
 
 
+def test_the_simulators_other_lines_are_skipped():
+    assert events(
+        "This emulator compiled with JTAG Remote Bitbang client. To enable, use +jtag=1.",
+        "[UART] UART0 is here (stdin/stdout).",
+        "C0:         19 [1] pc=[0000000000010040] W[r10=0000000000010040][1] inst=[00000517]",
+        "12: cores are responding",
+        "2030-01-01 10:00:00 started",
+        "          0: store-req 5 0x8 #0 @1",
+        "no newline here 1: load-req 0x8 #0 @4",
+        "[sim]  1 : resp 5 #0 @5",
+        "- TestHarness.v:158: Verilog $finish",
+        "*** PASSED *** Completed after 21 cycles",
+    ) == ["0: M[0x8] := 5 @ 1:", "1: M[0x8] == 5 @ 4:5"]
+
+
 def test_a_failed_store_conditional_leaves_its_load():
     assert events(*RESERVE, "0: resp 1 #0 @4") == ["0: M[0x8] == 0 @ 1:2"]
 
@@ -64,7 +79,9 @@ def test_an_unanswered_store_conditional_succeeded_if_its_value_was_read():
         (["0: flush-req 0x8 #0 @1"], "f:1:4: found 'flush-req'"),
         (["0: load-req 0x8 @1"], "f:1:17: found '@', expected '#'"),
         (["0: load-req 0x8 #0 @1"], "f:1:1: found an empty trace"),
-        (["Assertion failed"], "f:1:1: found 'Assertion'"),
+        (["0: amo-add 1 0x8 #0 @1"], "f:1:4: found 'amo-add'"),
+        (["0: load-req 0x8 #0 @1 and more"], "f:1:23: found 'and'"),
+        (["Assertion failed"], "f:1:1: found an empty trace"),
     ],
 )
 def test_a_broken_log_is_refused(lines, message):

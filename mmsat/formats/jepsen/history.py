@@ -1,159 +1,196 @@
-"""Pairs the invocations and completions of a register history into events."""
-
-import re
-from collections import Counter
-from typing import Any, NamedTuple
-
-from edn_format import Keyword
+"""Pairs a history's invocations and completions into events."""
 
 from mmsat.errors import InputError
-from mmsat.formats.builder import Builder
-from mmsat.formats.source import quote
-from mmsat.trace import Trace
+from mmsat.formats import rules, symbols
+from mmsat.formats.cursor import keyword
+from mmsat.formats.draft import Draft
+from mmsat.formats.jepsen import start
+from mmsat.formats.jepsen.entry import FAIL, INFO, INVOKE, OK, Entry
+from mmsat.formats.jepsen.naming import Names, plain
+from mmsat.formats.jepsen.notes import Notes
+from mmsat.formats.jepsen.operations import Operation, Operations
+from mmsat.formats.jepsen.tape import Tape
+from mmsat.formats.jepsen.tokens import ABSENT, INTEGER, NAME
+from mmsat.formats.limits import MAX_THREADS, too_many
+from mmsat.formats.numbering import Numbering
+from mmsat.formats.source import Source, quote
+from mmsat.kinds import NO_BEGIN, NO_END, NONE, UNCERTAIN, WRITE
+from mmsat.trace import DEFAULT_MODEL, Trace
 
-NO_INVOCATION = "found an empty history, expected at least one operation's :invoke"
-_REGISTER = "register"
+_NEMESIS = keyword("nemesis")
+_SHORT_OPERATION_BYTES = 80
 
 
-class _Entry(NamedTuple):
-    """An invocation or a completion."""
+class _Process:
+    """A client, and its latest invocation.
 
-    line: int
-    stamp: int
-    function: str
-    value: Any
+    Attributes:
+        thread: `NONE` until it has an event, and again after an uncertain one.
+        line: the invocation's, while it awaits its completion; else 0.
+    """
 
-
-def word(value: object) -> str | None:
-    """The lower-case name of a keyword."""
-    return value.name.lower() if isinstance(value, Keyword) else None
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.thread = NONE
+        self.crashes = 0
+        self.operation = Operation()
+        self.line = self.function = self.begin = self.node = self.time = 0
 
 
 class History:
     """Takes a history's entries in order. An event is labelled with its invocation's line.
 
     Stamps come from the order of entries, which Jepsen guarantees, and not from `:time`.
+
+    Attributes:
+        started: whether a client has had an entry.
+        uninvoked: the error for the first entry, if that was a completion. The history then has
+            only completions, and no stamps; or else that entry's invocation is missing.
     """
 
-    def __init__(self, file: str | None) -> None:
-        self._file = file
-        self._builder = Builder(file=file)
-        self._stamp = 0
-        self._pending: dict[int | str, _Entry] = {}
-        self._crashes: Counter[int | str] = Counter()
-        self._locations: dict[object, str] = {}
-        self._names: set[str] = set()
-        self._keyed: bool | None = None
-        self._invoked = False
+    def __init__(self, tape: Tape, source: Source) -> None:
+        self.tape = tape
+        self.source = source
+        initial = "nil" if source.initial is None else source.initial
+        self.draft = Draft(source.file, source.size // _SHORT_OPERATION_BYTES, initial)
+        self.operations = Operations(tape, self.draft)
+        self.notes = Notes(tape)
+        self.numbers = Numbering()
+        self.processes: list[_Process] = []
+        self.thread_names = Names()
+        self.stamp = 0
+        self.index = NO_BEGIN
+        self.started = False
+        self.uninvoked: InputError | None = None
 
-    def add(self, line: int, process: Any, type: Any, function: Any, value: Any) -> None:
-        """Take an entry of a client, as EDN values."""
-        self._stamp = max(self._stamp + 1, line)
-        process = process.name if isinstance(process, Keyword) else process
-        if not _is_integer(process) and not isinstance(process, str):
-            raise self._error(line, process, "a process")
-        if word(function) not in ("read", "write", "cas"):
-            raise self._error(line, function, "a register's :read, :write or :cas")
-        entry = _Entry(line, self._stamp, function.name.lower(), value)
-        outcome = word(type)
-        if outcome == "invoke":
+    def lacks_invocations(self) -> bool:
+        """Whether a completion that came now would have to tell all about its operation."""
+        return not self.started or self.uninvoked is not None
+
+    def nothing(self) -> InputError:
+        reason = "found an empty history, expected at least one operation of a client"
+        return InputError(reason, self.source.file, 1, 1)
+
+    def add(self, entry: Entry) -> int:
+        tape = self.tape
+        self.stamp = max(self.stamp + 1, entry.line)
+        self.draft.at_line = entry.line
+        if entry.process != ABSENT and tape.word(entry.process) == _NEMESIS:
+            return 0
+        if entry.process == ABSENT or entry.type == ABSENT or entry.function == ABSENT:
+            name = "process" if entry.process == ABSENT else "type" if entry.type == ABSENT else "f"
+            reason = f"found a map without :{name}, expected an operation"
+            raise tape.error_at(tape.start[entry.whole], reason)
+        process, type = self._process(entry.process), tape.word(entry.type)
+        if type == INVOKE:
             self._invoke(process, entry)
-        elif outcome in ("ok", "fail", "info"):
-            self._complete(process, outcome, entry)
+        elif type != OK and type != FAIL and type != INFO:
+            raise tape.error(entry.type, "the type :invoke, :ok, :fail or :info")
+        elif self.lacks_invocations():
+            self._add_whole(process, entry, type)
         else:
-            raise self._error(line, type, "the type :invoke, :ok, :fail or :info")
+            self._complete(process, entry, type)
+        self.started = True
+        return 0
 
     def trace(self) -> Trace:
-        if not self._invoked:
-            raise InputError(NO_INVOCATION, self._file, 1, 1)
-        for process, call in self._pending.items():
-            self._add_event(process, call, None)
-        return self._builder.build(allow_empty=True)
+        for process in self.processes:
+            if process.line:
+                self._end(process, INFO, 0, self.notes.of(ABSENT))
+        trace = rules.finish(self.draft)
+        locks = self.operations.locks.locations
+        for lock in range(locks.size):
+            free = symbols.of_name(self.draft, self.operations.free_name(), 0)
+            trace.initial[locks.items[lock]] = free
+        if self.source.initial is None:
+            start.refuse_if_in_doubt(self.draft, trace)
+        trace.wording = self.notes.wording(self.draft, trace)
+        # Without stamps, all that is left of real time is the order of each process.
+        trace.default_model = self.source.default_model if self.uninvoked is None else DEFAULT_MODEL
+        return trace
 
-    def _invoke(self, process: int | str, call: _Entry) -> None:
-        if process in self._pending:
-            expected = f"the completion of line {self._pending[process].line} first"
-            raise self._error(call.line, Keyword("invoke"), expected)
-        self._pending[process] = call
-        self._invoked = True
-
-    def _complete(self, process: int | str, type: str, completion: _Entry) -> None:
-        call = self._pending.pop(process, None)
-        if call is None or call.function != completion.function:
-            expected = f"an :invoke of :{completion.function} by process {quote(process)} first"
-            raise self._error(completion.line, Keyword(type), expected)
-        if type == "info":
-            self._add_event(process, call, None)
-        elif type == "ok":
-            if call.function != "read" and completion.value not in (None, call.value):
-                raise self._error(completion.line, completion.value, f"line {call.line}'s value")
-            self._add_event(process, call, completion)
-
-    def _add_event(self, process: int | str, call: _Entry, completion: _Entry | None) -> None:
-        """Add what `call` did or, without a completion, may have done."""
-        if call.function == "read" and completion is None:
-            return
-        location, values = self._split(
-            completion if completion and call.function == "read" else call
-        )
-        # An uncertain event ends its thread, so a process that goes on is a new one.
-        crashes = self._crashes[process]
-        thread = f"{process}.{crashes}" if crashes else process
-        end = completion.stamp if completion else None
-        self._builder.line = call.line
-        if call.function == "read":
-            self._builder.read(thread, location, values[0], call.stamp, end)
-        elif call.function == "write":
-            self._builder.write(thread, location, values[0], call.stamp, end, not completion)
-        else:
-            self._builder.rmw(
-                thread, location, values[0], values[1], call.stamp, end, not completion
+    def _process(self, token: int) -> _Process:
+        sort = self.tape.settle(token)
+        if sort != NAME and (sort != INTEGER or self.tape.number[token] < 0):
+            raise self.tape.error(token, "a process")
+        number = self.tape.index(token, self.numbers)
+        if number == len(self.processes):
+            if number >= MAX_THREADS:
+                raise too_many("processes", MAX_THREADS, self.source.file, self.draft.at_line)
+            name = (
+                str(self.tape.number[token]) if sort == INTEGER else plain(self.tape.source(token))
             )
-        if not completion:
-            self._crashes[process] += 1
+            self.processes.append(_Process(f"p{name}" if sort == NAME and name.isdigit() else name))
+        return self.processes[number]
 
-    def _split(self, entry: _Entry) -> tuple[str, list[Any]]:
-        """The entry's location, and its value or its old and new values."""
-        value, is_cas = entry.value, entry.function == "cas"
-        keyed = _is_pair(value) and (not is_cas or _is_pair(value[1]))
-        if self._keyed is not None and keyed != self._keyed:
-            expected = "[key value]" if self._keyed else "a value without a key"
-            raise self._error(entry.line, value, f"{expected}, as in the rest of the history")
-        self._keyed = keyed
-        key, value = value if keyed else (None, value)
-        if is_cas and not _is_pair(value):
-            raise self._error(entry.line, value, "[old new]")
-        values = value if is_cas else [value]
-        for item in values:
-            if item is not None and not _is_integer(item):
-                raise self._error(entry.line, item, "an integer or nil as a register's value")
-        return self._location(key, entry.line), values
+    def _invoke(self, process: _Process, entry: Entry) -> int:
+        if self.uninvoked is not None:
+            raise self.uninvoked
+        if process.line:
+            raise self.tape.error(entry.type, f"the completion of line {process.line} first")
+        self._check_order(entry)
+        self.operations.read(process.operation, entry, False)
+        return self._begin(process, entry, self.stamp)
 
-    def _location(self, key: Any, line: int) -> str:
-        identity = ("keyword", key.name) if isinstance(key, Keyword) else key
-        if not (key is None or _is_integer(key) or isinstance(key, str | Keyword)):
-            raise self._error(line, key, "an integer, a string or a keyword as a key")
-        if identity not in self._locations:
-            spelling = re.sub(r"\W", "_", str(key).removeprefix(":"), flags=re.ASCII)
-            name = f"key.{spelling}" if self._keyed else _REGISTER
-            if name in self._names:
-                name += f".{len(self._names)}"
-            self._names.add(name)
-            self._locations[identity] = name
-            self._builder.line = line
-            self._builder.init(name, None)
-        return self._locations[identity]
+    def _begin(self, process: _Process, entry: Entry, stamp: int) -> int:
+        process.line = entry.line
+        process.function = self.tape.word(entry.function)
+        process.begin = stamp
+        process.node = self.notes.of(entry.node)
+        process.time = self.notes.of(entry.time)
+        return 0
 
-    def _error(self, line: int, found: object, expected: str) -> InputError:
-        shown = (
-            "nil" if found is None else quote(str(found) if isinstance(found, Keyword) else found)
+    def _complete(self, process: _Process, entry: Entry, type: int) -> int:
+        if not process.line or process.function != self.tape.word(entry.function):
+            raise self._not_invoked(entry)
+        self._check_order(entry)
+        if type == OK:
+            self.operations.complete(process.operation, entry, process.line)
+        if entry.node != ABSENT:
+            process.node = self.notes.of(entry.node)
+        return self._end(process, type, entry.line, self.notes.of(entry.time))
+
+    def _add_whole(self, process: _Process, entry: Entry, type: int) -> int:
+        if self.uninvoked is None:
+            self.uninvoked = self._not_invoked(entry)
+        self.operations.read(process.operation, entry, type == OK)
+        self._begin(process, entry, NO_BEGIN)
+        return self._end(process, type, entry.line, self.notes.of(ABSENT))
+
+    def _end(self, process: _Process, type: int, line: int, time: int) -> int:
+        """Add what the process's operation did or, after `:info`, may have done."""
+        operation, draft = process.operation, self.draft
+        draft.at_line, process.line = process.line, 0
+        if not operation.kind & WRITE and (type != OK or not operation.kind):
+            return 0
+        if type == FAIL:
+            return self.notes.add_failure(operation, process.begin, line)
+        if process.thread == NONE:
+            process.thread = len(draft.threads)
+            name = f"{process.name}.{process.crashes}" if process.crashes else process.name
+            draft.name_thread(self.thread_names.fresh(name))
+        kind = operation.kind if type == OK else operation.kind | UNCERTAIN
+        event = draft.add(
+            kind, process.thread, operation.location, operation.loaded, operation.stored
         )
-        return InputError(f"found {shown}, expected {expected}", self._file, line, 1)
+        if operation.named:
+            draft.set_named(event, operation.named)
+        if process.begin != NO_BEGIN:
+            draft.set_stamps(event, process.begin, self.stamp if type == OK else NO_END)
+        if type != OK:
+            # An uncertain event ends its thread, so a process that goes on is a new one.
+            process.thread = NONE
+            process.crashes += 1
+        return self.notes.add_event(event, process.node, process.time, time)
 
+    def _check_order(self, entry: Entry) -> int:
+        if entry.index != ABSENT and self.tape.sort[entry.index] == INTEGER:
+            if self.tape.number[entry.index] < self.index:
+                expected = f"an :index of at least {self.index}: entries must be in their order"
+                raise self.tape.error(entry.index, expected)
+            self.index = self.tape.number[entry.index]
+        return 0
 
-def _is_integer(value: object) -> bool:
-    return type(value) is int
-
-
-def _is_pair(value: object) -> bool:
-    return isinstance(value, list) and len(value) == 2
+    def _not_invoked(self, entry: Entry) -> InputError:
+        function = quote(self.tape.source(entry.function))
+        return self.tape.error(entry.type, f"its process to :invoke {function} first")

@@ -1,0 +1,81 @@
+"""A trace's lines and values as their author wrote them."""
+
+import re
+from collections.abc import Sequence
+
+from mmsat.formats import writer
+from mmsat.kinds import NO_END, READ, UNCERTAIN, WRITE
+from mmsat.trace import Trace
+
+_LONGEST_LINE = 200
+_NUMBER = r"(?i)(?<![\w\[.$-])-?(?:0x[0-9a-f]{1,32}|[0-9]{19,20})\b"
+
+
+class Quotes:
+    """Quotes the events of `whole`, or those of a part of it: `events` then gives each one's index.
+
+    Where the file's own text was not kept, the event is written out as trace text.
+    """
+
+    def __init__(self, whole: Trace, events: Sequence[int] | None = None) -> None:
+        self.whole = whole
+        self.wording = whole.wording
+        self.events = range(whole.size) if events is None else events
+
+    def line(self, event: int) -> str:
+        event = self.events[event]
+        if written := self._written(event):
+            return _fitted(written)
+        text, comment = writer.event_text(self.whole, event), self.wording.comment(event)
+        return _fitted(f"{text}  # {comment}" if comment else text)
+
+    def statement(self, line: int, otherwise: str) -> str:
+        """A line that holds no event."""
+        return _fitted(self.wording.line(line)) or otherwise
+
+    def operation(self, event: int) -> str:
+        """The line without its thread, stamps and comment."""
+        event = self.events[event]
+        operation = re.split("[@#]", self._written(event))[0].partition(":")[2]
+        return " ".join(operation.split()) or writer.operation_text(self.whole, event)
+
+    def value(self, event: int, value: int) -> str:
+        """One of the event's values, which its line may have in hexadecimal or unsigned."""
+        event = self.events[event]
+        return self._spelled(value, self._written(event) or self.wording.comment(event))
+
+    def stated_value(self, line: int, value: int) -> str:
+        return self._spelled(value, self.wording.line(line))
+
+    def failed_write(self, read: int) -> int:
+        """The line on which a write failed that alone can have given `read` its value; or 0.
+
+        Of the whole trace's writes this sees only those among `events`; a core has all that count.
+        """
+        trace, read = self.whole, self.events[read]
+        if not self.wording.has_failures or trace.kind[read] & (READ | UNCERTAIN) != READ:
+            return 0
+        location, value = trace.location[read], trace.loaded[read]
+        if value == trace.initial[location]:
+            return 0
+        end = trace.end[read] if len(trace.end) else NO_END
+        for write in self.events:
+            same = trace.location[write] == location and trace.stored[write] == value
+            in_time = not len(trace.begin) or trace.begin[write] <= end
+            if trace.kind[write] & WRITE and write != read and same and in_time:
+                return 0
+        return self.wording.failed_write(location, value, end)
+
+    def _written(self, event: int) -> str:
+        return self.wording.event(event, self.whole.line[event])
+
+    def _spelled(self, value: int, line: str) -> str:
+        for number in re.findall(_NUMBER, line.partition("#")[0]):
+            if (int(number, 16 if "x" in number.lower() else 10) - value) % 2**64 == 0:
+                return str(number)
+        return writer.value_text(self.whole, value)[:_LONGEST_LINE]
+
+
+def _fitted(text: str) -> str:
+    text = text.replace("\t", " ")
+    return text if len(text) <= _LONGEST_LINE else f"{text[: _LONGEST_LINE - 3]}..."

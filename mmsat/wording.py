@@ -1,0 +1,43 @@
+"""What a file says beyond a trace's columns. Reports show it, and it never affects a verdict."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class ValueNames(NamedTuple):
+    """The values that are no numbers, such as `"open"`. They stand as `first`, `first + 1`, ...
+
+    The `i`-th is spelled `letters[ends[i]:ends[i + 1]]`. No other value of the trace is equal.
+    """
+
+    first: int
+    letters: bytes
+    ends: Sequence[int]
+
+    def get(self, value: int) -> str | None:
+        index = value - self.first
+        if not 0 <= index < len(self.ends) - 1:
+            return None
+        return self.letters[self.ends[index] : self.ends[index + 1]].decode()
+
+
+class Wording:
+    """How the author put things. A format overrides what it knows, and must pickle."""
+
+    has_failures = False
+
+    def line(self, line: int) -> str:
+        """That line of trace text; empty if writing the trace out again would say the same."""
+        return ""
+
+    def event(self, event: int, line: int) -> str:
+        """As `line`, but without the other events there."""
+        return self.line(line)
+
+    def comment(self, event: int) -> str:
+        """What another format tells of the event, and trace text has no place for."""
+        return ""
+
+    def failed_write(self, location: int, value: int, before: int) -> int:
+        """The line on which a write of `value` failed, if one began before that stamp; or 0."""
+        return 0
