@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from benchmarks import calls, peers, recorded, repeated, scale, solvers
+from benchmarks import calls, histories, peers, recorded, repeated, scale, solvers
 from benchmarks.lines import Line, table
 from benchmarks.session import Session
 from mmsat.bench.measure import Limits, environment
@@ -19,7 +19,7 @@ Suite = Callable[[Session], Iterable[Line] | str]
 """Its docstring is its table's heading."""
 
 _SUITES: list[Suite] = [
-    *(peers.axe, peers.porcupine, peers.batch, peers.jepsen),
+    *(peers.axe, peers.porcupine, peers.batch, peers.jepsen, histories.histories),
     *(scale.models, scale.classify, scale.model_file, scale.inconsistent, scale.explain),
     *(scale.ten_million, scale.sweep, scale.sweep_views),
     *(repeated.programs, repeated.random_values, repeated.random_values_others),
