@@ -41,10 +41,17 @@ def remove_stale_files() -> None:
         changed = max(TYPES[each].stat().st_mtime for each in cimported(module))
         if generated.exists() and generated.stat().st_mtime < changed:
             generated.unlink()
+    # A wheel takes all that earlier builds have staged, even modules that are gone by now.
+    staged = list(Path(BUILD).glob("lib*"))
+    for copy in [path for folder in staged for path in folder.rglob("*")]:
+        if copy.is_file() and not copy.name.endswith(EXTENSION_SUFFIXES[0]):
+            copy.unlink()
     # Python prefers a compiled module to its source, even one that is no longer to be compiled.
-    for compiled in Path("mmsat").rglob(f"*{EXTENSION_SUFFIXES[0]}"):
-        if ".".join(compiled.parts).removesuffix(EXTENSION_SUFFIXES[0]) not in (*TYPES, RUNTIME):
-            compiled.unlink()
+    for root in (Path(), *staged):
+        for compiled in Path(root, "mmsat").rglob(f"*{EXTENSION_SUFFIXES[0]}"):
+            module = ".".join(compiled.relative_to(root).parts).removesuffix(EXTENSION_SUFFIXES[0])
+            if module not in (*TYPES, RUNTIME):
+                compiled.unlink()
 
 
 def extensions() -> list[Extension]:
