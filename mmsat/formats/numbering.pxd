@@ -6,7 +6,7 @@ cdef unsigned long long _ALL_BITS, _GOLDEN, _SEED
 cdef int _SMALL
 
 cdef unsigned long long _mix(unsigned long long key) noexcept
-@cython.locals(digest="unsigned long long", at=Py_ssize_t)
+@cython.locals(digest="unsigned long long", group="unsigned long long", at=Py_ssize_t)
 cdef long long _digest(bytes text, Py_ssize_t start, Py_ssize_t end) except? 123456789
 
 @cython.final

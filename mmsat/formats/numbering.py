@@ -20,13 +20,14 @@ def _mix(key: int) -> int:
 
 
 def _digest(text: bytes, start: int, end: int) -> int:
-    digest = 0
+    digest = group = 0
     for at in range(start, end):
-        digest = (digest << 8 & _ALL_BITS) ^ text[at]
+        group = group << 8 | text[at]
         if (at - start) & 7 == 7:
-            digest = _mix(digest)
+            digest = _mix(digest ^ group)
             digest ^= digest >> 32
-    return bits.as_signed(digest)
+            group = 0
+    return bits.as_signed(digest ^ group)
 
 
 class Numbering:
