@@ -7,7 +7,7 @@ from mmsat.formats.numbering cimport Numbering
 
 cdef int ACCESS, FENCE, READ, WRITE, _NONE
 cdef int _LOAD, _RESERVE, _STORE, _CONDITIONAL, _SWAP, _FENCE, _RESPONSE, _FENCE_RESPONSE
-cdef long long NO_END, _FENCE_TAG
+cdef long long NO_END, _FENCE_TAG, _REQUEST_ENDING, _RESPONSE_ENDING
 cdef dict _COMMANDS
 
 @cython.final
@@ -19,7 +19,7 @@ cdef class _Log:
     cdef Numbering tags
     cdef dict reserved, reserves
     cdef int _read_line(self) except -1
-    @cython.locals(text=bytes, at=Py_ssize_t, end=Py_ssize_t)
+    @cython.locals(text=bytes, at=Py_ssize_t, ending="long long")
     cdef bint _starts_usually(self) except -1
     @cython.locals(text=bytes, start=Py_ssize_t, end=Py_ssize_t, has_colon=bint)
     cdef bint _find_start(self) except -1

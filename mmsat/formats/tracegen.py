@@ -29,6 +29,8 @@ _COMMANDS = {
 _GENERATED = re.compile(
     rb"\b[0-9]+[ \t]*:[ \t]*(?:[\w-]*(?:-req|\bresp)\b|[a-z][\w-]* [\w ]*#[ 0-9]+@)", re.IGNORECASE
 )
+_REQUEST_ENDING = int.from_bytes(b"-req")
+_RESPONSE_ENDING = int.from_bytes(b"resp")
 _FENCE_TAG = 2**32 - 1
 _NONE = -1
 
@@ -86,10 +88,11 @@ class _Log:
             at += 1
         if at == self.cursor.at or text[at] != ord(":") or text[at + 1] != ord(" "):
             return False
-        end = at + 2
-        while text[end] > ord(" "):
-            end += 1
-        return text[at + 2 : end] in _COMMANDS
+        at, ending = at + 2, 0
+        while text[at] > ord(" "):
+            ending = (ending & 0xFFFFFF) << 8 | text[at]
+            at += 1
+        return ending == _REQUEST_ENDING or ending == _RESPONSE_ENDING
 
     def _find_start(self) -> bool:
         """Go to the generator's part of the line, unless it is all the simulator's."""

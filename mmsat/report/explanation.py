@@ -106,7 +106,8 @@ class Explanation:
         """What `rows` are, if they are not the whole core."""
         if not self._is_long():
             return None
-        size = f"The core has {len(self.core.lines):,} lines"
+        lines, events = len(self.core.lines), self.core.trace.size
+        size = "The core has " + (f"{lines:,} lines" if lines >= events else f"{events:,} events")
         if self.proof:
             return f"{size}, such as:"
         return f"{size}. The search failed around these:" if self._excerpt() else f"{size}."

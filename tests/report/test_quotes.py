@@ -130,3 +130,9 @@ def test_a_failed_write_is_named_though_it_was_retried_and_not_if_it_came_later(
     write, read = "0 :invoke :write 5\n0 :%s :write 5\n", "1 :invoke :read nil\n1 :ok :read 5\n"
     assert explained(write % "fail" + read + write % "ok", "log")[0].endswith(":fail on line 2)")
     assert explained(read + write % "fail", "log")[-1].endswith("nobody wrote.")
+
+
+def test_a_long_core_on_one_line_is_counted_in_events():
+    assert explained("P1: " + "W(x)a " * 99 + "W(x)b R(x)a")[0].startswith(
+        "The core has 101 events"
+    )

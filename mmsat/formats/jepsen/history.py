@@ -77,10 +77,8 @@ class History:
         self.draft.at_line = entry.line
         if entry.process != ABSENT and tape.word(entry.process) == _NEMESIS:
             return 0
-        if entry.process == ABSENT or entry.type == ABSENT or entry.function == ABSENT:
-            name = "process" if entry.process == ABSENT else "type" if entry.type == ABSENT else "f"
-            reason = f"found a map without :{name}, expected an operation"
-            raise tape.error_at(tape.start[entry.whole], reason)
+        if entry.process == ABSENT or entry.type == ABSENT:
+            raise self.operations.lacking(entry, "process" if entry.process == ABSENT else "type")
         process, type = self._process(entry.process), tape.word(entry.type)
         if type == INVOKE:
             self._invoke(process, entry)
@@ -134,14 +132,14 @@ class History:
 
     def _begin(self, process: _Process, entry: Entry, stamp: int) -> int:
         process.line = entry.line
-        process.function = self.tape.word(entry.function)
+        process.function = self.operations.function(entry)
         process.begin = stamp
         process.node = self.notes.of(entry.node)
         process.time = self.notes.of(entry.time)
         return 0
 
     def _complete(self, process: _Process, entry: Entry, type: int) -> int:
-        if not process.line or process.function != self.tape.word(entry.function):
+        if not process.line or process.function != self.operations.function(entry):
             raise self._not_invoked(entry)
         self._check_order(entry)
         if type == OK:
@@ -192,5 +190,5 @@ class History:
         return 0
 
     def _not_invoked(self, entry: Entry) -> InputError:
-        function = quote(self.tape.source(entry.function))
+        function = "it" if entry.function == ABSENT else quote(self.tape.source(entry.function))
         return self.tape.error(entry.type, f"its process to :invoke {function} first")

@@ -17,8 +17,10 @@ cdef class _Log:
     cdef list finished
     @cython.locals(tape=Tape, start=Py_ssize_t, at=Py_ssize_t)
     cdef int read_block(self) except -1
-    @cython.locals(text=bytes, bare=bint, logger=Py_ssize_t, at=Py_ssize_t, stamp=Py_ssize_t)
+    @cython.locals(text=bytes, bare=bint, logger=Py_ssize_t)
     cdef bint _read_line(self, Py_ssize_t start) except -1
+    @cython.locals(text=bytes, at=Py_ssize_t, stamp=Py_ssize_t)
+    cdef bint _read_message(self, Py_ssize_t start, Py_ssize_t logger) except -1
     @cython.locals(tape=Tape, entry=Entry, type="long long")
     cdef bint _read_entry(self, Py_ssize_t start, Py_ssize_t at, Py_ssize_t stamp) except -1
     cdef int _field(self) except -1

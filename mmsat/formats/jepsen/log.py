@@ -71,8 +71,12 @@ class _Log:
             bare = len(self.heading) > 0 or _FIRST_TYPE.match(text, start) is not None
             return bare and self._read_entry(start, start, ABSENT)
         logger = _logger(text, start)
-        if logger == ABSENT:
-            return False
+        while logger != ABSENT and not self._read_message(start, logger):
+            logger = _logger(text, logger)
+        return logger != ABSENT
+
+    def _read_message(self, start: int, logger: int) -> bool:
+        text = self.tape.text
         if _says(text, logger, b"core"):
             if self.history.started and _says(text, _message(text, logger), b"running test"):
                 self.finished.append(self.history.trace())
@@ -130,7 +134,7 @@ class _Log:
 
 
 def _logger(text: bytes, start: int) -> int:
-    """Where the line's first `jepsen.` ends, or `ABSENT`."""
+    """Where the line's next `jepsen.` ends, or `ABSENT`."""
     at = start
     while text[at] != ord("\n"):
         at += 1

@@ -34,11 +34,13 @@ cdef class Operations:
     cdef _Keys registers, locks
     cdef object names
     cdef Operation outcome
+    cdef long long function(self, Entry entry) except? 123456789
+    cdef lacking(self, Entry entry, str field)
     cdef int read(self, Operation operation, Entry entry, bint has_result) except -1
     @cython.locals(is_lock=bint, keys=_Keys, outcome=Operation, blamed=int)
     cdef int complete(self, Operation call, Entry entry, int line) except -1
     cdef int free_name(self) except -1
-    @cython.locals(function="long long", value=int, key=int, step=int, old=int)
+    @cython.locals(function="long long", value=int, key=int, step=int, old=int, keyless=bint)
     cdef int _read(self, Operation operation, Entry entry, bint has_result, int known) except -1
     @cython.locals(keyed=bint, free=int, held=int)
     cdef int _lock(self, Operation operation, Entry entry, bint acquires) except -1

@@ -1,6 +1,7 @@
 """What an entry's function, key and value mean."""
 
 from mmsat import buffers
+from mmsat.errors import InputError
 from mmsat.formats.cursor import keyword
 from mmsat.formats.draft import LOADED, NIL_INDEX, STORED, Draft
 from mmsat.formats.jepsen.entry import Entry
@@ -72,13 +73,25 @@ class Operations:
         self.names = Names()
         self.outcome = Operation()
 
+    def function(self, entry: Entry) -> int:
+        """The word in `:f`, which Elle lets a transaction leave out."""
+        if entry.function != ABSENT:
+            return self.tape.word(entry.function)
+        if not self._is_transaction(entry.value):
+            raise self.lacking(entry, "f")
+        return _TXN
+
+    def lacking(self, entry: Entry, field: str) -> InputError:
+        reason = f"found a map without :{field}, expected an operation"
+        return self.tape.error_at(self.tape.start[entry.whole], reason)
+
     def read(self, operation: Operation, entry: Entry, has_result: bool) -> int:
         """Fill in `operation` from an entry that stands for all of it, or for its start."""
         return self._read(operation, entry, has_result, NONE)
 
     def complete(self, call: Operation, entry: Entry, line: int) -> int:
         """Add to `call`, which is from `line`, what its `:ok` tells; the two must agree."""
-        function = self.tape.word(entry.function)
+        function = self.function(entry)
         is_lock = function == _ACQUIRE or function == _RELEASE
         if is_lock or (call.kind != READ and self._is_nil(entry.value)):
             # What a lock returns, such as a fencing token, is no part of a mutex.
@@ -105,7 +118,7 @@ class Operations:
     def _read(self, operation: Operation, entry: Entry, has_result: bool, known: int) -> int:
         """`known` is the location to take if the entry names none."""
         operation.clear()
-        function, value = self.tape.word(entry.function), entry.value
+        function, value = self.function(entry), entry.value
         if function == _ACQUIRE or function == _RELEASE:
             return self._lock(operation, entry, function == _ACQUIRE)
         operation.kind = ACCESS if function == _CAS else _access(function)
@@ -114,9 +127,9 @@ class Operations:
         key = ABSENT
         if function == _TXN or self._is_transaction(value):
             step = self._only_step(entry)
-            operation.kind = 0 if step == ABSENT else _access(self.tape.word(step + 1))
             if step == ABSENT:
                 return 0
+            operation.kind = _access(self.tape.word(step + 1))
             key, value = self._item(step, 1), self._item(step, 2)
         elif self._length(value) == 2 and (function != _CAS or self._length(self._item(value, 1))):
             key, value = value + 1, self._item(value, 1)
@@ -130,16 +143,16 @@ class Operations:
             operation.stored = self._value(operation, self.tape.after[old], STORED)
         elif operation.kind == WRITE:
             if value == ABSENT:
-                raise self.tape.error(entry.whole, "a write to have a :value")
+                raise self.lacking(entry, "value")
             operation.stored = self._value(operation, value, STORED)
         elif has_result:
             operation.loaded = self._value(operation, value, LOADED)
         operation.key_in_value = key != ABSENT
-        if key == ABSENT and self._is_nil(entry.key) and (known != NONE or not has_result):
+        keyless = key == ABSENT and self._is_nil(entry.key)
+        if keyless and (known != NONE or (operation.kind == READ and not has_result)):
             operation.location = known
-            if known != NONE or operation.kind == READ:
-                return 0
-        operation.location = self._locate(self.registers, entry, key)
+        else:
+            operation.location = self._locate(self.registers, entry, key)
         return 0
 
     def _lock(self, operation: Operation, entry: Entry, acquires: bool) -> int:

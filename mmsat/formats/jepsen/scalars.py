@@ -5,14 +5,18 @@ get. Each function raises `ValueError` for a token that is no scalar.
 """
 
 import json
+import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
+from threading import Lock
 from typing import Any
 
 Scalar = int | bytes | None
 
 _REMEMBERED = 1024
+_PLAIN_FLOAT = re.compile(rb"-?[0-9]+\.[0-9]+")
+_LEXING = Lock()  # a lexer of one's own would cost more than the token
 
 
 @lru_cache(_REMEMBERED)
@@ -24,13 +28,14 @@ def of_json(token: bytes) -> Scalar:
 
 @lru_cache(_REMEMBERED)
 def of_edn(token: bytes) -> Scalar:
-    from edn_format import Char
-
-    lexer = _lexer().clone()
-    lexer.input(token.decode())
+    if _PLAIN_FLOAT.fullmatch(token):
+        return str(float(token)).encode()
     try:
-        *tags, last = iter(lexer.token, None)
-        is_letter = isinstance(last.value, Char)
+        with _LEXING:
+            lexer = _lexer()
+            lexer.input(token.decode())
+            *tags, last = iter(lexer.token, None)
+        is_letter = last.type in ("CHAR", "WHITESPACE")
         scalar = f"\\{last.value}".encode() if is_letter else _scalar(last.value)
     except ArithmeticError as error:
         raise ValueError from error

@@ -59,6 +59,7 @@ cdef class Tape:
     cdef inline int _add(self) except -1
     cdef int _grow(self) except -1
 
+cdef bint _is_usual_escape(int letter) noexcept
 cdef long long _word(bytes text, Py_ssize_t start, Py_ssize_t end) except? 123456789
 @cython.locals(packed="long long", at=Py_ssize_t, letter=int)
 cdef long long _letters(bytes text, Py_ssize_t start, Py_ssize_t end) except? 123456789

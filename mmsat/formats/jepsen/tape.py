@@ -217,9 +217,9 @@ class Tape:
         at, sort = self.at + 1, NAME
         while (byte := self.text[at]) != ord('"'):
             if byte < ord(" ") or byte == ord("\\"):
-                sort = UNREAD
-                if byte == ord("\\"):
-                    at += 1
+                at += byte == ord("\\")
+                if byte != ord("\\") or not _is_usual_escape(self.text[at]):
+                    sort = UNREAD
                 if self.classes[self.text[at]] == END:
                     reason = "found the end, expected the rest of this string"
                     raise RanOutError(*self.error_at(self.at, reason).args)
@@ -333,6 +333,13 @@ class Tape:
         self.after = growing.more_ints(self.after, size, capacity)
         self.number = growing.more_longs(self.number, size, capacity)
         return 0
+
+
+def _is_usual_escape(letter: int) -> bool:
+    """Whether a string's one spelling has this escape too."""
+    if letter == ord("n") or letter == ord("t") or letter == ord("r"):
+        return True
+    return letter == ord('"') or letter == ord("\\")
 
 
 def _word(text: bytes, start: int, end: int) -> int:
