@@ -14,7 +14,7 @@ from mmsat.errors import InputError
 with atheris.instrument_imports(include=["uncompiled"]):
     import uncompiled.errors
     import uncompiled.formats
-    import uncompiled.model.parser
+    import uncompiled.model.catalogue
 
     for module in [*(each.module for each in uncompiled.formats.FORMATS.values()), "records"]:
         import_module(f"uncompiled.formats.{module}")
@@ -43,7 +43,7 @@ def read(format: str, data: bytes) -> None:
 
 def parse_model(data: bytes) -> None:
     with suppress(uncompiled.errors.InputError):
-        uncompiled.model.parser.parse_model(data.decode(errors="replace"), "fuzzed", "f")
+        uncompiled.model.catalogue.parse_model(data.decode(errors="replace"), "fuzzed", "f")
 
 
 if __name__ == "__main__":

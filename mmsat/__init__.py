@@ -11,8 +11,7 @@ from mmsat.checking import assert_consistent, check, classify
 from mmsat.decide import Verdict
 from mmsat.errors import InputError, UndecidedError
 from mmsat.formats import Builder, parse, read
-from mmsat.model.catalogue import load_model
-from mmsat.model.parser import parse_model
+from mmsat.model.catalogue import load_model, parse_model
 from mmsat.model.syntax import Model
 from mmsat.result import Classification, Result
 from mmsat.trace import Trace

@@ -106,6 +106,13 @@ def refill(array: Ints, fill: int) -> None:
         array[index] = fill
 
 
+def load(array: Bytes, data: bytes) -> int:
+    """Copy `data` to the start of `array`, where code without the GIL can read it."""
+    for index in range(len(data)):
+        array[index] = data[index]
+    return 0
+
+
 def copy(array: Ints) -> Ints:
     twin = ints(len(array), 0)
     for index in range(len(array)):

@@ -5,32 +5,36 @@ in none.
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from mmsat.backends import lazy
-from mmsat.backends.lazy.search import TangledError
+from mmsat.backends.lazy.order.search import TangledError
 from mmsat.backends.solvers import DEFAULT_SOLVER, Solver
 from mmsat.budget import Budget
+from mmsat.buffers import to_list
 from mmsat.errors import ConsistentError
 from mmsat.evidence import Clause, Conflict, Lemma, renamed
-from mmsat.kinds import NONE, READ
+from mmsat.kinds import BLOCKED, NONE, NOTIFY, READ, WOKEN
 from mmsat.model.syntax import Model
+from mmsat.relations.sparse.links import Links
 from mmsat.trace import Trace
-from mmsat.views.links import Links
+
+if TYPE_CHECKING:
+    from mmsat.explain.piece import Piece
 
 _WORK = 200_000  # events times views, over all the passes of the engine
 _PASS = 100  # what a pass costs besides
 _SMALL = 32  # events; no piece of such a trace is worth the trouble
 _FEW_WAKE_UPS = 64  # events
+_DENSE_WORK = 400_000  # events squared, over all the cases
 
 
 def find_lemmas(
     trace: Trace, model: Model, conflict: Conflict, budget: Budget
 ) -> list[Lemma] | None:
     """None if there are none within reach. Raises `ConsistentError` if there can't be any."""
-    if conflict.suspects and trace.size > _SMALL:
-        from mmsat.explain.piece import around
-
-        piece = around(trace, _with_their_needs(trace, model, [*conflict.suspects()]))
+    for suspects in _hints(trace, conflict) if trace.size > _SMALL else ():
+        piece = _piece_around(trace, model, suspects)
         try:
             if len(piece.items) < trace.size and (found := _prove(piece.subtrace(), model, budget)):
                 return renamed(found, piece.events())
@@ -53,17 +57,30 @@ def resolve(clauses: list[Clause], budget: Budget) -> Iterator[Clause]:
                 yield [int(literal) for literal in line.split()[:-1]]
 
 
-def _with_their_needs(trace: Trace, model: Model, suspects: list[int]) -> list[int]:
-    """With their final values and, as a read answers to it, each one's latest own write."""
-    locations = {trace.location[event] for event in suspects}
+def _hints(trace: Trace, conflict: Conflict) -> Iterator[list[int]]:
+    if conflict.suspects:
+        yield [*conflict.suspects()]
+    if trace.waits:
+        kinds = enumerate(to_list(trace.kind))
+        queued = [event for event, kind in kinds if kind & (WOKEN | BLOCKED | NOTIFY)]
+        if len(queued) <= _FEW_WAKE_UPS:
+            yield queued
+
+
+def _piece_around(trace: Trace, model: Model, suspects: list[int]) -> "Piece":
+    """With their final values, nearby wake-ups, and the own write that each read answers to."""
+    from mmsat.explain.piece import Piece, around, neighbours
+
+    events = {*suspects, *(neighbours(trace, suspects, 2) if trace.waits else ())}
+    locations = {trace.location[event] for event in events}
     finals = enumerate(trace.finals, trace.size)
-    items = [*suspects, *(item for item, final in finals if final.location in locations)]
-    if any(family.forwarding for family in model.families):
-        own_write = Links(trace).own_write
-        for item in items:
-            if item < trace.size and trace.kind[item] & READ and own_write[item] != NONE:
-                items.append(own_write[item])
-    return items
+    piece = around(trace, events | {item for item, final in finals if final.location in locations})
+    if not any(family.forwarding for family in model.families):
+        return piece
+    own_write = Links(trace).own_write
+    reads = (e for e in piece.events() if trace.kind[e] & READ and e not in piece.relaxed)
+    added = {own_write[read] for read in reads}.difference(piece.items, [NONE])
+    return Piece(trace, sorted([*piece.items, *added]), piece.relaxed | added)
 
 
 def _prove(trace: Trace, model: Model, budget: Budget) -> list[Lemma] | None:
@@ -88,5 +105,6 @@ def _prove_densely(trace: Trace, model: Model, budget: Budget) -> list[Lemma] | 
     from mmsat.explain.lemmas import lemmas_of
     from mmsat.explain.prover import prove
 
-    proof = prove(trace, model, budget)
+    proof = prove(trace, model, budget, max(_DENSE_WORK // (trace.size + 1) ** 2, 1))
+    budget.tick()
     return proof and lemmas_of(proof, trace, model)

@@ -6,12 +6,17 @@ from typing import NamedTuple
 
 from mmsat.backends import Backend
 from mmsat.budget import Budget
+from mmsat.buffers import to_list
 from mmsat.certify import find_lemmas, resolve
 from mmsat.errors import ConsistentError, InputError, UndecidedError
-from mmsat.evidence import Conflict, Refutation, Witness
+from mmsat.evidence import Conflict, Refutation, Witness, lifted
+from mmsat.kinds import ACCESS, UNCERTAIN
 from mmsat.memory import ran_out
-from mmsat.model.syntax import Model, Step
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model
+from mmsat.sorts import describe
 from mmsat.trace import Trace
+from mmsat.trace.preparing import prepare
 from mmsat.verify import find_flaw, find_gap
 
 FALSE_CONFLICT = (
@@ -31,6 +36,7 @@ class Decision(NamedTuple):
 
     Attributes:
         checked: whether the verifier accepted the witness, or a refutation behind the conflict.
+        prepared: the trace that the witness speaks of, if the model takes it otherwise than it is.
     """
 
     verdict: Verdict
@@ -38,6 +44,7 @@ class Decision(NamedTuple):
     conflict: Conflict | None = None
     reason: str | None = None
     checked: bool = False
+    prepared: Trace | None = None
 
 
 def refusal(trace: Trace, model: Model) -> str | None:
@@ -46,6 +53,14 @@ def refusal(trace: Trace, model: Model) -> str | None:
         return "wait and notify need a model with one view of all events"
     if Step.RT in model.steps and trace.size and not len(trace.begin):
         return "real time needs stamps, and the trace has none"
+    name = model.architecture.name
+    if unknown := trace.sorts & ~model.architecture.known:
+        event = next(event for event in range(trace.size) if unknown >> trace.sort[event] & 1)
+        return f"{name} has no {describe(trace.sort[event])}, as on line {trace.line[event]}"
+    splits = model.architecture.splits and trace.kinds & UNCERTAIN
+    if splits and (kinds := to_list(trace.kind)).count(ACCESS | UNCERTAIN):
+        line = trace.line[kinds.index(ACCESS | UNCERTAIN)]
+        return f"{name} takes an update as two events, so line {line} can't be 'maybe'"
     return None
 
 
@@ -63,18 +78,27 @@ def require_meaning(trace: Trace, model: Model) -> None:
 def decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Decision:
     """Never raises, but for Ctrl-C: whatever goes wrong is an unknown verdict."""
     try:
-        answer = backend(trace, model, budget)
-        if isinstance(answer, Conflict):
-            return _refuted(trace, model, answer, budget)
-        flaw = find_flaw(trace, model, answer, budget)
-        if flaw is None:
-            return Decision(Verdict.CONSISTENT, answer, None, None, True)
-        reason = _bug(f"the verifier rejected the witness: {flaw}")
+        prepared = prepare(trace, model.architecture.ignored, model.architecture.splits)
+        if prepared is None:
+            return _decide(trace, model, backend, budget)
+        decision = _decide(prepared.trace, model, backend, budget)
+        conflict = decision.conflict and lifted(decision.conflict, prepared.origins)
+        return decision._replace(conflict=conflict, prepared=prepared.trace)
     except ConsistentError:
         reason = FALSE_CONFLICT
     except Exception as error:
         reason = reason_for(error)
     return Decision(Verdict.UNKNOWN, reason=reason)
+
+
+def _decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Decision:
+    answer = backend(trace, model, budget)
+    if isinstance(answer, Conflict):
+        return _refuted(trace, model, answer, budget)
+    flaw = find_flaw(trace, model, answer, budget)
+    if flaw is None:
+        return Decision(Verdict.CONSISTENT, answer, None, None, True)
+    return Decision(Verdict.UNKNOWN, reason=_bug(f"the verifier rejected the witness: {flaw}"))
 
 
 def _refuted(trace: Trace, model: Model, conflict: Conflict, budget: Budget) -> Decision:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
-from mmsat.model.syntax import View
+from mmsat.kinds import INITIAL
+from mmsat.model.syntax import Model, View
 
 
 class Witness(NamedTuple):
@@ -17,12 +18,16 @@ class Witness(NamedTuple):
             or was omitted.
         orders: one order for each entry of `Model.views`. Where the family has a view for each
             location, one order holds them all, and each view is its events on that location.
+            Under axioms there is one order, of the writes, and `co` is that on each location.
         omitted: the uncertain events that never happened. They are in no order.
+        form: under axioms, their linear form, if `orders` are those of its views instead. They
+            save the verifier a search, and `co` is then in the first.
     """
 
     sources: Ints
     orders: list[Ints]
     omitted: tuple[int, ...] = ()
+    form: Model | None = None
 
 
 class Reason(StrEnum):
@@ -35,7 +40,7 @@ class Reason(StrEnum):
     OLDER = "older"  # a write, a later read, its source
     UNFORWARDED = "unforwarded"  # the thread's latest write, a read that has another source
     FINAL = "final"  # a write, the location's last write
-    AGREEING = "agreeing"  # two writes that another view has in this order
+    AGREEING = "agreeing"  # as ASSUMED, of two writes: views that agree share what is assumed
     ASSUMED = "assumed"  # any two events
     WOKEN = "woken"  # a wait, the notify that woke it
     RESUMED = "resumed"  # a notify, a wait that it woke, a later event of that thread
@@ -114,6 +119,16 @@ def counted(tally: Tally, events: Sequence[int]) -> Conflict:
     return Conflict(lambda: events, lambda: [Count(tally, events)])
 
 
+def events_in(lemmas: list[Lemma]) -> set[int]:
+    events: set[int] = set()
+    for lemma in lemmas:
+        if isinstance(lemma, Count):
+            events.update(lemma.events)
+        else:
+            events.update(lemma.sources, lemma.sources.values(), *[path for _, path in lemma.edges])
+    return events - {INITIAL}
+
+
 def renamed(lemmas: list[Lemma], events: Ints | Sequence[int]) -> list[Lemma]:
     """Lemmas about the trace of `events`, as lemmas about the trace that those are from."""
 
@@ -130,3 +145,12 @@ def renamed(lemmas: list[Lemma], events: Ints | Sequence[int]) -> list[Lemma]:
         )
         for lemma in lemmas
     ]
+
+
+def lifted(conflict: Conflict, kept: Ints) -> Conflict:
+    """A conflict in the trace of the `kept` events, as one in the whole trace."""
+    suspects, lemmas = conflict
+    return Conflict(
+        suspects and (lambda: [kept[event] for event in suspects()]),
+        lemmas and (lambda: renamed(lemmas(), kept)),
+    )

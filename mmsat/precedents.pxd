@@ -1,8 +1,6 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
-cdef int SORT
-
-@cython.locals(own=int, other=int, thread=int, event=int)
+@cython.locals(own="unsigned long long", other="unsigned long long", thread=int, event=int)
 cdef int[::1] _cut(Trace trace, int[::1] order, view)

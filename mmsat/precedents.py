@@ -13,10 +13,9 @@ from mmsat.buffers import Ints
 from mmsat.decide import Decision, decide
 from mmsat.evidence import Conflict, Witness
 from mmsat.explain.piece import Piece, around
-from mmsat.kinds import SORT
 from mmsat.model.catalogue import implied_by
 from mmsat.model.syntax import Model, View
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 
 _SMALL_SHARE = 4  # a piece is worth trying if the trace is this many times its size
 _PIECE_SECONDS = 0.25
@@ -28,7 +27,7 @@ class Precedents:
     def __init__(self, trace: Trace, backend: Backend) -> None:
         self.trace = trace
         self.backend = backend
-        self.witnesses: list[tuple[Model, Witness]] = []
+        self.witnesses: list[tuple[Model, Witness, Trace]] = []
         self.pieces: list[Piece] = []
 
     def decide(self, model: Model, budget: Budget) -> Decision:
@@ -41,7 +40,7 @@ class Precedents:
                 with suppress(Exception):  # a shortcut for other models must not cost this verdict
                     self._keep_piece(list(decision.conflict.suspects()))
         if decision.witness is not None:
-            self.witnesses.append((model, decision.witness))
+            self.witnesses.append((model, decision.witness, decision.prepared or self.trace))
         return decision
 
     def _keep_piece(self, suspects: list[int]) -> None:
@@ -59,16 +58,16 @@ class Precedents:
 
     def _by_a_witness(self, model: Model, budget: Budget) -> Decision | None:
         # The latest is the nearest in strength, whose orders can most often be shared as they are.
-        for donor, witness in reversed(self.witnesses):
+        for donor, witness, ordered in reversed(self.witnesses):
             if model.name in implied_by(donor.name):
-                borrowed = self._borrow(witness, donor, model)
+                borrowed = self._borrow(ordered, witness, donor, model)
                 if borrowed is not None:
                     decision = decide(self.trace, model, _answering(borrowed), budget)
                     if decision.witness is not None:
                         return decision
         return None
 
-    def _borrow(self, witness: Witness, donor: Model, model: Model) -> Witness | None:
+    def _borrow(self, trace: Trace, witness: Witness, donor: Model, model: Model) -> Witness | None:
         """`witness`, with an order for each view of `model` cut from one that covers it."""
         offers = dict(zip(donor.views(self.trace.thread_count), witness.orders, strict=True))
         orders = []
@@ -80,7 +79,7 @@ class Precedents:
             if offer is None:
                 return None
             same = offer.family.members == view.family.members
-            orders.append(offers[offer] if same else _cut(self.trace, offers[offer], view))
+            orders.append(offers[offer] if same else _cut(trace, offers[offer], view))
         return witness._replace(orders=orders)
 
 
@@ -106,5 +105,5 @@ def _cut(trace: Trace, order: Ints, view: View) -> Ints:
     for index in range(len(order)):
         event = kept[count] = order[index]
         members = own if trace.thread[event] == thread else other
-        count += members >> (trace.kind[event] & SORT) & 1
+        count += members >> trace.sort[event] & 1
     return kept[:count]

@@ -32,6 +32,7 @@ class Result:
     Attributes:
         verdict: `consistent`, `inconsistent` or `unknown`.
         reason: why the verdict is unknown.
+        ordered: the trace as the model takes it, which the witness speaks of.
         checked: whether the verifier accepted the witness or the refutation.
         unexplained: why explaining failed, once it has.
         explain_seconds: how long explaining may take. Change it before asking for the core.
@@ -41,6 +42,7 @@ class Result:
         self, trace: Trace, model: Model, decision: Decision, seconds_left: float | None = None
     ) -> None:
         self.trace = trace
+        self.ordered = trace if decision.prepared is None else decision.prepared
         self.model = model
         self.decision = decision
         self.verdict = decision.verdict
@@ -75,13 +77,13 @@ class Result:
     def witness(self) -> list[ViewOrder] | None:
         """The order of each view."""
         witness = self.decision.witness
-        return None if witness is None else view_orders(self.trace, self.model, witness)
+        return None if witness is None else view_orders(self.ordered, self.model, witness)
 
     @property
     def omitted(self) -> list[int] | None:
         """The uncertain events that, in the witness, never happened."""
         witness = self.decision.witness
-        return None if witness is None else sorted(self.trace.line[e] for e in witness.omitted)
+        return None if witness is None else sorted(self.ordered.line[e] for e in witness.omitted)
 
     @cached_property
     def explanation(self) -> "Explanation | None":
@@ -160,7 +162,7 @@ class Result:
 
     def _evidence(self, witness: bool, explain: bool) -> list[str]:
         if witness and self.decision.witness is not None:
-            return witness_lines(self.trace, self.model, self.decision.witness)
+            return witness_lines(self.ordered, self.model, self.decision.witness)
         if explain and self.decision.conflict is not None:
             lines = self.explained(lambda explanation: explanation.lines())
             return lines or [printable(f"There is no explanation: {self.unexplained}")]

@@ -5,7 +5,7 @@ from itertools import product
 
 from mmsat import kinds
 from mmsat.kinds import INITIAL, NO_SOURCE, READ, WRITE
-from mmsat.model.syntax import At, Closure, Path, Step, Union
+from mmsat.model.relations import At, Closure, Path, Step, Union
 
 
 def is_valid(trace, model, sources, orders, omitted):
@@ -60,7 +60,7 @@ class _Run:
 
     def members(self, events, thread):
         trace = self.trace
-        return [e for e in self.events if events.has(trace.kind[e], trace.thread[e] == thread)]
+        return [e for e in self.events if events.has(trace.sort[e], trace.thread[e] == thread)]
 
     def pairs(self, relation, thread):
         match relation:

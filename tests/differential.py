@@ -21,8 +21,7 @@ from mmsat.checking import check
 from mmsat.decide import decide, refusal
 from mmsat.errors import InputError
 from mmsat.formats import parse
-from mmsat.model.catalogue import built_in_models
-from mmsat.model.parser import parse_model
+from mmsat.model.catalogue import built_in_models, parse_model
 from mmsat.workloads import programs
 from mmsat.workloads.machines import MACHINES, Shape, simulate
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from types import SimpleNamespace
 
 from mmsat import kinds
-from mmsat.model.syntax import At, Closure, Path, Union
+from mmsat.model.relations import At, Closure, Path, Union
 
 INIT = "init"
 
@@ -129,7 +129,10 @@ class Replay:
     def member(self, view, line, assumed):
         if line != INIT:
             event = self.event(line)
-            need(view.family.members.has(event.kind, event.thread == view.thread), "no member")
+            need(
+                view.family.members.has(event.kind & kinds.SORT, event.thread == view.thread),
+                "no member",
+            )
             here = event.location == view.location and (event.reads or event.writes)
             need(view.location is None or here, f"{line} is off the view's location")
             need(self.happened(line, assumed), f"{line} may not have happened")
@@ -330,7 +333,9 @@ class Replay:
         match relation:
             case At(events):
                 real = ((at, self.event(stops[at])) for at in starts if stops[at] != INIT)
-                return {at for at, e in real if events.has(e.kind, e.thread == view.thread)}
+                return {
+                    at for at, e in real if events.has(e.kind & kinds.SORT, e.thread == view.thread)
+                }
             case Union(branches):
                 return {at for b in branches for at in self.ends(b, starts, view, stops, steps)}
             case Path(parts):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hypothesis import strategies as st
 
 from mmsat.formats import parse
-from mmsat.model.parser import parse_model
+from mmsat.model.catalogue import parse_model
 
 FEATURES = frozenset(
     {"fences", "rmws", "repeats", "pins", "initials", "finals", "stamps", "uncertain"}

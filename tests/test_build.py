@@ -16,7 +16,7 @@ COMPILED = [
 
 
 def test_the_type_declarations_are_installed():
-    assert "mmsat.trace" in COMPILED
+    assert "mmsat.trace.columns" in COMPILED
 
 
 @pytest.mark.parametrize("name", COMPILED)

@@ -9,9 +9,9 @@ from corpus import EXAMPLES, ROOT
 from mmsat.checking import check
 from mmsat.errors import InputError
 from mmsat.formats import parse, read
-from mmsat.model import expressions, parser
-from mmsat.model.catalogue import built_in_models, implied_by, load_model
-from mmsat.model.parser import parse_model
+from mmsat.model import tokens
+from mmsat.model.catalogue import built_in_models, implied_by, load_model, parse_model
+from mmsat.model.views import expressions, parser
 
 MODELS_PAGE = (ROOT / "docs" / "models.md").read_text()
 NOTATION_PAGE = (ROOT / "docs" / "model-files.md").read_text()
@@ -86,7 +86,7 @@ def test_what_the_notation_page_calls_refused_is_refused_for_its_meaning(text):
 def test_the_notation_page_has_the_parsers_limits():
     stated = re.findall(r"(?m)\| ([\d,]+) \|$", NOTATION_PAGE)
     assert [int(limit.replace(",", "")) for limit in stated] == [
-        *(parser.MAX_CHARACTERS, parser.MAX_FAMILIES, parser.MAX_RULES),
+        *(tokens.MAX_CHARACTERS, parser.MAX_FAMILIES, parser.MAX_RULES),
         *(expressions.MAX_TERMS, expressions.MAX_NESTING),
     ]
 

@@ -10,8 +10,7 @@ from mmsat.checking import check, classify
 from mmsat.decide import Decision, Verdict
 from mmsat.errors import UndecidedError
 from mmsat.formats import parse, read
-from mmsat.model.catalogue import load_model
-from mmsat.model.parser import parse_model
+from mmsat.model.catalogue import load_model, parse_model
 from mmsat.result import Result
 
 STORE_BUFFERING = parse("# sb\n0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0")

@@ -10,7 +10,8 @@ from mmsat.explain.facts import Facts
 from mmsat.explain.proof import NOBODY, Question, Topic, ViewId
 from mmsat.explain.relations import Relations, Rows, close
 from mmsat.kinds import UNCERTAIN
-from mmsat.model.syntax import Model, Step
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model
 
 _CHOOSY = 40  # events; up to here, it is worth looking through every view for the best cycle
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from mmsat.buffers import to_list
 from mmsat.kinds import FENCE, NO_BEGIN, NO_END, WRITE
-from mmsat.model.syntax import Model, Step
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
 

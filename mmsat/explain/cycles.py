@@ -8,7 +8,7 @@ from mmsat.evidence import Reason
 from mmsat.explain.case import Case, Grounds, Pair
 from mmsat.explain.proof import Chain, Edge, Hop, Question, Topic, ViewId
 from mmsat.kinds import INITIAL, WRITE
-from mmsat.model.syntax import Step
+from mmsat.model.relations import Step
 
 _STARTS = 24  # events to look for the shortest cycle through
 

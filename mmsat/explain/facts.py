@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from mmsat.buffers import to_list
 from mmsat.explain.proof import NOBODY, ViewId
 from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NO_SOURCE, READ, WRITE
-from mmsat.model.syntax import Events, Model
+from mmsat.model.relations import Events
+from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
 
@@ -53,8 +54,8 @@ class Facts:
         own = None if thread_of == NOBODY else self.thread[thread_of]
         return sum(
             1 << event
-            for event, kind in enumerate(self.kind)
-            if events.has(kind, self.thread[event] == own)
+            for event, sort in enumerate(to_list(self.trace.sort))
+            if events.has(sort, self.thread[event] == own)
         )
 
     def later(self, event: int) -> int:

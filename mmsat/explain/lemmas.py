@@ -18,7 +18,8 @@ from mmsat.explain.proof import (
     WokeTooMany,
 )
 from mmsat.kinds import WRITE
-from mmsat.model.syntax import Model, Step, View
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model, View
 from mmsat.trace import Trace
 
 _Answers = dict[Question, int]

@@ -1,7 +1,7 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.backends.lazy cimport candidates
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE, _EVENT, _QUEUE, _EMPTY
 cdef int _FURTHEST

@@ -14,8 +14,8 @@ from collections.abc import Iterable
 from mmsat import buffers
 from mmsat.backends.lazy import candidates
 from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE
-from mmsat.subtrace import select
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
+from mmsat.trace.parts import select
 
 # These stand in a pair where a location would.
 _EVENT = -1

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from mmsat.evidence import Reason
-from mmsat.model.syntax import Step
+from mmsat.model.relations import Step
 
 NOBODY = -3  # in place of an event; unlike `INITIAL` and `NO_SOURCE`
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
+from math import inf
 
 from mmsat.budget import Budget
 from mmsat.errors import ConsistentError, UndecidedError
@@ -27,19 +28,20 @@ _Open = tuple[Question, list[int]]
 _proved = Memo()
 
 
-def prove(trace: Trace, model: Model, budget: Budget) -> Proof | None:
-    """A proof, or `None` if it would pass the limits above or the budget."""
+def prove(trace: Trace, model: Model, budget: Budget, cases: float = inf) -> Proof | None:
+    """A proof, or `None` if it would pass the limits above, the budget, or so many `cases`."""
     shape = shape_of(trace, model)
     proof: Proof | None = _proved.get(shape) or prove_by_counting(trace)
     if proof is None and trace.size <= MAX_EVENTS:
         with suppress(UndecidedError):
-            proof = _Prover(Facts(trace), budget).prove(model)
+            proof = _Prover(Facts(trace), budget, cases).prove(model)
     _proved.put(shape, proof)
     return proof
 
 
 class _Prover:
-    def __init__(self, facts: Facts, budget: Budget) -> None:
+    def __init__(self, facts: Facts, budget: Budget, cases: float) -> None:
+        self.cases = cases
         self.facts = facts
         self.budget = budget
         self.possible = {read: facts.possible_sources(read) for read in bits(facts.reads)}
@@ -53,6 +55,9 @@ class _Prover:
     def _settle(self, case: Case) -> bool:
         """Record the answers that have no alternative, and tell whether there is a cycle."""
         self.budget.tick()
+        self.cases -= 1
+        if self.cases < 0:
+            raise UndecidedError("no quick proof")
         while forced := [each for each in self._about_values(case) if len(each[1]) == 1]:
             for question, (answer,) in forced:
                 case.record(question, answer)

@@ -7,7 +7,7 @@ from mmsat.buffers import to_list
 from mmsat.explain.facts import Facts, bits
 from mmsat.explain.proof import NOBODY, Hop
 from mmsat.kinds import ACCESS, WRITE
-from mmsat.model.syntax import At, Closure, Path, Relation, Step, Union
+from mmsat.model.relations import At, Closure, Path, Relation, Step, Union
 
 Rows = list[int]
 """For each event, and last for `INITIAL`, the mask of the events that it is related to."""
@@ -52,8 +52,9 @@ class Relations:
                 return self.path(head, before, middle) + self.path(tail, middle, after)
             case Closure(body):
                 return self._repeat(body, before, after)
-            case _:
+            case Step():
                 return (Hop(relation, before, after, self._through(relation, before, after)),)
+        raise AssertionError(relation)
 
     def _holds(self, relation: Relation, before: int, after: int) -> bool:
         return bool(self.rows(relation)[before] & self.facts.bit(after))
@@ -86,8 +87,9 @@ class Relations:
                 return [reduce(or_, (tail[middle] for middle in bits(row)), 0) for row in head]
             case Closure(body):
                 return close(self.rows(body))
-            case _:
+            case Step():
                 return [*(self._step(relation, event) for event in range(self.facts.size)), 0]
+        raise AssertionError(relation)
 
     def _step(self, step: Step, event: int) -> int:
         facts = self.facts
@@ -106,6 +108,7 @@ class Relations:
                 return facts.later(event) & -(begun & -begun)
             case Step.SUPERSEDED:
                 return sum(map(facts.bit, self._superseding(event)))
+        raise AssertionError(step)
 
     def _through(self, step: Step, before: int, after: int) -> int:
         if step is Step.SUPERSEDED:

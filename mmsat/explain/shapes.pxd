@@ -1,5 +1,5 @@
 cimport cython
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int INITIAL, NO_SOURCE, NOTIFY, READ, WRITE
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from mmsat.buffers import Ints
 from mmsat.kinds import INITIAL, NO_SOURCE, NOTIFY, READ, WRITE
-from mmsat.model.syntax import Model, Step
-from mmsat.trace import Trace
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model
+from mmsat.trace.columns import Trace
 
 MAX_EVENTS = 24
 MAX_SHAPES = 4096

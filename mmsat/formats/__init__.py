@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mmsat.errors import InputError
 from mmsat.formats.builder import Builder
@@ -12,7 +12,7 @@ from mmsat.formats.files import chunks, size_of
 from mmsat.formats.source import Source, quote
 from mmsat.formats.spelling import Initial
 from mmsat.formats.text import Scanner
-from mmsat.trace import DEFAULT_MODEL, Trace
+from mmsat.trace.columns import DEFAULT_MODEL, Trace, array_readers
 
 __all__ = [
     "EXTENSIONS",
@@ -59,6 +59,15 @@ EXTENSIONS = {
     ".log": "log",
 }
 _LINES_IN_A_PIECE = 4096
+
+
+def _read_arrays(*arguments: Any) -> Trace:
+    from mmsat.formats.arrays import from_arrays  # NumPy is slow to load
+
+    return from_arrays(*arguments)
+
+
+array_readers.append(_read_arrays)
 
 
 def parse(text: str, *, initial: Initial = None) -> Trace:

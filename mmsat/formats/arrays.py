@@ -26,7 +26,7 @@ from mmsat.kinds import (
     WRITE,
     Operator,
 )
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 
 CMPXCHG = Operator.CMPXCHG
 _BLOCK_ROWS = 1 << 13  # widened a block at a time, the columns take no fresh memory

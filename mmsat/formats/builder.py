@@ -11,7 +11,7 @@ from mmsat.formats.limits import LARGEST, SMALLEST, LimitError
 from mmsat.formats.source import NO_OPERATION, quote
 from mmsat.formats.spelling import OPERATORS, WAIT_RESULTS, WIDTHS, Initial
 from mmsat.kinds import FENCE, INITIAL, NO_BEGIN, NO_END, NOTIFY, READ, UNCERTAIN, WRITE, Operator
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 
 Name = int | str
 Value = int | None

@@ -12,7 +12,7 @@ from mmsat.formats.source import NO_OPERATION, Source, quote
 from mmsat.formats.spelling import JSONL_VERSION, OPERATORS
 from mmsat.kinds import Operator
 from mmsat.trace import Trace
-from mmsat.wording import Wording
+from mmsat.trace.wording import Wording
 
 Record = dict[str, Any]
 

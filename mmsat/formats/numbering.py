@@ -5,7 +5,7 @@ from array import array
 
 from mmsat import buffers
 from mmsat.formats import bits, growing
-from mmsat.wording import ValueNames
+from mmsat.trace.wording import ValueNames
 
 _ALL_BITS = 2**64 - 1
 _SMALL = 256

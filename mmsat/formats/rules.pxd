@@ -2,7 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.formats cimport bits, initial, values
 from mmsat.formats.draft cimport Draft
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int BLOCKED, DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE
 cdef long long NO_END

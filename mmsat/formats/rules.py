@@ -4,7 +4,7 @@ from mmsat import buffers
 from mmsat.formats import bits, initial, values
 from mmsat.formats.draft import Draft
 from mmsat.kinds import BLOCKED, DIFFERS, INITIAL, NO_END, NO_SOURCE, READ, UNCERTAIN, WRITE
-from mmsat.trace import Final, Trace
+from mmsat.trace.columns import Final, Trace
 
 
 def finish(draft: Draft) -> Trace:

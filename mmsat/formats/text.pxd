@@ -4,7 +4,7 @@ from mmsat.formats.cursor cimport Cursor
 from mmsat.formats.draft cimport Draft
 from mmsat.formats.grammar cimport Grammar
 from mmsat.formats.transcript cimport Copyist
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 @cython.final
 cdef class Scanner:

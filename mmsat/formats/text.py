@@ -10,7 +10,7 @@ from mmsat.formats.grammar import Grammar
 from mmsat.formats.limits import MAX_EVENTS, LimitError
 from mmsat.formats.source import NO_OPERATION, Source
 from mmsat.formats.transcript import Copyist
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 
 _SHORT_LINE_BYTES = 10
 

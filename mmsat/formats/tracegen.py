@@ -11,8 +11,8 @@ from mmsat.formats.draft import Draft
 from mmsat.formats.numbering import Numbering
 from mmsat.formats.source import NO_OPERATION, Source
 from mmsat.kinds import ACCESS, FENCE, NO_END, READ, WRITE
-from mmsat.subtrace import select
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
+from mmsat.trace.parts import select
 
 _LOAD, _RESERVE, _STORE, _CONDITIONAL, _SWAP, _FENCE, _RESPONSE, _FENCE_RESPONSE = range(8)
 _COMMANDS = {

@@ -5,7 +5,7 @@ A pipe can't be read twice, so they are copied as they pass. A plain line costs 
 
 from bisect import bisect_right
 
-from mmsat.wording import Wording
+from mmsat.trace.wording import Wording
 
 _PAGE_BYTES = 1 << 16
 

@@ -1,6 +1,6 @@
 cimport cython
 from mmsat.formats.numbering cimport Numbering
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int DIFFERS, READ, UNCERTAIN, WRITE
 

@@ -3,7 +3,7 @@
 from mmsat.errors import InputError
 from mmsat.formats.numbering import Numbering
 from mmsat.kinds import DIFFERS, READ, UNCERTAIN, WRITE
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 
 
 def refuse_unwritten(trace: Trace) -> int:

@@ -1,5 +1,5 @@
 cimport cython
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int ACCESS, FENCE, INITIAL, NOTIFY, READ, UNCERTAIN, WAIT_BITS, WRITE
 cdef long long NO_BEGIN, NO_END

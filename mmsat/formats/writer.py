@@ -19,7 +19,7 @@ from mmsat.kinds import (
     WRITE,
     Operator,
 )
-from mmsat.trace import Final, Trace
+from mmsat.trace.columns import Final, Trace
 
 _LONGEST_NAME = 1000  # keeps a line within the limit
 

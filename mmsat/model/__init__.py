@@ -1,1 +1,1 @@
-"""The model notation: its syntax tree, its parser and the built-in catalogue."""
+"""Models: one language of sets and relations, a parser for each notation, and the catalogue."""

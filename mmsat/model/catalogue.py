@@ -1,16 +1,31 @@
 """Finds models: the built-in ones in `encodings/`, and users' files."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 
 from mmsat.errors import InputError
-from mmsat.model.parser import MAX_CHARACTERS, parse_model
 from mmsat.model.syntax import Model
+from mmsat.model.tokens import MAX_CHARACTERS
+from mmsat.model.views.parser import parse_views
 
 ModelLike = Model | str | os.PathLike[str]
 
+_SUFFIXES = (".model", ".cat")
 _PACKAGE = Path(__file__).parent.parent
+
+
+def parse_model(text: str, name: str = "model", file: str | None = None) -> Model:
+    """The model that `text` defines, as views or as axioms. Raises `InputError` at a mistake.
+
+    Only with a `file` may it include the files beside that.
+    """
+    if not _is_cat(text, file or ""):
+        return parse_views(text, name, file or name)
+    from mmsat.model.cat.parser import parse_cat
+
+    return parse_cat(text, name, file or name, _text_of if file else None)
 
 
 def load_model(model: ModelLike) -> Model:
@@ -50,7 +65,7 @@ def _files() -> dict[str, Path]:
     # Installed, the folder is inside the package; in a checkout, it is beside it.
     inside, beside = _PACKAGE / "encodings", _PACKAGE.parent / "encodings"
     folder = inside if inside.is_dir() else beside
-    return {path.stem: path for path in sorted(folder.glob("*.model"))}
+    return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix in _SUFFIXES}
 
 
 @cache
@@ -59,11 +74,23 @@ def _built_in(name: str) -> Model:
 
 
 def _read(path: Path) -> Model:
+    return parse_model(_text_of(path), path.stem, str(path))
+
+
+def _is_cat(text: str, file: str) -> bool:
+    if (suffix := Path(file).suffix.lower()) in _SUFFIXES:
+        return suffix == ".cat"
+    words = set(re.findall(r"\w+", re.sub("#.*", "", text[:MAX_CHARACTERS]).lower()))
+    return "serialize" not in words and not words.isdisjoint(
+        ("acyclic", "irreflexive", "empty", "include")
+    )
+
+
+def _text_of(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_CHARACTERS + 1)
+            return file.read(MAX_CHARACTERS + 1)
     except OSError as error:
         raise InputError(f"can't read the model: {error.strerror}", str(path)) from None
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text; save the model as UTF-8", str(path)) from None
-    return parse_model(text, path.stem, str(path))

@@ -1,92 +1,12 @@
-"""A model as data: families of views, and the relations that they respect."""
+"""A model as data: families of views and the relations that they respect, or else axioms."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from mmsat.kinds import SORT
-
-
-class Events(NamedTuple):
-    """A set of events, as two masks with one bit for each value of `kind & SORT`.
-
-    `own` is for the events of the view's thread `t`, and `other` for the rest. `own` always
-    contains `other`, and they are equal where there is no `t`.
-    """
-
-    own: int
-    other: int
-
-    def has(self, kind: int, own: bool) -> bool:
-        return bool((self.own if own else self.other) >> (kind & SORT) & 1)
-
-
-class Step(StrEnum):
-    """A basic relation. `po-loc` relates reads and writes only, never a notify."""
-
-    PO = "po"
-    PO_LOC = "po-loc"
-    PO_RT = "po-rt"
-    RF = "rf"
-    RT = "rt"
-    # Only ever a branch, beside `po` or `po-loc`, of a closure that is a whole branch of a rule.
-    SUPERSEDED = "superseded"
-
-
-@dataclass(frozen=True)
-class At:
-    """`[S]`: keeps the paths that are at an event of the set here."""
-
-    events: Events
-
-
-@dataclass(frozen=True)
-class Path:
-    """`a ; b`. No part is itself a path, and no two neighbours are both `At`."""
-
-    parts: "tuple[Relation, ...]"
-
-
-@dataclass(frozen=True)
-class Union:
-    """`a | b`. No branch is itself a union."""
-
-    branches: "tuple[Relation, ...]"
-
-
-@dataclass(frozen=True)
-class Closure:
-    """`a+`. Every path of the body takes at least one step."""
-
-    body: "Relation"
-
-
-Relation = Step | At | Path | Union | Closure
-
-
-def branches(relation: Relation) -> tuple[Relation, ...]:
-    return relation.branches if isinstance(relation, Union) else (relation,)
-
-
-def parts(relation: Relation) -> tuple[Relation, ...]:
-    return relation.parts if isinstance(relation, Path) else (relation,)
-
-
-def leaves(relation: Relation) -> Iterator[Step | At]:
-    match relation:
-        case Path(children) | Union(children):
-            for child in children:
-                yield from leaves(child)
-        case Closure(body):
-            yield from leaves(body)
-        case _:
-            yield relation
-
-
-def steps(relation: Relation) -> frozenset[Step]:
-    return frozenset(leaf for leaf in leaves(relation) if isinstance(leaf, Step))
+from mmsat.model.architectures import ANY_MACHINE, Architecture
+from mmsat.model.relations import EVERY_EVENT, Events, Relation, Step, steps
 
 
 @dataclass(frozen=True)
@@ -106,6 +26,9 @@ class Family:
 
     With `forwarding`, a read may come before its thread's latest earlier write to the location,
     if that is its source. A read-modify-write may not: it always follows that write.
+
+    A `bare` family has no views, only an order that respects its rules, whatever reads return in
+    it. `linear` makes one of an axiom that is no view.
     """
 
     per_thread: bool
@@ -113,6 +36,7 @@ class Family:
     members: Events
     rules: tuple[Rule, ...]
     forwarding: bool
+    bare: bool = False
 
 
 class View(NamedTuple):
@@ -122,15 +46,55 @@ class View(NamedTuple):
     thread: int
 
 
+class Test(StrEnum):
+    ACYCLIC = "acyclic"
+    IRREFLEXIVE = "irreflexive"
+    EMPTY = "empty"
+
+
+@dataclass(frozen=True)
+class Axiom:
+    """`test relation as name`, or its opposite if `negated`.
+
+    Attributes:
+        label: the quoted comment after it, or else its name.
+        place: its file and line.
+    """
+
+    test: Test
+    negated: bool
+    relation: Relation
+    name: str
+    label: str
+    place: str
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Raised on an execution that satisfies `condition`, which stays consistent.
+
+    Attributes:
+        undefined: it comes from `undefined_unless`, so the program has no defined behaviour.
+    """
+
+    condition: Axiom
+    undefined: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """A consistency model. Models compare by identity, which makes them cheap cache keys.
+
+    It has `families` or `axioms`, never both.
 
     Attributes:
         summary: the comment that opens its file.
         text: the whole file.
         agreeing: all views order the writes to each location alike.
         implies: the names of the next weaker built-in models.
+        architecture: the events that it knows, and how it takes them.
+        reserving: no other thread's write comes between the source of a load-reserved and its
+            store-conditional. Only `linear` sets this, and only where the views keep `po-loc`.
     """
 
     name: str
@@ -139,20 +103,25 @@ class Model:
     families: tuple[Family, ...]
     agreeing: bool
     implies: tuple[str, ...]
+    axioms: tuple[Axiom, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    architecture: Architecture = ANY_MACHINE
+    reserving: bool = False
 
     def __repr__(self) -> str:
         return f"<Model {self.name}>"
 
     @cached_property
     def steps(self) -> frozenset[Step]:
-        rules = (rule for family in self.families for rule in family.rules)
-        return frozenset(step for rule in rules for step in steps(rule.relation))
+        rules = (rule.relation for family in self.families for rule in family.rules)
+        return steps(*rules, *(axiom.relation for axiom in self.axioms))
 
     @cached_property
     def is_one_view_of_all(self) -> bool:
-        family, *others = self.families
-        divided = others or family.per_thread or family.per_location
-        return not divided and family.members == EVERY_EVENT
+        if len(self.families) != 1:
+            return False
+        (family,) = self.families
+        return not (family.per_thread or family.per_location) and family.members == EVERY_EVENT
 
     def views(self, thread_count: int) -> list[View]:
         return [
@@ -160,11 +129,3 @@ class Model:
             for family in self.families
             for thread in (range(thread_count) if family.per_thread else (-1,))
         ]
-
-
-def sorts_with(bits: int) -> int:
-    """The mask of `Events` for the events that have any of the kind bits `bits`."""
-    return sum(1 << sort for sort in range(SORT + 1) if sort & bits)
-
-
-EVERY_EVENT = Events(sorts_with(SORT), sorts_with(SORT))

@@ -1,51 +1,47 @@
-"""Splits a model file into tokens, and words errors at their place."""
+"""Splits a model file of either notation into tokens, and words errors at their place."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from mmsat.errors import InputError
 
-_TOKEN = re.compile(
-    r"""(?P<skip>\s+|\#[^\n]*)
-      | (?P<word>[A-Za-z_]\w*(?:[-+][A-Za-z_]\w*)*)
-      | (?P<label>"[^"\n]*")
-      | (?P<mark>[][()|&;+=,])
-      | (?P<stray>.)""",
-    re.VERBOSE,
-)
+MAX_CHARACTERS = 1 << 16
 
 
 class Token(NamedTuple):
-    sort: str  # "word", "label", "mark" or "end"
+    sort: str  # "word", "label", "mark", "stray" or "end"
     text: str
     offset: int
 
 
 class Tokens:
-    """A cursor over the tokens of one file."""
+    """A cursor over the tokens of one file. With `folds_case`, keywords ignore case."""
 
-    def __init__(self, text: str, file: str) -> None:
+    def __init__(self, text: str, file: str, tokens: Iterable[Token], folds_case: bool) -> None:
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"longer than the limit of {MAX_CHARACTERS:,} characters", file)
         self.text = text
         self.file = file
-        self.tokens = [
-            Token(match.lastgroup or "", match[0], match.start())
-            for match in _TOKEN.finditer(text)
-            if match.lastgroup != "skip"
-        ]
-        self.tokens.append(Token("end", "", len(text.rstrip())))
+        self.folds_case = folds_case
+        self.tokens = [*tokens, Token("end", "", len(text.rstrip()))]
         self.index = 0
 
     @property
     def next(self) -> Token:
         return self.tokens[self.index]
 
-    def take(self) -> Token:
-        self.index += 1
+    @property
+    def last(self) -> Token:
         return self.tokens[self.index - 1]
 
+    def take(self) -> Token:
+        self.index += 1
+        return self.last
+
     def accept(self, text: str) -> bool:
-        """Take the next token if it is the keyword or mark `text`. Keywords ignore case."""
-        found = self.next.text.lower() == text
+        """Take the next token if it is the keyword or mark `text`."""
+        found = (self.next.text.lower() if self.folds_case else self.next.text) == text
         self.index += found
         return found
 
@@ -55,15 +51,16 @@ class Tokens:
 
     def text_since(self, first: Token) -> str:
         """The tokens taken from `first` on, as written, on one line and without comments."""
-        last = self.tokens[self.index - 1]
-        written = self.text[first.offset : last.offset + len(last.text)]
-        return " ".join(re.sub("#.*", "", written).split())
+        written = self.text[first.offset : self.last.offset + len(self.last.text)]
+        return " ".join(re.sub(r"#.*|\(\*[\s\S]*?\*\)", "", written).split())
 
     def unexpected(self, expected: str) -> InputError:
         found = "the end of the file" if self.next.sort == "end" else repr(self.next.text[:40])
         return self.error(self.next, f"found {found}, expected {expected}")
 
+    def line_of(self, token: Token) -> int:
+        return self.text.count("\n", 0, token.offset) + 1
+
     def error(self, token: Token, reason: str) -> InputError:
-        line = self.text.count("\n", 0, token.offset) + 1
         column = token.offset - self.text.rfind("\n", 0, token.offset)
-        return InputError(reason, self.file, line, column)
+        return InputError(reason, self.file, self.line_of(token), column)

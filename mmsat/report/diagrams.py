@@ -8,7 +8,7 @@ from mmsat.buffers import Ints
 from mmsat.evidence import Reason
 from mmsat.explain.proof import Chain, Edge, Hop, LostUpdate
 from mmsat.kinds import FENCE, INITIAL
-from mmsat.model.syntax import Step
+from mmsat.model.relations import Step
 from mmsat.report.drawing import PAPER, Box, Drawing, caption, shortened, stroke, width_of
 from mmsat.report.markup import element
 from mmsat.report.names import printable

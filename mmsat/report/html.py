@@ -158,13 +158,13 @@ def _sentences(sentences: Iterable[Sentence], told: Iterator[int]) -> Element:
 
 
 def _witness(result: "Result", witness: Witness) -> list[Element]:
-    orders = (view for view in event_orders(result.trace, result.model, witness) if view.order)
+    orders = (view for view in event_orders(result.ordered, result.model, witness) if view.order)
     figures = []
     for view, order in islice(orders, MAX_VIEWS):
         title = order_title(view)
         if len(order) > diagrams.MAX_EVENTS:
             title += f": the first {diagrams.MAX_EVENTS} of {len(order):,}"
-        timeline = diagrams.timeline(result.trace, Quotes(result.trace), order, witness.sources)
+        timeline = diagrams.timeline(result.ordered, Quotes(result.ordered), order, witness.sources)
         figures.append(_figure(timeline, title))
     notes = ["Each read returns the latest write above it (a dashed arrow), or the initial value."]
     if any(family.forwarding for family in result.model.families):

@@ -4,7 +4,8 @@ from collections import Counter
 
 from mmsat.buffers import to_list
 from mmsat.kinds import FENCE, READ, WRITE
-from mmsat.model.syntax import EVERY_EVENT, Family, Model
+from mmsat.model.relations import EVERY_EVENT
+from mmsat.model.syntax import Family, Model
 from mmsat.trace import Trace
 
 _SORTS = {READ: "reads", WRITE: "writes", FENCE: "fences"}

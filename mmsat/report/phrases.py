@@ -6,7 +6,8 @@ from typing import NamedTuple
 from mmsat.evidence import Reason
 from mmsat.explain.proof import NOBODY, Edge, Hop, ViewId
 from mmsat.kinds import BLOCKED, DIFFERS, FENCE, INITIAL, WRITE
-from mmsat.model.syntax import Model, Step
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model
 from mmsat.report.names import event_labels
 from mmsat.report.proof_json import name_of_view
 from mmsat.report.quotes import Quotes
@@ -158,7 +159,7 @@ class Phrases:
                 return f"program order, and it ended before {self.names[hop.through]} began"
             case Step.RF:
                 return self._read_from(hop.after, hop.before)
-            case Step.SUPERSEDED:
+            case _:
                 return f"later in its thread, {self._read_from(hop.through, hop.after)}"
 
     def _read_from(self, read: int, source: int) -> str:

@@ -19,7 +19,7 @@ from mmsat.explain.proof import (
     WokeTooMany,
 )
 from mmsat.kinds import INITIAL, WRITE
-from mmsat.model.syntax import Step
+from mmsat.model.relations import Step
 from mmsat.report.phrases import Phrases, Sentence
 
 _OBVIOUS = (Step.PO, Step.PO_LOC, Step.RT)  # steps that the core's lines show at a glance

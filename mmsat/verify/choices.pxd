@@ -1,6 +1,6 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int DIFFERS, INITIAL, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE, TRUE, _SIEVE
 
@@ -9,7 +9,7 @@ cdef class Choices:
     cdef readonly Trace trace
     cdef readonly list clauses
     cdef readonly bint contradicted
-    cdef dict variables, options, writers
+    cdef dict variables, options, writers, finals
     cpdef int event(self, int event, int kinds) except -1
     @cython.locals(literal=int)
     cpdef forbid(self, list literals)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from mmsat import buffers
 from mmsat.evidence import TRUE, Clause
 from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 from mmsat.verify.flaw import FlawError
 
 _SIEVE = 1 << 10
@@ -29,6 +29,7 @@ class Choices:
         self.variables: dict[Hashable, int] = {}
         self.options: dict[Hashable, dict[int, int]] = {}
         self.writers: dict[tuple[int, int], list[int]] = {}
+        self.finals: dict[int, list[int]] = {}
         self._find_writers(reads)
 
     def event(self, event: int, kinds: int) -> int:
@@ -81,7 +82,7 @@ class Choices:
         """A literal for each write that may be last in the order. It must suit every final line."""
         key = "last", order, location
         if key not in self.options:
-            values = {final.value for final in self.trace.finals if final.location == location}
+            values = set(self.finals.get(location, ()))
             if not values:
                 raise FlawError(f"{self.trace.locations[location]} has no final value")
             writes = self.writes_of(location, values.pop())
@@ -126,6 +127,7 @@ class Choices:
             self.writers[trace.location[self.event(read, READ)], trace.loaded[read]] = []
         for final in trace.finals:
             self.writers[final.location, final.value] = []
+            self.finals.setdefault(final.location, []).append(final.value)
         sieve = buffers.octets(_SIEVE)
         for _, value in self.writers:
             sieve[value & (_SIEVE - 1)] = True

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 from mmsat.buffers import to_list
 from mmsat.evidence import TRUE, Count, Tally
-from mmsat.kinds import NO_SOURCE, NOTIFY, READ, WOKEN, WRITE
+from mmsat.kinds import NO_SOURCE, NOTIFY, READ, UNSIGNED, WOKEN, WRITE
 from mmsat.model.syntax import Model
 from mmsat.verify.choices import Choices
 from mmsat.verify.cycles import order_of_writes
 from mmsat.verify.flaw import FlawError
-
-_UNSIGNED = 2**64 - 1
 
 
 def reads_of(count: Count) -> Sequence[int]:
@@ -34,7 +32,7 @@ def state(choices: Choices, model: Model, count: Count) -> None:
         case Count(Tally.WAKE_UPS, (event,)):
             _state_wake_ups(choices, choices.trace.location[choices.event(event, WOKEN | NOTIFY)])
         case Count(Tally.WAKER, (notify, *waits)):
-            woke = choices.trace.loaded[choices.event(notify, NOTIFY)] & _UNSIGNED
+            woke = choices.trace.loaded[choices.event(notify, NOTIFY)] & UNSIGNED
             if len(set(waits)) <= woke:
                 raise FlawError("a notify can have woken all the waits that it is said not to")
             choices.forbid([choices.wakers(wait).get(notify, -TRUE) for wait in waits])
@@ -64,8 +62,8 @@ def _state_wake_ups(choices: Choices, location: int) -> None:
     trace = choices.trace
     here = [event for event, at in enumerate(to_list(trace.location)) if at == location]
     waits = [event for event in here if trace.kind[event] & WOKEN]
-    woke = {event: trace.loaded[event] & _UNSIGNED for event in here if trace.kind[event] & NOTIFY}
-    within_limits = all(count <= trace.stored[event] & _UNSIGNED for event, count in woke.items())
+    woke = {event: trace.loaded[event] & UNSIGNED for event in here if trace.kind[event] & NOTIFY}
+    within_limits = all(count <= trace.stored[event] & UNSIGNED for event, count in woke.items())
     if within_limits and sum(woke.values()) == len(waits):
         raise FlawError("the wake-ups that it counts do add up")
     choices.forbid([])

@@ -1,5 +1,5 @@
 cimport cython
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 from mmsat.verify.choices cimport Choices
 
 cdef int TRUE, ACCESS, INITIAL, SORT, WRITE, ENDED, OWN, PO, PO_LOC, RF, SUPERSEDED
@@ -15,7 +15,8 @@ cdef class CycleCheck:
     cdef object model, view, family
     cdef list edges, assumed
     cdef dict sources, last_readers
-    cdef int thread, own, other
+    cdef int thread
+    cdef unsigned long long own, other
     @cython.locals(events=tuple, event=int, read=int)
     cdef state(self)
     @cython.locals(start=int, at=int, events=tuple, event=int)

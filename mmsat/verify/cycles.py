@@ -4,7 +4,8 @@ from collections.abc import Hashable
 
 from mmsat.evidence import TRUE, Cycle, Reason
 from mmsat.kinds import ACCESS, INITIAL, SORT, WRITE
-from mmsat.model.syntax import Model, Step, View
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model, View
 from mmsat.verify import matching, waking
 from mmsat.verify.choices import Choices
 from mmsat.verify.flaw import FlawError
@@ -131,7 +132,7 @@ class CycleCheck:
 
     def _is_member(self, event: int) -> bool:
         members = self.own if self.trace.thread[event] == self.thread else self.other
-        return members >> (self.trace.kind[event] & SORT) & 1 != 0
+        return members >> self.trace.sort[event] & 1 != 0
 
     def _writes_beside(self, write: int, access: int) -> bool:
         """Whether `write` is another event, that writes to the location of `access`."""
@@ -162,7 +163,7 @@ class CycleCheck:
                 return False
             steps = self._steps(previous, event) if letters else 0
             if event != INITIAL:
-                steps |= self.trace.kind[event] & SORT
+                steps |= self.trace.sort[event]
                 steps |= OWN if self.trace.thread[event] == self.thread else 0
             letters.append(steps)
             previous = event

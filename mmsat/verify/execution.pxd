@@ -1,25 +1,26 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int ACCESS, DIFFERS, INITIAL, NO_SOURCE, READ, SORT, UNCERTAIN, WRITE, OWN, NOBODY
-cdef int _SLOW_ENOUGH_TO_TIME
+cdef int _KINDS, _SLOW_ENOUGH_TO_TIME
 cdef long long NO_END
 
 @cython.final
 cdef class Execution:
     cdef Trace trace
     cdef object budget
-    cdef int size, strand_count
+    cdef int size, track_count
     cdef const int[::1] source
-    cdef unsigned char[::1] sort
-    cdef int[::1] census, _strand, _own_write, _release
-    cdef bint _has_strands, _has_own_writes, _has_releases
+    cdef unsigned char[::1] kind
+    cdef int[::1] census, _track, _own_write, _release
+    cdef bint _has_tracks, _has_own_writes, _has_releases
 
     cdef void tick(self)
     cdef flaw(self, int event, str what)
-    @cython.locals(total=int, sort=int, own=int, others=int)
-    cdef int count(self, int events, int thread) noexcept
+    @cython.locals(total=int, kind=int, own=int, others=int)
+    cdef int count(self, bytes members, int thread) except -1
+    cdef int role(self, int event, int thread) noexcept nogil
     @cython.locals(event=int, entry=int, totals=int)
     cdef void _take_census(self)
     @cython.locals(event=int)
@@ -28,9 +29,9 @@ cdef class Execution:
     cdef int _find_bad_source(self) noexcept
     cdef inline bint _can_feed(self, int write, int read) noexcept
     @cython.locals(event=int, pairs="long long", locations=int)
-    cdef int[::1] strands(self)
+    cdef int[::1] tracks(self)
     @cython.locals(event=int, index=int, count=int, location=int)
-    cdef int _number_strands(self, int[::1] strand) except -1
+    cdef int _number_tracks(self, int[::1] track) except -1
     @cython.locals(event=int, thread=int)
     cdef int[::1] _thread_starts(self)
     @cython.locals(event=int, write=int)

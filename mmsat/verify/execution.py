@@ -14,10 +14,11 @@ from mmsat.kinds import (
     UNCERTAIN,
     WRITE,
 )
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 from mmsat.verify.flaw import FlawError
 from mmsat.verify.plan import NOBODY, OWN
 
+_KINDS = 8
 _SLOW_ENOUGH_TO_TIME = 1 << 10  # events
 
 
@@ -27,8 +28,8 @@ class Execution:
     The tables are made when first asked for. Threads may race to make one, which is harmless.
 
     Attributes:
-        sort: each event's `kind & SORT`; 0, which is in no set, if it was omitted.
-        census: the number of events of each sort, at `thread * OWN + sort`, and then in all.
+        kind: each event's `kind & SORT`; 0 if it was omitted.
+        census: the number of events of each kind, at `thread * _KINDS + kind`, and then in all.
     """
 
     def __init__(
@@ -40,10 +41,10 @@ class Execution:
         if len(sources) != self.size:
             raise FlawError(f"it has {len(sources)} sources for {self.size} events")
         self.source = sources
-        self.sort = buffers.octets(self.size)
-        self.census = buffers.ints((self.trace.thread_count + 1) * OWN, 0)
-        self.strand_count = 0
-        self._has_strands = self._has_own_writes = self._has_releases = False
+        self.kind = buffers.octets(self.size)
+        self.census = buffers.ints((self.trace.thread_count + 1) * _KINDS, 0)
+        self.track_count = 0
+        self._has_tracks = self._has_own_writes = self._has_releases = False
         self._take_census()
         for event in omitted:
             self._omit(event)
@@ -59,40 +60,45 @@ class Execution:
     def flaw(self, event: int, what: str) -> FlawError:
         return FlawError(f"line {self.trace.line[event]} {what}")
 
-    def count(self, events: int, thread: int) -> int:
-        """The size of the set `events`, as the view of `thread` reads it."""
+    def count(self, members: bytes, thread: int) -> int:
+        """The size of the view of `thread`. Membership never depends on a mark."""
         total = 0
-        for sort in range(1, OWN):
-            own = self.census[thread * OWN + sort] if thread != NOBODY else 0
-            others = self.census[self.trace.thread_count * OWN + sort] - own
-            total += (events >> sort & 1) * others + (events >> (sort + OWN) & 1) * own
+        for kind in range(1, _KINDS):
+            own = self.census[thread * _KINDS + kind] if thread != NOBODY else 0
+            others = self.census[self.trace.thread_count * _KINDS + kind] - own
+            total += members[kind] * others + members[kind + OWN] * own
         return total
 
+    def role(self, event: int, thread: int) -> int:
+        """The index of an event in a set's table, in the view of `thread`."""
+        sort = self.trace.sort[event] if self.kind[event] else 0
+        return sort + OWN * (self.trace.thread[event] == thread)
+
     def _take_census(self) -> None:
-        kind, thread, sort, census = self.trace.kind, self.trace.thread, self.sort, self.census
+        kind, thread, census = self.kind, self.trace.thread, self.census
         for event in range(self.size):
-            sort[event] = kind[event] & SORT
-            census[thread[event] * OWN + (kind[event] & SORT)] += 1
-        totals = self.trace.thread_count * OWN
+            kind[event] = self.trace.kind[event] & SORT
+            census[thread[event] * _KINDS + kind[event]] += 1
+        totals = self.trace.thread_count * _KINDS
         for entry in range(totals):
-            census[totals + entry % OWN] += census[entry]
+            census[totals + entry % _KINDS] += census[entry]
 
     def _omit(self, label: int) -> None:
         if not 0 <= label < self.size:
             raise FlawError(f"it omits event {label}, which does not exist")
         event = label
-        if not self.trace.kind[event] & UNCERTAIN or not self.sort[event]:
+        if not self.trace.kind[event] & UNCERTAIN or not self.kind[event]:
             raise self.flaw(event, "is omitted, but is certain or omitted already")
-        self.census[self.trace.thread[event] * OWN + self.sort[event]] -= 1
-        self.census[self.trace.thread_count * OWN + self.sort[event]] -= 1
-        self.sort[event] = 0
+        self.census[self.trace.thread[event] * _KINDS + self.kind[event]] -= 1
+        self.census[self.trace.thread_count * _KINDS + self.kind[event]] -= 1
+        self.kind[event] = 0
 
     def _find_bad_source(self) -> int:
         trace = self.trace
         pinned = len(trace.pin) > 0
         for event in range(self.size):
             source = self.source[event]
-            if not self.sort[event] & READ:
+            if not self.kind[event] & READ:
                 if source != NO_SOURCE:
                     return event
                 continue
@@ -109,29 +115,29 @@ class Execution:
         return NOBODY
 
     def _can_feed(self, write: int, read: int) -> bool:
-        if write == read or not self.sort[write] & WRITE:
+        if write == read or not self.kind[write] & WRITE:
             return False
         return self.trace.location[write] == self.trace.location[read]
 
-    def strands(self) -> Ints:
-        """For each access, a number below `strand_count` for its thread and location together."""
-        if not self._has_strands:
+    def tracks(self) -> Ints:
+        """For each access, a number below `track_count` for its track: its thread and location."""
+        if not self._has_tracks:
             trace = self.trace
-            strand = buffers.ints(self.size, 0)
+            track = buffers.ints(self.size, 0)
             pairs = trace.thread_count
             pairs *= trace.location_count
             if pairs <= self.size + 64:
                 thread, location, locations = trace.thread, trace.location, trace.location_count
                 for event in range(self.size):
-                    strand[event] = thread[event] * locations + max(location[event], 0)
-                self.strand_count = max(pairs, 1)
+                    track[event] = thread[event] * locations + max(location[event], 0)
+                self.track_count = max(pairs, 1)
             else:
-                self.strand_count = self._number_strands(strand)
-            self._strand = strand
-            self._has_strands = True
-        return self._strand
+                self.track_count = self._number_tracks(track)
+            self._track = track
+            self._has_tracks = True
+        return self._track
 
-    def _number_strands(self, strand: Ints) -> int:
+    def _number_tracks(self, track: Ints) -> int:
         """Number only the pairs in use, a thread at a time."""
         trace = self.trace
         place = self._thread_starts()
@@ -150,7 +156,7 @@ class Execution:
                     owner[location] = trace.thread[event]
                     number[location] = count
                     count += 1
-                strand[event] = number[location]
+                track[event] = number[location]
         return count
 
     def _thread_starts(self) -> Ints:
@@ -165,13 +171,13 @@ class Execution:
     def own_writes(self) -> Ints:
         """For each access, its thread's latest earlier write to the location, or `NOBODY`."""
         if not self._has_own_writes:
-            strand, sort = self.strands(), self.sort
-            latest = buffers.ints(self.strand_count, NOBODY)
+            track, kind = self.tracks(), self.kind
+            latest = buffers.ints(self.track_count, NOBODY)
             own_write = buffers.ints(self.size, 0)
             for event in range(self.size):
-                write = latest[strand[event]]
+                write = latest[track[event]]
                 own_write[event] = write
-                latest[strand[event]] = write + (event - write) * (sort[event] & WRITE != 0)
+                latest[track[event]] = write + (event - write) * (kind[event] & WRITE != 0)
             self._own_write = own_write
             self._has_own_writes = True
         return self._own_write
@@ -192,7 +198,7 @@ class Execution:
         bottom, top = self._thread_starts(), self._thread_starts()
         stack = buffers.ints(self.size, 0)
         for event in range(self.size - 1, -1, -1):
-            if not self.sort[event]:
+            if not self.kind[event]:
                 continue
             thread = trace.thread[event]
             low, high = bottom[thread], top[thread]

@@ -8,7 +8,7 @@ cdef object _SAME, _MAX_ITEMS
 cdef int _DONE
 
 @cython.final
-cdef class Graph:
+cdef class Layers:
     cdef int nodes, exit
     cdef list bundles
     @cython.locals(node=int)
@@ -17,18 +17,18 @@ cdef class Graph:
     cdef void spread(self, int[::1] mark)
 
 @cython.final
-cdef class Graphs:
+cdef class Wiring:
     cdef Execution execution
     cdef dict _graphs, _links
-    cdef Graph of(self, circuit, int thread)
-    @cython.locals(graph=Graph)
-    cdef Graph _build(self, circuit, int thread)
-    cdef Pairs _pairs(self, link, int events, int thread)
+    cdef Layers of(self, circuit, int thread)
+    @cython.locals(graph=Layers)
+    cdef Layers _build(self, circuit, int thread)
+    cdef Pairs _pairs(self, link, events, int thread)
 
 @cython.final
 cdef class _Sorter:
     cdef int nodes, height
-    cdef Graph graph
+    cdef Layers graph
     cdef Pairs sorted
     cdef int[::1] first, following, tail, open, low, places, edges
     @cython.locals(pairs=Pairs, edges=int, edge=int, tails=int, heads=int, head=int, index=Py_ssize_t)

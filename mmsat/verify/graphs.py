@@ -5,17 +5,18 @@ import cython
 from mmsat import buffers
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
+from mmsat.model.relations import Events
 from mmsat.verify import links
 from mmsat.verify.execution import Execution
 from mmsat.verify.links import Pairs
-from mmsat.verify.plan import Circuit, Link
+from mmsat.verify.plan import Circuit, Link, table
 
 _SAME = Link.SAME
 _MAX_ITEMS = 2**31 - 2
 _DONE = 2**31 - 1
 
 
-class Graph:
+class Layers:
     """Bundles of edges in topological order. Layer `k` has the nodes from `k * (size + 1)` on.
 
     Attributes:
@@ -47,15 +48,15 @@ class Graph:
                     mark[head] = max(mark[head], mark[tails + ends[2 * index]] | 1)
 
 
-class Graphs:
+class Wiring:
     """Builds graphs, and keeps all that a later view can use. Threads share one."""
 
     def __init__(self, execution: Execution) -> None:
         self.execution = execution
-        self._graphs: dict[Circuit, Graph] = {}
+        self._graphs: dict[Circuit, Layers] = {}
         self._links: dict[Link, Pairs] = {}
 
-    def of(self, circuit: Circuit, thread: int) -> Graph:
+    def of(self, circuit: Circuit, thread: int) -> Layers:
         """The graph of `circuit` in the view of `thread`."""
         if circuit.personal:
             return self._build(circuit, thread)
@@ -63,11 +64,11 @@ class Graphs:
             self._graphs[circuit] = self._build(circuit, thread)
         return self._graphs[circuit]
 
-    def _build(self, circuit: Circuit, thread: int) -> Graph:
+    def _build(self, circuit: Circuit, thread: int) -> Layers:
         stride = self.execution.size + 1
         if stride * (circuit.layers + len(circuit.wires)) > _MAX_ITEMS:
             raise UndecidedError("this model's relations are too large to verify on this trace")
-        graph = Graph(stride * circuit.layers, stride * circuit.exit)
+        graph = Layers(stride * circuit.layers, stride * circuit.exit)
         for link, events, tail, head in circuit.wires:
             self.execution.tick()
             graph.bundles.append((self._pairs(link, events, thread), stride * tail, stride * head))
@@ -75,9 +76,9 @@ class Graphs:
             graph.bundles = [(_Sorter(graph).sort(), 0, 0)]
         return graph
 
-    def _pairs(self, link: Link, events: int, thread: int) -> Pairs:
+    def _pairs(self, link: Link, events: Events, thread: int) -> Pairs:
         if link is _SAME:
-            return links.pairs_within(self.execution, events, thread)
+            return links.pairs_within(self.execution, table(events), thread)
         if link not in self._links:
             self._links[link] = links.pairs_of(self.execution, link)
         return self._links[link]
@@ -86,7 +87,7 @@ class Graphs:
 class _Sorter:
     """Tarjan's search for strongly connected components, run against the edges."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Layers) -> None:
         self.graph = graph
         self.nodes = self.graph.nodes
         self._list_edges()

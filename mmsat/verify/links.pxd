@@ -2,7 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
 
-cdef int ACCESS, INITIAL, READ, SORT, WRITE, OWN
+cdef int ACCESS, INITIAL, READ, SORT, WRITE
 cdef object _NEXT, _NEXT_HERE, _READER, _NEWER, _RELEASED, _FIRST_BEGUN
 
 @cython.final
@@ -12,10 +12,10 @@ cdef class Pairs:
     cdef void add(self, int tail, int head) noexcept nogil
 
 @cython.locals(event=int)
-cdef Pairs pairs_within(Execution execution, int events, int thread)
+cdef Pairs pairs_within(Execution execution, bytes events, int thread)
 cdef Pairs pairs_of(Execution execution, link)
 @cython.locals(event=int)
-cdef void _neighbours(Pairs pairs, Execution execution, int sorts, int[::1] group, int groups)
+cdef void _neighbours(Pairs pairs, Execution execution, int kinds, int[::1] group, int groups)
 @cython.locals(event=int, read=int, seen=int, newer=int, index=Py_ssize_t, neighbours=Py_ssize_t)
 cdef void _redirect_to_newer(Pairs pairs, Execution execution)
 @cython.locals(event=int)

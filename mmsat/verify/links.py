@@ -8,7 +8,7 @@ from mmsat import buffers
 from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS, INITIAL, READ, SORT, WRITE
 from mmsat.verify.execution import Execution
-from mmsat.verify.plan import OWN, Link
+from mmsat.verify.plan import Link
 
 _NEXT, _NEXT_HERE, _READER, _NEWER = Link.NEXT, Link.NEXT_HERE, Link.READER, Link.NEWER
 _RELEASED, _FIRST_BEGUN = Link.RELEASED, Link.FIRST_BEGUN
@@ -27,11 +27,11 @@ class Pairs:
         self.count += 1
 
 
-def pairs_within(execution: Execution, events: int, thread: int) -> Pairs:
+def pairs_within(execution: Execution, events: bytes, thread: int) -> Pairs:
     """The pairs of `Link.SAME`."""
     pairs = Pairs(execution.size)
     for event in range(execution.size):
-        if events >> (execution.sort[event] + OWN * (execution.trace.thread[event] == thread)) & 1:
+        if events[execution.role(event, thread)]:
             pairs.add(event, event)
     return pairs
 
@@ -42,8 +42,8 @@ def pairs_of(execution: Execution, link: Link) -> Pairs:
     if link is _NEXT:
         _neighbours(pairs, execution, SORT, execution.trace.thread, execution.trace.thread_count)
     elif link is _NEXT_HERE or link is _NEWER:
-        strand = execution.strands()
-        _neighbours(pairs, execution, ACCESS, strand, execution.strand_count)
+        track = execution.tracks()
+        _neighbours(pairs, execution, ACCESS, track, execution.track_count)
         if link is _NEWER:
             _redirect_to_newer(pairs, execution)
     elif link is _READER:
@@ -55,10 +55,10 @@ def pairs_of(execution: Execution, link: Link) -> Pairs:
     return pairs
 
 
-def _neighbours(pairs: Pairs, execution: Execution, sorts: int, group: Ints, groups: int) -> None:
+def _neighbours(pairs: Pairs, execution: Execution, kinds: int, group: Ints, groups: int) -> None:
     latest = buffers.ints(groups, -1)
     for event in range(execution.size):
-        if execution.sort[event] & sorts:
+        if execution.kind[event] & kinds:
             if latest[group[event]] >= 0:
                 pairs.add(latest[group[event]], event)
             latest[group[event]] = event
@@ -68,9 +68,9 @@ def _redirect_to_newer(pairs: Pairs, execution: Execution) -> None:
     neighbours, pairs.count = pairs.count, 0
     for index in range(neighbours):
         event, read = pairs.ends[2 * index], pairs.ends[2 * index + 1]
-        seen = event if execution.sort[event] & WRITE else execution.source[event]
+        seen = event if execution.kind[event] & WRITE else execution.source[event]
         newer = execution.source[read]
-        if execution.sort[read] & READ and newer != seen:
+        if execution.kind[read] & READ and newer != seen:
             pairs.add(event, execution.size if newer == INITIAL else newer)
 
 
@@ -90,7 +90,7 @@ def _released(pairs: Pairs, execution: Execution) -> None:
 def _begun(pairs: Pairs, execution: Execution, first: bool) -> None:
     import numpy as np  # slow to load, and no built-in model comes here
 
-    present = np.flatnonzero(np.asarray(execution.sort))
+    present = np.flatnonzero(np.asarray(execution.kind))
     begin, end = np.asarray(execution.trace.begin), np.asarray(execution.trace.end)
     events = present[np.argsort(begin[present])]
     if first:

@@ -6,11 +6,11 @@ relations that lead to it from the event before.
 
 from functools import lru_cache
 
-from mmsat.model.syntax import At, Closure, Family, Path, Relation, Step, Union
+from mmsat.model.relations import At, Closure, Path, Relation, Step, Union
+from mmsat.model.syntax import Family
 
-# The bits of a letter, above those of `kind & SORT`.
-OWN, PO, PO_LOC, RF, SUPERSEDED = 8, 16, 32, 64, 128
-ENDED = 256  # the event before ended before this one began
+# The bits of a letter, above those of its sort. With ENDED, the event before ended before it began.
+OWN, PO, PO_LOC, RF, SUPERSEDED, ENDED = (64 << bit for bit in range(6))
 
 _LETTERS = {
     Step.PO: PO,
@@ -39,7 +39,7 @@ def _reach(relation: Relation, word: Word, places: set[int]) -> set[int]:
     """The places in the word that `relation` leads to from any of `places`."""
     match relation:
         case At(events):
-            return {at for at in places if events.has(word[at], bool(word[at] & OWN))}
+            return {at for at in places if events.has(word[at] % OWN, bool(word[at] & OWN))}
         case Union(branches):
             return {at for branch in branches for at in _reach(branch, word, places)}
         case Path(parts):
@@ -56,6 +56,7 @@ def _reach(relation: Relation, word: Word, places: set[int]) -> set[int]:
             return begun | _step(PO, word, begun)
         case Step():
             return _step(_LETTERS[relation], word, places)
+    raise AssertionError(relation)
 
 
 def _step(bits: int, word: Word, places: set[int]) -> set[int]:

@@ -5,13 +5,13 @@ from mmsat.verify.execution cimport Execution
 cdef int NOBODY, OWN
 
 @cython.final
-cdef class Order:
+cdef class LoadedOrder:
     cdef Execution execution
     cdef int size, thread
     cdef const int[::1] events
-    cdef unsigned char[::1] role, unplaced
+    cdef unsigned char[::1] role, kind, members, unplaced
 
     @cython.locals(index=int)
-    cdef void load(self, events, int members, int thread)
+    cdef void load(self, events, bytes members, int thread)
     @cython.locals(index=int, event=int)
-    cdef int _find_stranger(self, int members) noexcept nogil
+    cdef int _find_stranger(self) noexcept nogil

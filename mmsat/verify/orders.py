@@ -9,43 +9,49 @@ from mmsat.verify.flaw import FlawError
 from mmsat.verify.plan import NOBODY, OWN
 
 
-class Order:
+class LoadedOrder:
     """Takes one order after another, in the same memory.
 
     Attributes:
         thread: the view's thread, or `NOBODY`.
-        role: for each position, the bit that stands for its event in a set's mask.
+        role: for each position, the index of its event in a set's table.
+        kind: for each position, its event's kind.
         unplaced: for each event, 1 if it is in the order. A replay may clear these as it goes.
     """
 
     def __init__(self, execution: Execution) -> None:
         self.execution = execution
         self.role = buffers.octets(self.execution.size)
+        self.kind = buffers.octets(self.execution.size)
+        self.members = buffers.octets(2 * OWN)
         self.unplaced = buffers.octets(self.execution.size)
 
-    def load(self, events: Ints, members: int, thread: int) -> None:
+    def load(self, events: Ints, members: bytes, thread: int) -> None:
         """Raises `FlawError` unless `events` has just the `members` of the view of `thread`."""
         self.size = self.execution.count(members, thread)
         if len(events) != self.size:
             raise FlawError(f"an order has {len(events)} events, and its view has {self.size}")
         self.events = events
         self.thread = thread
+        buffers.load(self.members, members)
         with cython.nogil:
-            index = self._find_stranger(members)
+            index = self._find_stranger()
         if index != NOBODY:
             raise FlawError(f"an order has event {events[index]} twice, or outside its view")
 
-    def _find_stranger(self, members: int) -> int:
+    def _find_stranger(self) -> int:
         events, role, present, observer = self.events, self.role, self.unplaced, self.thread
-        size, sort, thread = self.execution.size, self.execution.sort, self.execution.trace.thread
+        size, kind = self.execution.size, self.execution.kind
+        sort, thread = self.execution.trace.sort, self.execution.trace.thread
         for event in range(size):
             present[event] = False
         for index in range(self.size):
             event = events[index]
-            if not 0 <= event < size or present[event]:
+            if not 0 <= event < size or present[event] or not kind[event]:
                 return index
             present[event] = True
+            self.kind[index] = kind[event]
             role[index] = sort[event] + OWN * (observer != NOBODY and thread[event] == observer)
-            if not members >> role[index] & 1:
+            if not self.members[role[index]]:
                 return index
         return NOBODY

@@ -5,21 +5,26 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from mmsat.kinds import ACCESS
-from mmsat.model import syntax
-from mmsat.model.syntax import At, Closure, Events, Model, Path, Relation, Step, Union
+from mmsat.model import relations, syntax
+from mmsat.model.relations import EVERY_EVENT, At, Closure, Events, Path, Relation, Step, Union
+from mmsat.model.syntax import Model
+from mmsat.sorts import ACCESSES
 
-# A set of events is one mask here: bit `sort` for other threads, and `sort + OWN` for the view's.
-OWN = 8
+# A set of events is a table here: an entry for each sort, and from `OWN` on, for the view's thread.
+OWN = 64
 NOBODY = -1  # in place of an event or a thread
 
 
-def _mask(events: Events) -> int:
-    return events.other | events.own << OWN
+@lru_cache(maxsize=1024)
+def table(events: Events) -> bytes:
+    return bytes(events.has(role % OWN, role >= OWN) for role in range(2 * OWN))
 
 
-_EVERY_EVENT = _mask(syntax.EVERY_EVENT)
-_ACCESSES = _mask(Events(syntax.sorts_with(ACCESS), syntax.sorts_with(ACCESS)))
+def _both(first: Events, second: Events) -> Events:
+    return Events(first.own & second.own, first.other & second.other)
+
+
+_ACCESSES = Events(ACCESSES, ACCESSES)
 
 
 class Link(IntEnum):
@@ -50,7 +55,7 @@ class Wire(NamedTuple):
     """Joins two layers, each a copy of the events, by a link. `events` is for `Link.SAME`."""
 
     link: Link
-    events: int
+    events: Events
     tail: int
     head: int
 
@@ -76,9 +81,9 @@ class Circuit:
     def _loop(self, body: Relation) -> None:
         """Lead `body` from layer 0 back to it, which saves the layers of the commonest closures."""
         self.loops = True
-        for branch in syntax.branches(body):
+        for branch in relations.branches(body):
             if isinstance(branch, Step) and len(set(_LINKS[branch])) == 1:
-                self.wires.append(Wire(_LINKS[branch][0], 0, 0, 0))
+                self.wires.append(Wire(_LINKS[branch][0], EVERY_EVENT, 0, 0))
             else:
                 self._copy(self._follow(branch, 0), 0)
 
@@ -100,18 +105,18 @@ class Circuit:
                     self._copy(self._follow(branch, tail), head)
             case At(events):
                 self.personal |= events.own != events.other
-                head = self._copy(tail, self._layer(), _mask(events))
+                head = self._copy(tail, self._layer(), events)
             case Step():
                 head = self._layer()
                 for link, start in zip(_LINKS[relation], (tail, head), strict=False):
-                    self.wires.append(Wire(link, 0, start, head))
+                    self.wires.append(Wire(link, EVERY_EVENT, start, head))
         return head
 
     def _layer(self) -> int:
         self.layers += 1
         return self.layers - 1
 
-    def _copy(self, tail: int, head: int, events: int = _EVERY_EVENT) -> int:
+    def _copy(self, tail: int, head: int, events: Events = EVERY_EVENT) -> int:
         self.wires.append(Wire(Link.SAME, events, tail, head))
         return head
 
@@ -127,9 +132,9 @@ class Check:
     """
 
     label: str
-    origins: int
+    origins: Events
     middle: Step | Circuit
-    targets: int
+    targets: Events
     leaves_location: bool = False
     extends_back: bool = False
 
@@ -141,7 +146,7 @@ class Plan:
     per_thread: bool
     per_location: bool
     forwarding: bool
-    members: int
+    members: bytes
     checks: tuple[Check, ...]
 
 
@@ -151,36 +156,36 @@ def plans_for(model: Model) -> tuple[Plan, ...]:
 
 
 def _plan(family: syntax.Family) -> Plan:
-    members = _mask(family.members)
+    members = family.members
     checks = [
         check
         for rule in family.rules
         for check in _checks(rule.label, members, rule.relation, members, family.per_location)
     ]
     needed = tuple(check for check in checks if not any(_covers(c, check) for c in checks))
-    return Plan(family.per_thread, family.per_location, family.forwarding, members, needed)
+    return Plan(family.per_thread, family.per_location, family.forwarding, table(members), needed)
 
 
 def _checks(
-    label: str, origins: int, relation: Relation, targets: int, per_location: bool
+    label: str, origins: Events, relation: Relation, targets: Events, per_location: bool
 ) -> list[Check]:
     match relation:
         case Union(branches):
             return [c for b in branches for c in _checks(label, origins, b, targets, per_location)]
         case Path((At(events), *rest)):
-            return _checks(label, origins & _mask(events), _path(rest), targets, per_location)
+            return _checks(
+                label, _both(origins, events), relations.path(*rest), targets, per_location
+            )
         case Path((*rest, At(events))):
-            return _checks(label, origins, _path(rest), targets & _mask(events), per_location)
+            return _checks(
+                label, origins, relations.path(*rest), _both(targets, events), per_location
+            )
         case Step.PO_LOC:
-            return [Check(label, origins & _ACCESSES, Step.PO_LOC, targets & _ACCESSES)]
+            return [Check(label, _both(origins, _ACCESSES), Step.PO_LOC, _both(targets, _ACCESSES))]
         case Step.PO | Step.PO_RT | Step.RT:
             return [Check(label, origins, relation, targets)]
-    leaves = per_location and bool(syntax.steps(relation) & {Step.PO, Step.PO_RT, Step.RT})
+    leaves = per_location and bool(relations.steps(relation) & {Step.PO, Step.PO_RT, Step.RT})
     return [Check(label, origins, _circuit(relation), targets, leaves, _extends_back(relation))]
-
-
-def _path(parts: list[Relation]) -> Relation:
-    return Path(tuple(parts)) if len(parts) > 1 else parts[0]
 
 
 @lru_cache(maxsize=256)
@@ -190,12 +195,12 @@ def _circuit(relation: Relation) -> Circuit:
 
 
 def _extends_back(relation: Relation) -> bool:
-    first = syntax.parts(relation)[0]
-    return Step.PO in (syntax.branches(first.body) if isinstance(first, Closure) else (first,))
+    first = relations.parts(relation)[0]
+    return Step.PO in (relations.branches(first.body) if isinstance(first, Closure) else (first,))
 
 
 def _covers(wide: Check, narrow: Check) -> bool:
     """Whether `wide` checks every pair that `narrow` does, and more."""
-    ends = (wide.origins, wide.targets)
-    within = (wide.origins | narrow.origins, wide.targets | narrow.targets) == ends
-    return wide.middle is narrow.middle and within and ends != (narrow.origins, narrow.targets)
+    ends = (narrow.origins, narrow.targets)
+    within = (_both(wide.origins, narrow.origins), _both(wide.targets, narrow.targets)) == ends
+    return wide.middle is narrow.middle and within and ends != (wide.origins, wide.targets)

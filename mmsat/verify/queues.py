@@ -17,7 +17,7 @@ def check_queues(execution: Execution, order: Ints) -> None:
     asleep_until = buffers.ints(trace.thread_count, NOBODY)
     for event in range(execution.size):
         thread = trace.thread[event]
-        if execution.sort[event] and position[event] <= asleep_until[thread]:
+        if execution.kind[event] and position[event] <= asleep_until[thread]:
             raise execution.flaw(event, "runs while its thread is waiting")
         if (trace.kind[event] & WOKEN != 0) != (woken_at[event] != NOBODY):
             raise execution.flaw(event, "is not woken as its result says")

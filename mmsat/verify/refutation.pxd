@@ -1,5 +1,5 @@
 cimport cython
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 from mmsat.verify.choices cimport Choices
 from mmsat.verify.cycles cimport CycleCheck
 

@@ -8,7 +8,7 @@ can't all be true, there is no such execution.
 from mmsat.budget import Budget
 from mmsat.evidence import Count, Refutation
 from mmsat.model.syntax import Model
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 from mmsat.verify import counts
 from mmsat.verify.choices import Choices
 from mmsat.verify.cycles import CycleCheck

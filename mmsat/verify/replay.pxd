@@ -1,7 +1,7 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
-from mmsat.verify.orders cimport Order
+from mmsat.verify.orders cimport LoadedOrder
 
 cdef int INITIAL, READ, WRITE, NOBODY
 
@@ -11,12 +11,12 @@ cdef class Replay:
     cdef int[::1] agreed, memory
 
     @cython.locals(read=int, write=int, own_write="int[::1]")
-    cdef void check(self, Order order, bint forwarding, bint first)
+    cdef void check(self, LoadedOrder order, bint forwarding, bint first)
     @cython.locals(
         index=int, event=int, reads=int, writes=int, seen=int, current=int, own=int, forwarded=int
     )
-    cdef int _find_stale_read(self, Order order, int[::1] own_write) noexcept nogil
+    cdef int _find_stale_read(self, LoadedOrder order, int[::1] own_write) noexcept nogil
     @cython.locals(index=int, event=int)
-    cdef int _find_dissent(self, Order order, bint first) noexcept nogil
+    cdef int _find_dissent(self, LoadedOrder order, bint first) noexcept nogil
     @cython.locals(location=int, value="long long", write=int)
     cdef void check_finals(self)

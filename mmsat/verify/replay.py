@@ -7,7 +7,7 @@ from mmsat.buffers import Ints
 from mmsat.kinds import INITIAL, READ, WRITE
 from mmsat.verify.execution import Execution
 from mmsat.verify.flaw import FlawError
-from mmsat.verify.orders import Order
+from mmsat.verify.orders import LoadedOrder
 from mmsat.verify.plan import NOBODY
 
 
@@ -24,7 +24,7 @@ class Replay:
         self.agreed = agreed
         self.memory = buffers.ints(self.execution.trace.location_count + 1, INITIAL)
 
-    def check(self, order: Order, forwarding: bool, first: bool) -> None:
+    def check(self, order: LoadedOrder, forwarding: bool, first: bool) -> None:
         """The `first` order sets `agreed`, and the others are held to it."""
         own_write = self.execution.own_writes() if forwarding else buffers.ints(0, 0)
         with cython.nogil:
@@ -36,14 +36,14 @@ class Replay:
             raise self.execution.flaw(write, "overwrites different writes in different views")
         self.check_finals()
 
-    def _find_stale_read(self, order: Order, own_write: Ints) -> int:
-        events, role, unplaced = order.events, order.role, order.unplaced
+    def _find_stale_read(self, order: LoadedOrder, own_write: Ints) -> int:
+        events, kind, unplaced = order.events, order.kind, order.unplaced
         location, source, memory = self.execution.trace.location, self.execution.source, self.memory
         buffers.refill(memory, INITIAL)
         # Reads and writes come at random, so arithmetic is much faster here than branches.
         for index in range(order.size):
             event = events[index]
-            reads, writes = role[index] & READ != 0, role[index] & WRITE != 0
+            reads, writes = kind[index] & READ != 0, kind[index] & WRITE != 0
             seen = current = memory[location[event] + 1]
             forwarded = False
             if len(own_write):
@@ -56,11 +56,11 @@ class Replay:
             memory[location[event] + 1] = current + (event - current) * writes
         return NOBODY
 
-    def _find_dissent(self, order: Order, first: bool) -> int:
+    def _find_dissent(self, order: LoadedOrder, first: bool) -> int:
         location, memory = self.execution.trace.location, self.memory
         buffers.refill(memory, INITIAL)
         for index in range(order.size):
-            if order.role[index] & WRITE:
+            if order.kind[index] & WRITE:
                 event = order.events[index]
                 if first:
                     self.agreed[event] = memory[location[event] + 1]

@@ -5,7 +5,7 @@ cpdef check_contradiction(list clauses, resolve, budget)
 
 @cython.final
 cdef class _Formula:
-    cdef list units
+    cdef list clauses, units
     cdef object containing
     cdef add(self, clause)
     cdef bint implies(self, clause) except -1

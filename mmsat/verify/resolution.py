@@ -16,7 +16,7 @@ def check_contradiction(clauses: list[Clause], resolve: Resolve, budget: Budget)
         return
     for step in resolve([tuple(clause) for clause in clauses], budget):
         budget.tick()
-        if not formula.implies(step):
+        if 0 in step or not formula.implies(step):
             raise FlawError("a step of its resolution proof does not follow")
         formula.add(step)
     if not formula.implies(()):
@@ -24,26 +24,35 @@ def check_contradiction(clauses: list[Clause], resolve: Resolve, budget: Budget)
 
 
 class _Formula:
+    """`containing` has, for each literal, the numbers of its clauses."""
+
     def __init__(self) -> None:
-        self.units: list[Clause] = []
-        self.containing: dict[int, list[Clause]] = defaultdict(list)
+        self.clauses: list[set[int]] = []
+        self.units: list[int] = []
+        self.containing: dict[int, list[int]] = defaultdict(list)
 
     def add(self, clause: Clause) -> None:
-        literals = tuple(set(clause))
+        literals = set(clause)
         if len(literals) <= 1:
-            self.units.append(literals)
+            self.units.append(len(self.clauses))
         for literal in literals:
-            self.containing[literal].append(literals)
+            self.containing[literal].append(len(self.clauses))
+        self.clauses.append(literals)
 
     def implies(self, clause: Clause) -> bool:
         """Whether unit propagation meets a conflict once all of the clause is false."""
         false: set[int] = set()
-        pending = [*self.units, *[(-literal,) for literal in clause]]
+        lost: dict[int, int] = {}  # by clause, how many of its literals are false
+        pending = [self.clauses[unit] for unit in self.units] + [{-each} for each in clause]
         while pending:
-            left = [literal for literal in pending.pop() if literal not in false]
+            left = pending.pop() - false
             if not left:
                 return True
-            if len(left) == 1 and -left[0] not in false:
-                false.add(-left[0])
-                pending += self.containing[-left[0]]
+            opposite = -left.pop()
+            if opposite not in false:
+                false.add(opposite)
+                for number in self.containing[opposite]:
+                    lost[number] = lost.get(number, 0) + 1
+                    if lost[number] >= len(self.clauses[number]) - 1:
+                        pending.append(self.clauses[number])
         return False

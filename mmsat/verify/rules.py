@@ -5,10 +5,10 @@ import cython
 from mmsat import buffers
 from mmsat.buffers import Ints, Longs
 from mmsat.kinds import NO_BEGIN
-from mmsat.model.syntax import Step
-from mmsat.verify.graphs import Graph, Graphs
-from mmsat.verify.orders import Order
-from mmsat.verify.plan import NOBODY, Check, Circuit
+from mmsat.model.relations import Step
+from mmsat.verify.graphs import Layers, Wiring
+from mmsat.verify.orders import LoadedOrder
+from mmsat.verify.plan import NOBODY, OWN, Check, Circuit, table
 
 _PO_LOC, _PO_RT, _RT = Step.PO_LOC, Step.PO_RT, Step.RT
 _UNMARKED = 2**31 - 1
@@ -23,17 +23,20 @@ class Rules:
         mark: working memory for a graph's nodes.
     """
 
-    def __init__(self, order: Order, graphs: Graphs) -> None:
+    def __init__(self, order: LoadedOrder, graphs: Wiring) -> None:
         self.order = order
         self.execution = self.order.execution
         self.graphs = graphs
         self.mark = buffers.ints(0, 0)
+        self.origins, self.targets = buffers.octets(2 * OWN), buffers.octets(2 * OWN)
 
     def check(self, check: Check, per_location: bool) -> None:
         execution, thread = self.execution, self.order.thread
-        self.origins, self.targets = check.origins, check.targets
-        if not execution.count(self.origins, thread) or not execution.count(self.targets, thread):
+        origins, targets, sorts = check.origins, check.targets, execution.trace.sorts
+        if not (origins.own & sorts and targets.own & sorts):
             return
+        buffers.load(self.origins, table(origins))
+        buffers.load(self.targets, table(targets))
         middle = check.middle
         if isinstance(middle, Circuit):
             event = self._search(self.graphs.of(middle, thread), check)
@@ -52,8 +55,8 @@ class Rules:
         elif stamped:
             group, groups = buffers.ints(execution.size, 0), 1
         elif step is _PO_LOC or per_location:
-            group = execution.strands()
-            groups = execution.strand_count
+            group = execution.tracks()
+            groups = execution.track_count
         else:
             group, groups = trace.thread, trace.thread_count
         release = execution.releases() if released else buffers.ints(0, 0)
@@ -82,13 +85,13 @@ class Rules:
                 begin, end = self.execution.trace.begin[event], self.execution.trace.end[event]
             elif len(release):
                 end = release[event] - 1
-            begin = begin if targets >> role[index] & 1 else NO_BEGIN
+            begin = begin if targets[role[index]] else NO_BEGIN
             begin = latest[group[event]] = max(latest[group[event]], begin)
-            if origins >> role[index] & (end < begin):
+            if origins[role[index]] & (end < begin):
                 return event
         return NOBODY
 
-    def _search(self, graph: Graph, check: Check) -> int:
+    def _search(self, graph: Layers, check: Check) -> int:
         if len(self.mark) < graph.nodes:
             self.mark = buffers.ints(graph.nodes, 0)
         event = self._find_early(graph, _ANYWHERE)
@@ -104,7 +107,7 @@ class Rules:
                 break
         return event
 
-    def _find_early(self, graph: Graph, only: int) -> int:
+    def _find_early(self, graph: Layers, only: int) -> int:
         """A target that an origin placed at or after it leads to, both on the location `only`."""
         events, role, mark = self.order.events, self.order.role, self.mark
         location, origins, targets = self.execution.trace.location, self.origins, self.targets
@@ -112,18 +115,18 @@ class Rules:
             graph.clear(mark)
             for index in range(self.order.size):
                 if only == _ANYWHERE or location[events[index]] == only:
-                    mark[events[index]] = _mark(index) * (origins >> role[index] & 1)
+                    mark[events[index]] = _mark(index) * (origins[role[index]])
         graph.spread(mark)
         with cython.nogil:
             for index in range(self.order.size):
                 event = events[index]
-                early = targets >> role[index] & (mark[graph.exit + event] > _mark(index))
+                early = targets[role[index]] & (mark[graph.exit + event] > _mark(index))
                 if early and (only == _ANYWHERE or location[event] == only):
                     return event
         index = self._mark_on_initial_writes(graph)
         return NOBODY if index == NOBODY else events[index]
 
-    def _find_early_by(self, graph: Graph, thread: int) -> int:
+    def _find_early_by(self, graph: Layers, thread: int) -> int:
         """A target that an origin in `thread`, placed at or after it on its location, leads to.
 
         The marks are one entry of a vector clock: the last of these origins to lead there.
@@ -139,24 +142,24 @@ class Rules:
             graph.clear(mark)
             for index in range(self.order.size):
                 event = events[index]
-                if trace.thread[event] == thread and self.origins >> role[index] & 1:
+                if trace.thread[event] == thread and self.origins[role[index]]:
                     mark[event] = _mark(event)
         graph.spread(mark)
         with cython.nogil:
             for index in range(self.order.size - 1, -1, -1):
                 event = events[index]
                 location = trace.location[event]
-                if trace.thread[event] == thread and self.origins >> role[index] & 1:
+                if trace.thread[event] == thread and self.origins[role[index]]:
                     earliest[location] = min(earliest[location], _mark(event))
-                if self.targets >> role[index] & (mark[graph.exit + event] > earliest[location]):
+                if self.targets[role[index]] & (mark[graph.exit + event] > earliest[location]):
                     return event
         return self._mark_on_initial_writes(graph)
 
-    def _mark_on_initial_writes(self, graph: Graph) -> int:
+    def _mark_on_initial_writes(self, graph: Layers) -> int:
         """The number in the mark that has reached them, or `NOBODY`. Nothing may precede them."""
         return self.mark[graph.exit + self.execution.size] // 2 - 1
 
 
 def _mark(number: int) -> int:
-    """Even and positive, as `Graph.spread` asks."""
+    """Even and positive, as `Layers.spread` asks."""
     return 2 * number + 2

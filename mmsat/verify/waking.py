@@ -1,11 +1,9 @@
 """Checks the edges that rest on a location's first-in first-out queue of waiting threads."""
 
 from mmsat.evidence import TRUE, Reason
-from mmsat.kinds import BLOCKED, NOTIFY, WOKEN
+from mmsat.kinds import BLOCKED, NOTIFY, UNSIGNED, WOKEN
 from mmsat.model.syntax import Model, View
 from mmsat.verify.choices import Choices
-
-_UNSIGNED = 2**64 - 1
 
 
 def premises(
@@ -25,7 +23,7 @@ def premises(
 
     def emptied(notify: int) -> bool:
         """It woke fewer than it might have, so it left nobody waiting."""
-        fewer = trace.loaded[notify] & _UNSIGNED < trace.stored[notify] & _UNSIGNED
+        fewer = trace.loaded[notify] & UNSIGNED < trace.stored[notify] & UNSIGNED
         return fewer and bool(trace.kind[notify] & NOTIFY)
 
     match reason, events:

@@ -2,8 +2,8 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.verify cimport queues
 from mmsat.verify.execution cimport Execution
-from mmsat.verify.graphs cimport Graphs
-from mmsat.verify.orders cimport Order
+from mmsat.verify.graphs cimport Wiring
+from mmsat.verify.orders cimport LoadedOrder
 from mmsat.verify.replay cimport Replay
 from mmsat.verify.rules cimport Rules
 
@@ -11,7 +11,7 @@ cdef int NOBODY, _WORTH_THREADS, _MAX_THREADS
 
 @cython.final
 cdef class _Judge:
-    cdef Order order
+    cdef LoadedOrder order
     cdef Replay replay
     cdef Rules rules
     cpdef void drain(self, jobs)

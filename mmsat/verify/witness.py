@@ -8,12 +8,12 @@ from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.evidence import Witness
 from mmsat.model.syntax import Model
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 from mmsat.verify import queues
 from mmsat.verify.execution import Execution
 from mmsat.verify.flaw import FlawError
-from mmsat.verify.graphs import Graphs
-from mmsat.verify.orders import Order
+from mmsat.verify.graphs import Wiring
+from mmsat.verify.orders import LoadedOrder
 from mmsat.verify.plan import NOBODY, Plan, plans_for
 from mmsat.verify.replay import Replay
 from mmsat.verify.rules import Rules
@@ -30,7 +30,7 @@ def find_flaw(trace: Trace, model: Model, witness: Witness, budget: Budget) -> s
     Nothing in the witness is trusted. Raises `OutOfTimeError` when the budget runs out.
     """
     try:
-        sources, orders, omitted = witness
+        sources, orders, omitted, _ = witness
         _check(Execution(trace, sources, omitted, budget), model, orders)
     except FlawError as flaw:
         return str(flaw)
@@ -47,7 +47,7 @@ def _check(execution: Execution, model: Model, orders: list[Ints]) -> None:
         raise FlawError(f"it has {len(orders)} orders for {len(views)} views")
     jobs = iter([(plan, thread, orders[index]) for index, (plan, thread) in enumerate(views)])
     agreed = buffers.ints(execution.size if model.agreeing else 0, 0)
-    judge = _Judge(execution, Graphs(execution), agreed)
+    judge = _Judge(execution, Wiring(execution), agreed)
     if not views:
         judge.replay.check_finals()
         return
@@ -74,8 +74,8 @@ def _share_out(judge: "_Judge", jobs: Iterator[Job]) -> None:
 class _Judge:
     """Checks views one after another, in memory of its own."""
 
-    def __init__(self, execution: Execution, graphs: Graphs, agreed: Ints) -> None:
-        self.order = Order(execution)
+    def __init__(self, execution: Execution, graphs: Wiring, agreed: Ints) -> None:
+        self.order = LoadedOrder(execution)
         self.replay = Replay(execution, agreed)
         self.rules = Rules(self.order, graphs)
 

@@ -12,8 +12,7 @@ from mmsat.checking import check
 from mmsat.decide import Decision, Verdict, refusal
 from mmsat.evidence import Conflict
 from mmsat.formats import parse
-from mmsat.model.catalogue import load_model
-from mmsat.model.parser import parse_model
+from mmsat.model.catalogue import load_model, parse_model
 from mmsat.result import Result
 from mmsat.workloads import programs
 from mmsat.workloads.machines import Shape, simulate

@@ -11,8 +11,7 @@ from mmsat.decide import refusal
 from mmsat.evidence import Reason
 from mmsat.explain.proof import Topic
 from mmsat.formats import parse, read
-from mmsat.model.catalogue import load_model
-from mmsat.model.parser import parse_model
+from mmsat.model.catalogue import load_model, parse_model
 
 
 def proved(trace, model):

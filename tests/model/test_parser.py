@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mmsat.errors import InputError
-from mmsat.model.expressions import MAX_NESTING, MAX_TERMS
-from mmsat.model.parser import MAX_CHARACTERS, MAX_FAMILIES, MAX_RULES, parse_model
-from mmsat.model.syntax import Closure, Path, Step, Union
+from mmsat.model.catalogue import parse_model
+from mmsat.model.relations import Closure, Path, Step, Union
+from mmsat.model.tokens import MAX_CHARACTERS
+from mmsat.model.views.expressions import MAX_NESTING, MAX_TERMS
+from mmsat.model.views.parser import MAX_FAMILIES, MAX_RULES
 
 RULE = "serialize all respecting "
 

@@ -8,8 +8,7 @@ from strategies import ALL_FEATURES, random_trace
 
 from mmsat.checking import check, classify
 from mmsat.formats import parse, read
-from mmsat.model.catalogue import built_in_models
-from mmsat.model.parser import parse_model
+from mmsat.model.catalogue import built_in_models, parse_model
 from mmsat.report import html
 from mmsat.report.drawing import Box
 from mmsat.report.hierarchy import hierarchy

@@ -4,7 +4,7 @@ import pytest
 
 from mmsat.checking import check
 from mmsat.formats import Builder, parse
-from mmsat.model.parser import parse_model
+from mmsat.model.catalogue import parse_model
 
 
 def told(text, model="sc"):

@@ -17,8 +17,7 @@ from mmsat.budget import Budget
 from mmsat.evidence import Witness
 from mmsat.formats import parse
 from mmsat.kinds import INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE
-from mmsat.model.catalogue import load_model
-from mmsat.model.parser import parse_model
+from mmsat.model.catalogue import load_model, parse_model
 from mmsat.verify import find_flaw
 
 PER_LOCATION = """for each location x serialize x
@@ -165,7 +164,7 @@ def every_witness(trace, model):
     for omitted in {(), tuple(e for e in events if kind[e] & UNCERTAIN)}:
         present = [event for event in events if event not in omitted]
         views = [
-            [e for e in present if family.members.has(kind[e], trace.thread[e] == thread)]
+            [e for e in present if family.members.has(trace.sort[e], trace.thread[e] == thread)]
             for family, thread in model.views(trace.thread_count)
         ]
         for orders in product(*map(permutations, views)):

@@ -9,9 +9,8 @@ from mmsat.errors import OutOfTimeError
 from mmsat.evidence import Witness
 from mmsat.formats import parse
 from mmsat.kinds import INITIAL, NO_SOURCE, READ
-from mmsat.model.catalogue import load_model
-from mmsat.model.parser import parse_model
-from mmsat.subtrace import select
+from mmsat.model.catalogue import load_model, parse_model
+from mmsat.trace.parts import select
 from mmsat.verify import find_flaw
 
 NO = NO_SOURCE

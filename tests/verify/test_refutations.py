@@ -264,6 +264,30 @@ def test_a_cycle_through_a_long_chain_of_updates_is_checked():
     assert (result.verdict, result.checked) == ("inconsistent", True)
 
 
+UNRELATED = [f"2: z := {n}" for n in range(1, 200)]
+LOST_WAKE_UP = "0: wait x 0 -> ok\n0: y := 1\n1: y == 1\n1: notify x 1 -> 1"
+FORCED_FINALS = [f"t{n}: maybe z{n} := 1\nfinal z{n} == 1" for n in range(30)]
+
+
+@pytest.mark.parametrize("backend", ["lazy", "sat"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [STORE_BUFFERING, *FORCED_FINALS],
+        [LOST_WAKE_UP, *UNRELATED],
+        [*(f"0: x{n} := 1\nfinal x{n} == {1 + (n == 7)}" for n in range(2000))],
+        [*["0: x := 1"] * 2000, "0: x := 2", "final x == 1"],
+    ],
+)
+def test_known_sources_are_checked_whatever_stands_beside_them(backend, lines):
+    result = mmsat.check(mmsat.parse("\n".join(lines)), backend=backend)
+    assert (result.verdict, result.checked) == ("inconsistent", True)
+
+
+def test_a_proof_step_with_the_literal_zero_proves_nothing():
+    assert gap(mmsat.parse("0: x := 1"), mmsat.load_model("sc"), [], lambda *_: [[0, 0]])
+
+
 def test_the_refutations_of_real_histories_are_checked():
     histories = [next(mmsat.read(path)) for path in sorted(public("jepsen/etcd").glob("*.log"))]
     assert all(mmsat.check(history, "linearizable").checked for history in histories)

@@ -12,7 +12,7 @@ from mmsat.backends.formula.clauses import FALSE, TRUE
 from mmsat.backends.formula.masks import Graph, bits, closure, cover, mask_of
 from mmsat.backends.formula.sources import Sources
 from mmsat.kinds import ACCESS, INITIAL, WRITE
-from mmsat.model.syntax import At, Closure, Events, Path, Relation, Step, Union, leaves
+from mmsat.model.relations import At, Closure, Events, Path, Relation, Step, Union, terms
 
 Reasons = list[tuple[int, int, int]]
 """Targets of one event, each with two literals that together put the pair in the relation."""
@@ -43,7 +43,7 @@ class Relations:
         self.nodes = range(trace.size + 1)
         self.by_thread: dict[int, int] = defaultdict(int)
         self._by_kind: dict[int, int] = defaultdict(int)
-        for event, kind in enumerate(trace.kind):
+        for event, kind in enumerate(trace.sort):
             self.by_thread[trace.thread[event]] |= 1 << event
             self._by_kind[kind] |= 1 << event
         self._known: dict[tuple[Relation, int], Pairs] = {}
@@ -59,7 +59,7 @@ class Relations:
         return self.by_thread[self.trace.thread[event]] & -2 << event
 
     def pairs(self, relation: Relation, thread: int) -> Pairs:
-        sets = (leaf.events for leaf in leaves(relation) if isinstance(leaf, At))
+        sets = (leaf.events for leaf in terms(relation) if isinstance(leaf, At))
         key = relation, thread if any(own != other for own, other in sets) else -1
         if key not in self._known:
             self._known[key] = self._evaluate(*key)
@@ -85,6 +85,7 @@ class Relations:
                 return reduce(self._compose, (self.pairs(part, thread) for part in parts))
             case Closure(body):
                 return self._close(self.pairs(body, thread))
+        raise AssertionError(relation)
 
     def _static(self, step: Step) -> list[int]:
         trace, events = self.trace, range(self.trace.size)

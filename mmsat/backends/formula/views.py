@@ -7,7 +7,8 @@ from mmsat.backends.formula.masks import bits
 from mmsat.backends.formula.order import Order
 from mmsat.backends.formula.relations import Relations
 from mmsat.kinds import INITIAL, WRITE
-from mmsat.model.syntax import View, branches
+from mmsat.model.relations import branches
+from mmsat.model.syntax import View
 
 
 class Serialization:

@@ -4,8 +4,8 @@ from functools import partial
 
 from mmsat.backends import Backend, find_backend
 from mmsat.backends.lazy.candidates import Candidates
-from mmsat.backends.lazy.engine import order_writes
-from mmsat.backends.lazy.search import TangledError
+from mmsat.backends.lazy.order.engine import order_writes
+from mmsat.backends.lazy.order.search import TangledError
 from mmsat.backends.solvers import DEFAULT_SOLVER, solver_name
 from mmsat.budget import Budget
 from mmsat.evidence import Conflict, Tally, Witness, counted
@@ -23,10 +23,10 @@ def prove(trace: Trace, model: Model, budget: Budget, passes: int) -> Witness | 
 
     Queues are ignored, so with waits only a conflict is an answer. Raises `TangledError`.
     """
-    from mmsat.backends.lazy import repeats
+    from mmsat.backends.lazy import sources
 
     candidates = Candidates(trace)
-    return _without_a_source(candidates) or repeats.prove(
+    return _without_a_source(candidates) or sources.prove(
         passes, trace, model, candidates, budget, DEFAULT_SOLVER
     )
 
@@ -37,12 +37,12 @@ def _decide(solver: str, trace: Trace, model: Model, budget: Budget) -> Witness 
         return conflict
     try:
         if candidates.open_count or trace.waits or trace.kinds & UNCERTAIN:
-            from mmsat.backends.lazy import repeats
+            from mmsat.backends.lazy import sources
 
-            return repeats.decide(trace, model, candidates, budget, solver)
-        sources = candidates.sources
+            return sources.decide(trace, model, candidates, budget, solver)
+        known = candidates.sources
         del candidates  # its tables are a fifth of the peak memory
-        return order_writes(trace, model, sources, budget, solver)
+        return order_writes(trace, model, known, budget, solver)
     except TangledError:
         return find_backend(f"sat:{solver}")(trace, model, budget)
 

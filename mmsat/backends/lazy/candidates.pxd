@@ -1,6 +1,6 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE, NONE, _BATCH
 cdef unsigned long long _SPREAD, _WORD

@@ -3,7 +3,7 @@
 from mmsat import buffers
 from mmsat.buffers import Longs
 from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, NONE, READ, UNCERTAIN, WRITE
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 
 _SPREAD = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio
 _WORD = 0xFFFFFFFFFFFFFFFF

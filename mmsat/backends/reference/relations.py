@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mmsat.budget import Budget
 from mmsat.kinds import ACCESS, INITIAL, WRITE
-from mmsat.model.syntax import At, Closure, Path, Relation, Step, Union
+from mmsat.model.relations import At, Closure, Path, Relation, Step, Union
 from mmsat.trace import Trace
 
 Predecessors = dict[int, int]
@@ -45,7 +45,7 @@ class Execution(NamedTuple):
         match relation:
             case At(events):
                 for event in self.events:
-                    if events.has(trace.kind[event], trace.thread[event] == thread):
+                    if events.has(trace.sort[event], trace.thread[event] == thread):
                         result[event] = 1 << event
             case Union(branches):
                 for branch in branches:

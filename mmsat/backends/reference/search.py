@@ -13,7 +13,8 @@ from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
 from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE
-from mmsat.model.syntax import Model, Step, Union
+from mmsat.model.relations import Step, Union
+from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
 MAX_EVENTS = 256
@@ -109,7 +110,7 @@ def _views(model: Model, execution: Execution) -> list[_View] | None:
         relation = execution.evaluate(Union(tuple(rule.relation for rule in family.rules)), thread)
         parts: dict[int, list[int]] = {}
         for event in execution.events:
-            if family.members.has(trace.kind[event], trace.thread[event] == thread):
+            if family.members.has(trace.sort[event], trace.thread[event] == thread):
                 part = trace.location[event] if family.per_location else 0
                 parts.setdefault(part, []).append(event)
         for members in parts.values():

@@ -9,7 +9,7 @@ from mmsat.formats.jepsen.notes cimport Notes
 from mmsat.formats.jepsen.operations cimport Operation, Operations
 from mmsat.formats.jepsen.tape cimport Tape
 from mmsat.formats.numbering cimport Numbering
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int ABSENT, INTEGER, NAME, MAX_THREADS, NONE, UNCERTAIN, WRITE
 cdef long long FAIL, INFO, INVOKE, OK, NO_BEGIN, NO_END, _NEMESIS

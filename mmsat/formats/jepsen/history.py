@@ -15,7 +15,7 @@ from mmsat.formats.limits import MAX_THREADS, too_many
 from mmsat.formats.numbering import Numbering
 from mmsat.formats.source import Source, quote
 from mmsat.kinds import NO_BEGIN, NO_END, NONE, UNCERTAIN, WRITE
-from mmsat.trace import DEFAULT_MODEL, Trace
+from mmsat.trace.columns import DEFAULT_MODEL, Trace
 
 _NEMESIS = keyword("nemesis")
 _SHORT_OPERATION_BYTES = 80

@@ -9,7 +9,7 @@ from mmsat.formats.jepsen.history import History
 from mmsat.formats.jepsen.tape import Tape
 from mmsat.formats.jepsen.tokens import ABSENT, EDN_LINE, END
 from mmsat.formats.source import Source, quote
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 
 _FIRST_TYPE = re.compile(rb"\s*[0-9]+\s+:(invoke|ok|fail|info)\s", re.IGNORECASE)
 _DIGITS = re.compile(rb"[0-9]+")

@@ -8,7 +8,7 @@ from mmsat.formats.jepsen.tape import RanOutError, Tape
 from mmsat.formats.jepsen.tokens import ABSENT, CLOSER, END, MAP, OPENER
 from mmsat.formats.limits import MAX_ENTRY_BYTES, too_many
 from mmsat.formats.source import CUT_OFF, Source
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 
 _PROCESS = keyword("process")
 _TYPE = keyword("type")

@@ -5,7 +5,7 @@ from mmsat.formats.draft cimport Draft
 from mmsat.formats.jepsen.operations cimport Operation
 from mmsat.formats.jepsen.tape cimport Tape
 from mmsat.formats.numbering cimport Numbering
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int STORED, ABSENT, INTEGER, NIL, _LONGEST_TEXT
 cdef long long NO_NOTE, _FIRST_TEXT

@@ -11,8 +11,8 @@ from mmsat.formats.jepsen.tape import Tape
 from mmsat.formats.jepsen.tokens import ABSENT, INTEGER, NIL
 from mmsat.formats.limits import SMALLEST
 from mmsat.formats.numbering import Numbering
-from mmsat.trace import Trace
-from mmsat.wording import ValueNames, Wording
+from mmsat.trace.columns import Trace
+from mmsat.trace.wording import ValueNames, Wording
 
 # A note is a field's value if that is a natural number. Below these, it is the index of its text.
 NO_NOTE = -1

@@ -1,7 +1,7 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.formats.draft cimport Draft
-from mmsat.trace cimport Trace
+from mmsat.trace.columns cimport Trace
 
 cdef int NONE, READ, UNCERTAIN, WRITE
 

@@ -9,7 +9,7 @@ from mmsat.errors import InputError
 from mmsat.formats.draft import Draft
 from mmsat.formats.writer import value_text
 from mmsat.kinds import NONE, READ, UNCERTAIN, WRITE
-from mmsat.trace import Trace
+from mmsat.trace.columns import Trace
 
 _BLANK_STRINGS = (b'""', b'"0"')
 

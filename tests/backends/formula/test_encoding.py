@@ -14,8 +14,7 @@ from mmsat.budget import Budget
 from mmsat.decide import decide, refusal
 from mmsat.errors import UndecidedError
 from mmsat.formats import parse
-from mmsat.model.catalogue import load_model
-from mmsat.model.parser import parse_model
+from mmsat.model.catalogue import load_model, parse_model
 from mmsat.workloads.machines import simulate
 from mmsat.workloads.shape import Shape
 

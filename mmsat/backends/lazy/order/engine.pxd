@@ -1,0 +1,22 @@
+cimport cython
+from mmsat.backends.lazy.order cimport guess, timing
+from mmsat.backends.lazy.order.guess cimport Guess
+from mmsat.backends.lazy.order.scheduler cimport Scheduler
+from mmsat.backends.lazy.order.search cimport Search
+from mmsat.trace.columns cimport Trace
+from mmsat.relations.sparse.blocks cimport Blocks
+from mmsat.relations.sparse.graph cimport Graph
+from mmsat.relations.sparse.links cimport Links
+
+cdef int DONE, REFUTED, SMALL, LARGE
+
+@cython.final
+cdef class _Engine:
+    cdef Trace trace
+    cdef Links links
+    cdef Blocks blocks
+    cdef object model, budget, solver
+    cdef dict graphs, guesses
+    cdef decide(self)
+    @cython.locals(by_time=Guess)
+    cdef Guess _guess(self, family, int thread, strategy)

@@ -1,0 +1,111 @@
+"""Decides a trace whose sources are fixed, by finding an order of each location's writes."""
+
+from itertools import repeat
+
+from mmsat.backends.lazy.order import guess, timing
+from mmsat.backends.lazy.order.codes import DONE, REFUTED
+from mmsat.backends.lazy.order.guess import Guess
+from mmsat.backends.lazy.order.scheduler import Scheduler
+from mmsat.backends.lazy.order.search import Search
+from mmsat.backends.lazy.order.strategies import Strategy, strategies_for
+from mmsat.budget import Budget
+from mmsat.buffers import Ints
+from mmsat.errors import UndecidedError
+from mmsat.evidence import Conflict, Witness
+from mmsat.model.syntax import Family, Model, View
+from mmsat.parallel import in_parallel
+from mmsat.relations.sparse.blocks import Blocks
+from mmsat.relations.sparse.graph import Graph
+from mmsat.relations.sparse.links import Links
+from mmsat.trace.columns import Trace
+
+SMALL = 32  # events; up to here a wrong guess costs less than making a good one
+LARGE = 1 << 14  # from here on, views are worth a thread each
+MAX_VIEW_EVENTS = 1 << 30  # views times events; the orders alone would take gigabytes
+FIRST_PATIENCE = 10  # steps for each node; a search that never backs up takes about 3
+
+
+def order_writes(
+    trace: Trace, model: Model, sources: Ints, budget: Budget, solver: str
+) -> Witness | Conflict:
+    """Serialize every view with these sources, or show that it can't be done.
+
+    A read with NO_SOURCE is left unconstrained, so a conflict holds whatever it read. Queues are
+    ignored, uncertain events count as having happened, and a location may have one final value.
+    With the sources of their reads, and theirs in turn, a conflict's suspects are inconsistent.
+    """
+    return _Engine(trace, model, sources, budget, solver).decide()
+
+
+class _Engine:
+    def __init__(
+        self, trace: Trace, model: Model, sources: Ints, budget: Budget, solver: str
+    ) -> None:
+        self.trace = trace
+        self.model = model
+        self.budget = budget
+        self.solver = solver
+        self.links = Links(trace)
+        self.blocks = Blocks(trace, sources)
+        self.graphs: dict[Family, Graph] = {}
+        self.guesses: dict[tuple[Family, bool], Guess] = {}
+
+    def decide(self) -> Witness | Conflict:
+        views = self.model.views(self.trace.thread_count)
+        if len(views) * self.trace.size > MAX_VIEW_EVENTS:
+            size = f"{len(views):,} views of {self.trace.size:,} events"
+            raise UndecidedError(f"{size} pass the limit of {MAX_VIEW_EVENTS:,} in all")
+        groups = [views] if self.model.agreeing and views else [[view] for view in views]
+        for family in self.model.families:
+            self.graphs[family] = Graph(self.trace, self.links, self.blocks, family, self.budget)
+        if self.trace.size >= LARGE and len(groups) > 1:
+            answers = in_parallel(self.serialize, groups, self.budget)
+        else:
+            answers = map(self.serialize, groups, repeat(self.budget))
+        orders: list[Ints] = []
+        for answer in answers:
+            if isinstance(answer, Conflict):
+                return answer
+            orders += answer
+            if len(orders) * self.trace.size > LARGE:  # a short search never looks at the clock
+                self.budget.tick()
+        return Witness(self.blocks.sources, orders)
+
+    def serialize(self, views: list[View], budget: Budget) -> list[Ints] | Conflict:
+        """Try each strategy briefly, then again with more patience, the most promising first."""
+        schedules = [(self.graphs[family], thread) for family, thread in views]
+        family, thread = views[0]
+        strategies = strategies_for(family, self.model.agreeing)
+        rates = {}
+        patience = FIRST_PATIENCE
+        while True:
+            for strategy in strategies:
+                first_guess = self._guess(family, thread, strategy)
+                scheduler = Scheduler(self.trace, self.blocks, schedules, first_guess, budget)
+                search = Search(scheduler, views, self.solver)
+                ending = search.run(patience, budget)
+                if ending == DONE:
+                    return search.orders()
+                if ending == REFUTED:
+                    if self.trace.size < LARGE:
+                        return Conflict(search.suspects, search.lemmas)
+                    # A large search must not live on in the result.
+                    return Conflict(search.suspects().copy, search.lemmas().copy)
+                rates[strategy] = search.steps_per_node(0)
+            strategies = tuple(sorted(rates, key=rates.__getitem__))
+            patience = 6 * min(rates.values())
+
+    def _guess(self, family: Family, thread: int, strategy: Strategy) -> Guess:
+        if self.trace.size <= SMALL:
+            return guess.no_guess(self.trace)
+        if (family, strategy.late) not in self.guesses:
+            graph = self.graphs[family]
+            times = timing.estimate_times(self.trace, self.links, graph, strategy.late)
+            self.guesses[family, strategy.late] = guess.guess_from(times, self.trace, self.blocks)
+        by_time = self.guesses[family, strategy.late]
+        if strategy.own_first:
+            threads = self.links.threads
+            return by_time.after(threads.items[threads.start[thread] : threads.start[thread + 1]])
+        if strategy.by_location:
+            return by_time.by_location(self.trace)
+        return by_time.with_rivals(self.trace, self.blocks) if strategy.rivals else by_time

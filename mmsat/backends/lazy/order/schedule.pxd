@@ -1,0 +1,28 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.backends.lazy.order.write_order cimport WriteOrder
+from mmsat.buffers cimport Stack
+from mmsat.trace.columns cimport Trace
+from mmsat.relations.sparse.graph cimport Graph
+
+cdef int NONE, UNDECIDED, WRITE, WAITING, PLACED
+cdef unsigned long long EVERY_SORT
+
+@cython.final
+cdef class Schedule:
+    cdef Trace trace
+    cdef Graph graph
+    cdef WriteOrder order
+    cdef int number, thread, first_passed
+    cdef unsigned char[::1] state
+    cdef int[::1] current
+    cdef Stack trail, peaks
+    cdef Schedule left, right
+    cdef void _leave_out_others(self) noexcept nogil
+    cdef int place(self, int node) except -1 nogil
+    cdef int place_head(self, int head) except -1 nogil
+    cdef int pass_over(self, int write) except -1 nogil
+    cdef inline int _last_peak(self) noexcept nogil
+    cdef inline int _peak_rank(self) noexcept nogil
+    cdef void undo(self, int rank) noexcept nogil
+    cdef int[::1] events(self)

@@ -1,0 +1,90 @@
+"""Estimates when each event happened, from its longest paths to the two ends of the trace.
+
+The paths follow program order as well as a graph's edges, whatever the model: machines run
+programs roughly in order, and a weak model's graph alone says little about time.
+"""
+
+from mmsat import buffers
+from mmsat.buffers import Ints
+from mmsat.kinds import NONE
+from mmsat.relations.sparse.graph import Graph
+from mmsat.relations.sparse.links import Links
+from mmsat.trace.columns import Trace
+
+
+def estimate_times(trace: Trace, links: Links, graph: Graph, late: bool) -> Ints:
+    """By event, midway between its earliest and latest time, or else the latest; never negative."""
+    order = buffers.ints(graph.size, 0)
+    times = _depths(trace, links, graph, order)
+    heights = buffers.ints(graph.size, 0)
+    highest = 0
+    for index in range(graph.size - 1, -1, -1):
+        node = order[index]
+        height = heights[node] + 1 if node < trace.size else heights[node]
+        highest = max(highest, height)
+        times[node] = -height if late else times[node] - height
+        for edge in range(graph.start[node] - 1, graph.start[node + 1]):
+            earlier = _predecessor(trace, links, graph, node, edge)
+            if earlier != NONE:
+                heights[earlier] = max(heights[earlier], height)
+    for event in range(trace.size):
+        times[event] += highest
+    return times[: trace.size]
+
+
+def _depths(trace: Trace, links: Links, graph: Graph, order: Ints) -> Ints:
+    """Longest paths from the start, and a topological `order`.
+
+    Cycles are cut, but never at program order: an edge from a thread that is already being
+    explored can only come from that thread's future, and is ignored.
+    """
+    depths = buffers.ints(graph.size, 0)  # 0 until a node is reached
+    stack = buffers.ints(2 * graph.size, 0)
+    exploring = buffers.ints(trace.thread_count, 0)
+    finished = top = 0
+    for root in range(graph.size):
+        node = root if depths[root] == 0 else NONE
+        edge = NONE
+        while node != NONE:
+            if depths[node] == 0:
+                depths[node] = 1
+                edge = graph.start[node] - 1
+                if node < trace.size:
+                    exploring[trace.thread[node]] += 1
+            if edge == graph.start[node + 1]:
+                order[finished] = node
+                finished += 1
+                if node < trace.size:
+                    exploring[trace.thread[node]] -= 1
+                if top == 0:
+                    break
+                top -= 2
+                node = stack[top]
+                edge = stack[top + 1]
+            earlier = _predecessor(trace, links, graph, node, edge)
+            if earlier == NONE:
+                edge += 1
+            elif depths[earlier]:
+                length = 1 if earlier < trace.size else 0
+                depths[node] = max(depths[node], depths[earlier] + length)
+                edge += 1
+            elif (
+                edge >= graph.start[node]
+                and earlier < trace.size
+                and exploring[trace.thread[earlier]]
+            ):
+                edge += 1
+            else:
+                stack[top] = node
+                stack[top + 1] = edge
+                top += 2
+                node = earlier
+    return depths
+
+
+def _predecessor(trace: Trace, links: Links, graph: Graph, node: int, edge: int) -> int:
+    """The index just before a node's edges stands for program order."""
+    if edge < graph.start[node]:
+        return links.previous[node] if node < trace.size else NONE
+    earlier = graph.before[edge]
+    return earlier if earlier >= 0 else ~earlier

@@ -1,0 +1,34 @@
+"""The codes and settings that the modules of this package share."""
+
+from typing import NamedTuple
+
+from mmsat.buffers import Ints
+
+# Whether an event happened; see `Presence`.
+CERTAIN = 0
+OPTIONAL = 1
+IDLE = 2
+
+# Bits of `Program.held`.
+KEPT = 1  # an optional event may read the token
+FINAL = 2  # memory must end with it
+
+
+class Heuristic(NamedTuple):
+    """What a sweep expects of a run, as the costs that rank states. A stalled round costs 10.
+
+    Attributes:
+        width: how many states to keep, until a dead end asks for more.
+        gain: off, for each event placed.
+        stale: in sixteenths of a stall, for each write that a coming read would have to see past.
+        horizon: chains are to be in step again within so many events, or at their ends.
+        switch: for each move by another thread than the last. If set, chains need not keep in step.
+        times: a likely time for each event. Waits are to queue in the order that they go on.
+    """
+
+    width: int = 4
+    gain: int = 6
+    stale: int = 16
+    horizon: int = 2**31 - 1
+    switch: int = 0
+    times: Ints | None = None

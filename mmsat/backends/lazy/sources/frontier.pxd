@@ -1,0 +1,48 @@
+cimport cython
+from mmsat cimport buffers
+from mmsat.backends.lazy.sources.chains cimport Chains
+from mmsat.backends.lazy.sources.machine cimport Machine
+from mmsat.backends.lazy.sources.ranking cimport Ranking
+from mmsat.backends.lazy.sources.rows cimport Rows
+from mmsat.buffers cimport Stack
+
+cdef int NONE, STEP, MOVE, SAME_BUCKET, SWITCHES, THREAD, EXTRA, _DROPPED
+cdef int _MAX_WIDTH, _WORTH_KEEPING_WHOLE
+cdef int _RANKING_WORK, _TICK_WORK, _LEG_WORK, _FEWEST_LEVELS, _MOST_LEVELS
+
+@cython.final
+cdef class Frontier:
+    cdef readonly Machine machine
+    cdef Chains chains
+    cdef Rows rows
+    cdef Ranking ranking
+    cdef object heuristic, budget
+    cdef list routes
+    cdef Stack steps
+    cdef int[::1] buckets
+    cdef int stride, parents, end, bucket_count
+    cdef readonly int max_width, level, count, found
+    cdef readonly long long work
+    cdef long long ticked
+    cdef readonly bint whole
+    cpdef advance(self, int width)
+    cpdef int _placed(self, int row)
+    @cython.locals(position=int)
+    cpdef list heads(self, int row)
+    @cython.locals(rows="int[::1]")
+    cpdef restore(self, checkpoint)
+    cdef _route(self, int row)
+    cdef inline int _extra(self, int row) noexcept
+    cdef inline void _label(self, int row, int step, int move) noexcept
+    cdef int _note_step(self, int row) except? -1
+    cdef void _begin_level(self)
+    cdef void _end_level(self, int width)
+    cdef void _expand(self, int row, int first_chain, int end_chain)
+    cdef void _admit(self, int row)
+    @cython.locals(steadier=bint)
+    cdef void _keep_the_steadier(self, int row, int other) noexcept
+    cdef void _drop_covered(self, int row) noexcept
+    cdef void _keep(self, int width)
+    cdef void _cut(self, int width)
+    cdef inline bint _is_dropped(self, int row) noexcept
+    cdef void _spend(self, int work)

@@ -1,0 +1,176 @@
+"""A trace and a model to decide, with what every method needs to know about them."""
+
+from collections.abc import Callable, Generator, Iterable
+
+from mmsat import buffers
+from mmsat.backends.lazy.candidates import Candidates
+from mmsat.backends.lazy.order.engine import order_writes
+from mmsat.backends.lazy.sources import subsets
+from mmsat.backends.lazy.sources.meter import Meter
+from mmsat.backends.lazy.sources.presence import Presence
+from mmsat.backends.lazy.sources.reading import read_off, times_in
+from mmsat.budget import Budget
+from mmsat.buffers import Ints
+from mmsat.evidence import (
+    Conflict,
+    Count,
+    Lemma,
+    Tally,
+    Witness,
+    counted,
+    events_in,
+    lifted,
+)
+from mmsat.kinds import NO_SOURCE, NONE, READ, UNCERTAIN
+from mmsat.model.syntax import Model
+from mmsat.relations.sparse.links import Links
+from mmsat.trace import Final, Trace
+from mmsat.trace.parts import select
+from mmsat.verify import find_flaw
+
+Answer = Witness | Conflict
+
+Method = Generator[float, None, Answer | None]
+"""Works in short steps, and yields the share that it has done. It ends in None if it gives up."""
+
+Solve = Callable[["Problem"], Method]
+"""All the methods together, for those that need them on a part of the trace."""
+
+
+class Problem:
+    """`known` has the sources that every witness has; see `Presence` for the other attributes."""
+
+    def __init__(
+        self,
+        trace: Trace,
+        model: Model,
+        candidates: Candidates,
+        budget: Budget,
+        solver: str,
+        meter: Meter,
+    ) -> None:
+        self.trace = trace
+        self.model = model
+        self.candidates = candidates
+        self.budget = budget
+        self.solver = solver
+        self.meter = meter
+        self.view_count = len(model.views(trace.thread_count))
+        self.links = Links(trace)
+        self.presence = Presence(trace, candidates)
+        self.known = self.presence.sources
+        idle_reads = (event for event in self.presence.idle if trace.kind[event] & READ)
+        unread = sum(candidates.sources[event] == NO_SOURCE for event in idle_reads)
+        self.open_count = candidates.open_count - unread
+
+    def about(self, part: Trace) -> "Problem":
+        self.meter.add_pass(part.size)
+        return Problem(part, self.model, Candidates(part), self.budget, self.solver, self.meter)
+
+    def order_part(self, part: Trace, sources: Ints) -> Answer:
+        self.meter.add_pass(part.size * self.view_count)
+        return order_writes(part, self.model, sources, self.budget, self.solver)
+
+    def own_writes(self, events: Iterable[int]) -> list[int]:
+        """The writes that a part with `events` must hold besides their sources, to prove anything.
+
+        With forwarding, a read answers to its thread's latest write. Leave that out and an older
+        one takes its place.
+        """
+        if not any(family.forwarding for family in self.model.families):
+            return []
+        reads = (event for event in events if self.trace.kind[event] & READ)
+        return [write for read in reads if (write := self.links.own_write[read]) != NONE]
+
+    def order(
+        self, sources: Ints, omitted: list[int], finals: Iterable[Final] | None = None
+    ) -> Answer:
+        """As `order_writes`, on the trace without the `omitted` events, whose sources are unset."""
+        if not omitted:
+            return self.order_part(self.trace, sources)
+        kept = subsets.all_but(self.trace.size, omitted)
+        part = select(self.trace, buffers.to_list(kept), finals=finals)
+        if part.finals and Candidates(part).impossible_final:
+            return counted(Tally.FINALS, [])
+        within = subsets.sources_within(sources, kept, part)
+        answer = self.order_part(part, within)
+        if isinstance(answer, Conflict):
+            return lifted(answer, kept)
+        orders = [subsets.events_at(order, kept) for order in answer.orders]
+        return Witness(sources, orders, tuple(sorted(omitted)))
+
+    def attempt(self, chosen: Ints, given: list[int]) -> tuple[Ints, dict[int, int], Answer]:
+        """Order the events that happen with the `chosen` sources, and the uncertain ones `given`.
+
+        Returns the sources of those events, `Presence.reasons`, and the answer.
+        """
+        sources = buffers.copy(chosen)
+        presence = self.presence
+        reasons = presence.reasons(sources, given)
+        omitted = [event for event in presence.idle + presence.optional if event not in reasons]
+        for event in omitted:
+            sources[event] = NO_SOURCE
+        for event in reasons:
+            if self.trace.kind[event] & READ and self.candidates.read[event] == NONE:
+                return sources, reasons, counted(Tally.SOURCES, [event])
+        return sources, reasons, self.order(sources, omitted)
+
+    def completed(self, conflict: Conflict) -> Conflict:
+        """With the lemma that shows which uncertain events happened, as `Presence` found."""
+        suspects, lemmas = conflict
+        if lemmas is None or not self.trace.kinds & UNCERTAIN:
+            return conflict
+
+        def with_readers() -> list[Lemma]:
+            found = lemmas()
+            readers = readers_of(events_in(found), self.presence.needed_by)
+            return [*found, Count(Tally.SOURCES, [*readers, *self.presence.sourceless])]
+
+        return Conflict(suspects, with_readers)
+
+    def outline(self) -> Ints | Conflict:
+        """Orders what is known. That refutes the trace, or gives each event a likely time."""
+        unsure = {self.trace.location[write] for write in self.optional_finals()}
+        finals = [final for final in self.trace.finals if final.location not in unsure]
+        answer = self.order(self.known, self.presence.idle + self.presence.optional, finals)
+        if isinstance(answer, Conflict):
+            return answer
+        return times_in(max(answer.orders, key=len), self.links)
+
+    def optional_finals(self) -> list[int]:
+        """The optional events that write a final value."""
+        trace = self.trace
+        finals = {(location, value) for location, value, _ in trace.finals}
+        optional = self.presence.optional
+        return [
+            event for event in optional if (trace.location[event], trace.stored[event]) in finals
+        ]
+
+    def witness_of(self, order: Ints, forwarding: bool) -> Witness:
+        """The sources that one order of all events gives, and the events that it leaves out."""
+        sources = buffers.copy(self.known)
+        read_off(self.trace, self.links, order, forwarding, sources)
+        uncertain = sorted(self.presence.idle + self.presence.optional)
+        return Witness(
+            sources, [order], tuple(subsets.absent_from(order, uncertain, self.trace.size))
+        )
+
+    def confirm(self, proposal: Witness) -> Witness | None:
+        """A witness with the proposed sources, if the model has one.
+
+        The engine knows nothing of queues, so with those the proposed order itself must do.
+        """
+        if self.trace.waits:
+            return None if find_flaw(self.trace, self.model, proposal, self.budget) else proposal
+        answer = self.order(proposal.sources, list(proposal.omitted))
+        return answer if isinstance(answer, Witness) else None
+
+
+def readers_of(events: set[int], reasons: dict[int, int]) -> set[int]:
+    """The reads whose sources make the uncertain ones among these events happen."""
+    found: set[int] = set()
+    for event in events:
+        while reasons.get(event, NONE) != NONE and reasons[event] not in found:
+            event = reasons[event]
+            found.add(event)
+    return found

@@ -1,0 +1,170 @@
+"""The complete method: a SAT solver proposes sources, and each conflict becomes a clause."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from mmsat import buffers
+from mmsat.backends.lazy.sources import subsets
+from mmsat.backends.lazy.sources.nogoods import needed_reads, with_causes
+from mmsat.backends.lazy.sources.problem import Answer, Method, Problem, Solve
+from mmsat.backends.lazy.sources.reading import Nearest, times_in_step
+from mmsat.backends.lazy.sources.windows import mend_guesses
+from mmsat.backends.solvers import Solver
+from mmsat.buffers import Ints
+from mmsat.evidence import Conflict, Witness
+from mmsat.relations.sparse import grouping
+
+_TINY = 32  # events; too few for their times to tell anything
+_WORTH_REPAIRING = 4000  # events
+
+Choices = dict[int, int]
+"""For a read, its source. For `~event`, whether that optional write happens even if unread."""
+
+
+def by_proposals(problem: Problem, solve: Solve) -> Method:
+    """The engine knows nothing of queues, so with those this is only a guess."""
+    answer = yield from _propose(problem, solve)
+    if isinstance(answer, Witness) and problem.trace.waits:
+        forwarding = problem.model.families[0].forwarding
+        return problem.confirm(problem.witness_of(answer.orders[0], forwarding))
+    return answer
+
+
+def repair(problem: Problem, sources: Ints) -> Method:
+    """Start from sources that nearly do. Each conflict costs a pass, so not on long traces."""
+    trace, links = problem.trace, problem.links
+    if trace.size > _WORTH_REPAIRING:
+        return None
+    nearest = Nearest(trace, links, problem.candidates, times_in_step(trace, links))
+    proposals = _Proposals(problem, nearest)
+    subsets.copy_sources_back(sources, grouping.indices(trace.size), proposals.guesses)
+    return (yield from proposals.run(proposals.try_all()))
+
+
+def _propose(problem: Problem, solve: Solve) -> Method:
+    trace, links, candidates = problem.trace, problem.links, problem.candidates
+    nearest = Nearest(trace, links, candidates, times_in_step(trace, links))
+    first = _Proposals(problem, nearest)
+    answer = first.try_all()
+    if isinstance(answer, Witness):
+        return answer
+    if trace.size <= _TINY:
+        return (yield from first.run(answer))
+    outline = problem.outline()
+    if isinstance(outline, Conflict):
+        return outline
+    nearest = Nearest(trace, links, candidates, outline)
+    second = _Proposals(problem, nearest)
+    del first, answer, outline
+    if conflict := (yield from mend_guesses(problem, nearest, second.guesses, solve)):
+        return conflict
+    return (yield from second.run(second.try_all()))
+
+
+class _Proposals:
+    """Every read starts with the source nearest in time.
+
+    Only a choice that was in a conflict gets variables, one for each option on offer and an escape
+    that stands for the rest. Escapes are assumed false, and each that fails doubles its offer.
+    """
+
+    def __init__(self, problem: Problem, nearest: Nearest) -> None:
+        self.problem = problem
+        self.nearest = nearest
+        self.guesses = nearest.guesses()
+        self.flags = [~write for write in problem.optional_finals()]
+        self.choices: Choices = dict.fromkeys(self.flags, 0)
+        self.options: dict[int, list[int]] = {}
+        self.variables: dict[int, dict[int, int]] = {}  # by choice and option
+        self.escapes: dict[int, int] = {}  # the choice of each
+        self.new_variable = count(1).__next__
+        self.suspects: set[int] = set()
+
+    def try_all(self) -> Answer:
+        self.sources, self.reasons, answer = self._try(self.guesses, self.choices)
+        return answer
+
+    def run(self, answer: Answer) -> Method:
+        """Go on from the answer of `try_all`."""
+        if isinstance(answer, Witness):
+            return answer
+        with Solver(self.problem.solver, self.problem.budget) as solver:
+            while isinstance(answer, Conflict):
+                self._forbid(solver, self._culprits(answer))
+                if not self._choose(solver):
+                    return Conflict(self.suspects.copy)
+                yield 0.0
+                answer = self.try_all()
+        return answer
+
+    def _try(self, defaults: Ints, choices: Choices) -> tuple[Ints, dict[int, int], Answer]:
+        """The sources with these choices, what makes uncertain events happen, and the answer."""
+        problem = self.problem
+        sources = buffers.copy(defaults)
+        for key, option in choices.items():
+            if key >= 0:
+                sources[key] = option
+        return problem.attempt(sources, [~flag for flag in self.flags if choices[flag]])
+
+    def _culprits(self, conflict: Conflict) -> Choices:
+        """Choices of the last try that can't all stand. Suspects are a hint, so they are tested."""
+        problem = self.problem
+        suspects = list(conflict.suspects() if conflict.suspects else ())
+        self.suspects.update(suspects)
+        events = with_causes(problem, suspects, self.sources, self.reasons)
+        reads = self._chosen_among(events)
+        causes = set(self.reasons.values())
+        free = [read for read in reads if read not in causes]
+        if (needed := needed_reads(problem, events, self.sources, free)) is not None:
+            return self._choices_of([*needed, *causes.intersection(reads)])
+        # The conflict involves final values, which a part of the trace can't judge.
+        if isinstance(self._try(problem.known, self._choices_of(reads))[-1], Conflict):
+            return self._choices_of(reads)
+        return self._choices_of(self._chosen_among(range(problem.trace.size)))
+
+    def _chosen_among(self, events: Iterable[int]) -> list[int]:
+        return [event for event in events if self.sources[event] != self.problem.known[event]]
+
+    def _choices_of(self, reads: list[int]) -> Choices:
+        flags = {flag: self.choices[flag] for flag in self.flags}
+        return flags | {read: self.sources[read] for read in reads}
+
+    def _forbid(self, solver: Solver, culprits: Choices) -> None:
+        for key, option in culprits.items():
+            if key not in self.options:
+                options = [0, 1] if key < 0 else self.nearest.ranked(key)
+                self.options[key] = sorted(options, key=option.__ne__)
+                self.variables[key] = {}
+                self.choices[key] = option
+                self._offer(solver, key, [])
+        solver.add([[-self.variables[key][option] for key, option in culprits.items()]])
+
+    def _offer(self, solver: Solver, key: int, clause: list[int]) -> None:
+        variables, options = self.variables[key], self.options[key]
+        for option in options[len(variables) : max(2 * len(variables), 2)]:
+            variables[option] = self.new_variable()
+            clause.append(variables[option])
+        if len(variables) < len(options):
+            escape = self.new_variable()
+            self.escapes[escape] = key
+            clause.append(escape)
+        solver.add([clause])
+
+    def _choose(self, solver: Solver) -> bool:
+        """Change the choices so that they avoid every conflict so far, if that can be done."""
+        self.problem.meter.add_solve(sum(map(len, self.variables.values())))
+        solver.prefer(
+            variable if option == self.choices[key] else -variable
+            for key, variables in self.variables.items()
+            for option, variable in variables.items()
+        )
+        while not solver.solve([-escape for escape in self.escapes]):
+            if not solver.core():
+                return False
+            for literal in solver.core():
+                self._offer(solver, self.escapes.pop(-literal), [literal])
+        model = solver.model()
+        for key, variables in self.variables.items():
+            if model[variables[self.choices[key]] - 1] < 0:
+                self.choices[key] = next(o for o, v in variables.items() if model[v - 1] > 0)
+        return True

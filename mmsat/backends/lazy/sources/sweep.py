@@ -1,0 +1,105 @@
+"""Takes a frontier through one view, going back with a wider one from each dead end."""
+
+from collections.abc import Callable, Generator
+from functools import lru_cache, partial
+from math import inf
+from typing import NamedTuple
+
+from mmsat import buffers
+from mmsat.backends.lazy.sources import subsets
+from mmsat.backends.lazy.sources.chains import Chains
+from mmsat.backends.lazy.sources.checkpoints import Checkpoints
+from mmsat.backends.lazy.sources.codes import Heuristic
+from mmsat.backends.lazy.sources.frontier import Frontier
+from mmsat.backends.lazy.sources.machine import Machine
+from mmsat.backends.lazy.sources.problem import Problem
+from mmsat.backends.lazy.sources.program import Program
+from mmsat.buffers import Ints
+from mmsat.evidence import Conflict
+from mmsat.kinds import NO_SOURCE, NONE, WRITE, Operator
+from mmsat.model.relations import Step, steps
+from mmsat.model.syntax import Family, View
+from mmsat.relations.sparse.blocks import Blocks
+from mmsat.relations.sparse.graph import Graph
+from mmsat.trace import Trace
+
+FIRST_RETREAT = 64  # levels
+RETREAT_GROWTH = 1.7  # each time that the width doubles
+LEVELS_TO_EASE = 64  # past the farthest dead end, the width halves this often
+_SHOWN = 6  # events on each side of where a search failed
+
+
+class Stuck(NamedTuple):
+    """A sweep gave up, near these events."""
+
+    suspects: Callable[[], list[int]]
+
+
+Sweep = Generator[float, None, Ints | Conflict | Stuck]
+"""Ends in an order of the view, in that there is none, or in giving up."""
+
+
+@lru_cache(maxsize=256)
+def rests_on_sources(family: Family) -> bool:
+    return any(steps(rule.relation) & {Step.RF, Step.SUPERSEDED} for rule in family.rules)
+
+
+def program_of(problem: Problem, view: View, sources: Ints, location: int = NONE) -> Program:
+    """The view, or its part on one location, with the reads that have `sources` held to them."""
+    trace, links, budget = problem.trace, problem.links, problem.budget
+    family = view.family
+    # Edges that only the sources give would tangle the chains, and the machine needs none.
+    shaping = sources if rests_on_sources(family) else buffers.ints(trace.size, NO_SOURCE)
+    problem.meter.add_pass(trace.size)
+    graph = Graph(trace, links, Blocks(trace, shaping), family, budget)
+    status = subsets.only_in(trace, problem.presence.status, view, location)
+    chains = Chains(trace, links, graph, view.thread, status, budget)
+    finals = [final for final in trace.finals if location in (NONE, final.location)]
+    return Program(trace, links, problem.candidates, chains, sources, finals, family.forwarding)
+
+
+def sweep(problem: Problem, program: Program, heuristic: Heuristic, patience: float = inf) -> Sweep:
+    """`patience` is how many times the width may double."""
+    frontier = Frontier(Machine(program), heuristic, problem.budget)
+    failure = partial(_around_the_failure, frontier, program)
+    checkpoints = Checkpoints()
+    effort = 0.0  # how many times it has
+    wall = NONE  # the farthest dead end
+    while frontier.found == NONE:
+        if frontier.count:
+            checkpoints.add(frontier.save())
+        else:
+            resume = frontier.level - FIRST_RETREAT * RETREAT_GROWTH**effort
+            widest = heuristic.width * 2**effort >= frontier.max_width
+            if effort >= patience or (widest and resume < 0):
+                return Stuck(failure)
+            wall = max(wall, frontier.level)
+            frontier.restore(checkpoints.back_to(resume))
+            effort += 1
+        level, work = frontier.level, frontier.work
+        frontier.advance(min(int(heuristic.width * 2**effort), frontier.max_width))
+        problem.meter.add_frontier_work(frontier.work - work)
+        if frontier.found != NONE:
+            break
+        if frontier.whole and not frontier.count:
+            return Conflict(failure)
+        if frontier.count and level > wall:
+            effort = max(effort - (frontier.level - level) / LEVELS_TO_EASE, 0.0)
+        yield frontier.done()
+    return frontier.machine.replay(frontier.moves(frontier.found))
+
+
+def _around_the_failure(frontier: Frontier, program: Program) -> list[int]:
+    """The last events of the order that got farthest, and those that could not follow."""
+    trace = program.trace
+    order = Machine(program).replay(frontier.moves(frontier.farthest()))
+    placed = buffers.to_list(order[max(len(order) - 16 * _SHOWN, 0) :])
+    recency = {trace.thread[event]: index for index, event in enumerate(placed)}
+    stuck = frontier.heads(frontier.farthest())
+    stuck.sort(key=lambda event: -recency.get(trace.thread[event], NONE))
+    return [event for event in placed if not _is_spin(trace, event)][-_SHOWN:] + stuck[:_SHOWN]
+
+
+def _is_spin(trace: Trace, event: int) -> bool:
+    spelled = trace.operator[event] if len(trace.operator) else Operator.NONE
+    return spelled == Operator.CMPXCHG and not trace.kind[event] & WRITE

@@ -1,0 +1,1 @@
+"""The notation of `.cat` files: herd's language of axioms."""

@@ -1,0 +1,52 @@
+"""The names that every `.cat` file starts with, and the files of herd's that are built in."""
+
+from mmsat.model.cat.evaluation import Function, Scope, Set, domain
+from mmsat.model.relations import IDENTITY, UNIVERSE, Step, at, path
+from mmsat.sorts import FENCES, HALVES, INITIAL_WRITE, READS, WRITES
+
+_INITIAL = 1 << INITIAL_WRITE
+_SETS = {
+    "R": READS,
+    "W": WRITES | _INITIAL,
+    "M": READS | WRITES | _INITIAL,
+    "F": FENCES,
+    "IW": _INITIAL,
+    "Exp": UNIVERSE,
+    "NExp": 0,
+    "B": 0,
+    "emptyset": 0,
+}
+_STEPS = "po po-loc rf co fr loc int ext addr data ctrl rmw rt"
+
+PRIMITIVES: Scope = {
+    **{name: Set(at(sorts)) for name, sorts in _SETS.items()},
+    **{name: Step(name) for name in _STEPS.split()},
+    "id": IDENTITY,
+    "amo": path(at(HALVES), Step.RMW),
+    "lxsx": path(at(UNIVERSE & ~HALVES), Step.RMW),
+    "domain": Function(domain),
+}
+
+PRELUDE = r"""
+let rfe = rf & ext and rfi = rf & int
+let coe = co & ext and coi = co & int
+let fre = fr & ext and fri = fr & int
+let invrf = rf^-1
+let range(r) = domain(r^-1)
+let toid(S) = [S]
+let udr(r) = domain(r) | range(r)
+let fencerel(S) = po ; [S] ; po
+let ctrlcfence(r, S) = r ; [S] ; po
+let imply(a, b) = ~a | b
+let nodetour(r, first, second) = r \ (first ; second)
+let singlestep(r) = r \ (r ; r)
+
+irreflexive [R & W] ; co ; rf as updates  (* "an update comes after the write that it read" *)
+"""
+
+FILES = {
+    **dict.fromkeys(("stdlib.cat", "cross.cat", "cos.cat", "cos-no-opt.cat", "cos-ok-opt.cat"), ""),
+    # In herd, this file tries only the orders of writes that agree with program order.
+    "cos-opt.cat": 'irreflexive po-loc ; (rf | co | fr)+ as ConsCo  (* "coherence" *)',
+}
+"""`co` and `fr` are always there, so most of these have nothing left to do."""

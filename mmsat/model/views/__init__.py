@@ -1,0 +1,1 @@
+"""The notation of `.model` files: families of views."""

@@ -1,0 +1,5 @@
+"""A trace as columns, and the traces that are made from it."""
+
+from mmsat.trace.columns import DEFAULT_MODEL, Final, Trace
+
+__all__ = ["DEFAULT_MODEL", "Final", "Trace"]
