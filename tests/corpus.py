@@ -71,9 +71,29 @@ def atomics():
     return _cases("atomics.jsonl")
 
 
+class MarkedCase(NamedTuple):
+    text: str
+    trace: Trace
+    model: str
+    verdict: str
+
+
+@cache
+def marked():
+    """Small traces with marks and dependencies, each with herd7's verdict under one model."""
+    return [
+        MarkedCase(row["trace"], parse(row["trace"]), row["model"], row["verdict"])
+        for row in _rows("marked.jsonl")
+    ]
+
+
+def _rows(name):
+    return map(json.loads, (ROOT / "tests" / "data" / name).read_text().splitlines())
+
+
 @cache
 def _cases(name):
-    rows = map(json.loads, (ROOT / "tests" / "data" / name).read_text().splitlines())
+    rows = _rows(name)
     return [Case(row["trace"], parse(row["trace"]), frozenset(row["allowed"])) for row in rows]
 
 

@@ -10,7 +10,7 @@ from mmsat.buffers import Longs
 from mmsat.errors import InputError
 from mmsat.formats import names
 from mmsat.formats.builder import Builder
-from mmsat.formats.draft import Draft
+from mmsat.formats.draft import RESERVED, Draft
 from mmsat.formats.limits import MAX_EVENTS, too_many
 from mmsat.formats.spelling import WAIT_RESULTS
 from mmsat.kinds import (
@@ -24,11 +24,14 @@ from mmsat.kinds import (
     READ,
     UNCERTAIN,
     WRITE,
+    Dependency,
+    Mark,
     Operator,
 )
 from mmsat.trace.columns import Trace
 
 CMPXCHG = Operator.CMPXCHG
+_MARKS, _DEPENDENCIES = len(Mark), len(Dependency)
 _BLOCK_ROWS = 1 << 13  # widened a block at a time, the columns take no fresh memory
 _REQUIRED = ("kind", "thread", "location", "loaded", "stored")
 _MAY_WRAP = ("thread", "location", "loaded", "stored", "operand")  # unsigned 64-bit numbers
@@ -42,6 +45,7 @@ for _kind in WAIT_RESULTS:
 
 def from_arrays(
     columns: Mapping[str, Any],
+    dependencies: Any,
     initial: Mapping[int, int],
     finals: Mapping[int, int],
     name: str | None,
@@ -59,6 +63,8 @@ def from_arrays(
             rows = slice(start, start + _BLOCK_ROWS)
             _add_block(draft, {key: _widened(array[rows]) for key, array in given.items()})
         _add_pins(draft, _widened(given["pin"]))
+        if dependencies is not None:
+            _add_dependencies(draft, _by_event(dependencies))
         builder.line = size + 1
         for address, value in initial.items():
             builder.init(address, value)
@@ -79,11 +85,23 @@ def _column(key: str, column: Any, size: int) -> Any:
         raise InputError(f"found the shape {array.shape} for {key}, expected ({size},)")
     if not size:
         return array.astype(numpy.longlong)
-    if array.dtype.kind not in "iu":
+    if array.dtype.kind not in ("biu" if key == "reserved" else "iu"):
         raise InputError(f"found {array.dtype} in {key}, expected integers of one 64-bit type")
     if key not in _MAY_WRAP and array.dtype.kind == "u" and int(array.max()) > NO_END:
         raise InputError(f"found {array.max()} in {key}, expected numbers below 2^63")
     return array
+
+
+def _by_event(dependencies: Any) -> Any:
+    """The rows in the order of their events, end to end."""
+    try:
+        rows = numpy.asarray(dependencies)
+    except ValueError:
+        raise InputError("found rows of several lengths in dependencies, expected 3") from None
+    if rows.shape[1:] != (3,) and rows.shape != (0,):
+        raise InputError(f"found the shape {rows.shape} for dependencies, expected (n, 3)")
+    rows = _widened(_column("dependencies", rows.ravel(), rows.size)).reshape(-1, 3)
+    return rows[numpy.argsort(rows[:, 2], kind="stable")].ravel()
 
 
 def _widened(array: Any) -> Any:
@@ -96,6 +114,7 @@ def _add_block(draft: Draft, rows: Mapping[str, Any]) -> int:
         draft, rows["kind"], rows["thread"], rows["location"], rows["loaded"], rows["stored"]
     )
     _add_stamps(draft, start, rows["begin"], rows["end"])
+    _add_marks(draft, start, rows["mark"], rows["reserved"])
     return _add_operators(draft, start, rows["operator"], rows["width"], rows["operand"])
 
 
@@ -123,6 +142,27 @@ def _add_stamps(draft: Draft, start: int, begins: Longs, ends: Longs) -> int:
         draft.at_line = start + row + 1
         begin = begins[row] if len(begins) else NO_BEGIN
         draft.set_stamps(start + row, begin, ends[row] if len(ends) else NO_END)
+    return 0
+
+
+def _add_marks(draft: Draft, start: int, marks: Longs, reserved: Longs) -> int:
+    for row in range(len(marks)):
+        if not 0 <= marks[row] < _MARKS:
+            raise draft.error(f"found the mark {marks[row]}, expected a Mark", start + row + 1)
+        draft.set_mark(start + row, marks[row])
+    for row in range(len(reserved)):
+        if reserved[row]:
+            draft.set_mark(start + row, RESERVED)
+    return 0
+
+
+def _add_dependencies(draft: Draft, rows: Longs) -> int:
+    for at in range(0, len(rows), 3):
+        kind, read, event = rows[at], rows[at + 1], rows[at + 2]
+        if not (0 <= kind < _DEPENDENCIES and 0 <= read < draft.size and 0 <= event < draft.size):
+            found = f"({kind}, {read}, {event}) in dependencies"
+            raise InputError(f"found {found}, expected a Dependency and the indices of two events")
+        draft.add_dependency(kind, read, event)
     return 0
 
 

@@ -3,7 +3,7 @@ from mmsat.formats cimport bits, names, rules
 from mmsat.formats.cursor cimport Cursor
 from mmsat.formats.draft cimport Draft
 
-cdef int FENCE, INITIAL, NOTIFY, READ, UNCERTAIN, WRITE, LOADED, OPERAND, STORED
+cdef int FENCE, INITIAL, NOTIFY, READ, UNCERTAIN, WRITE, LOADED, OPERAND, RESERVED, STORED
 
 cdef class Builder:
     cdef public long long line
@@ -11,8 +11,11 @@ cdef class Builder:
     cdef dict _threads, _locations
     cdef bint _built
     cdef int _begin(self) except -1
-    @cython.locals(first="long long", last="long long")
-    cdef int _add(self, int kind, thread, location, loaded, stored, begin, end) except -1
+    @cython.locals(first="long long", last="long long", mark=int, dependencies=list)
+    cdef int _add(self, int kind, thread, location, loaded, stored, begin, end, dict words) except -1
+    @cython.locals(reserved=int)
+    cdef int _mark(self, dict words) except -1
+    cdef list _dependencies(self, dict words)
     cdef int _spell(self, int event, int operator, int width, long long operand, bint nil) except -1
     cdef _stated(self, value)
     cdef int _thread(self, thread) except -1

@@ -1,24 +1,37 @@
 """Makes a trace from calls, for tools that produce events one at a time."""
 
+from collections.abc import Iterable, Mapping
 from operator import index
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from mmsat.errors import InputError
 from mmsat.formats import bits, names, rules
 from mmsat.formats.cursor import Cursor
-from mmsat.formats.draft import LOADED, OPERAND, STORED, Draft
+from mmsat.formats.draft import LOADED, OPERAND, RESERVED, STORED, Draft
 from mmsat.formats.limits import LARGEST, SMALLEST, LimitError
 from mmsat.formats.source import NO_OPERATION, quote
-from mmsat.formats.spelling import OPERATORS, WAIT_RESULTS, WIDTHS, Initial
+from mmsat.formats.spelling import DEPENDENCIES, MARKS, OPERATORS, WAIT_RESULTS, WIDTHS, Initial
 from mmsat.kinds import FENCE, INITIAL, NO_BEGIN, NO_END, NOTIFY, READ, UNCERTAIN, WRITE, Operator
 from mmsat.trace.columns import Trace
 
 Name = int | str
 Value = int | None
 Stamp = int | None
+Events = int | Iterable[int] | None
 
 _WAITS = {result: kind for kind, result in WAIT_RESULTS.items()}
 _ARITHMETIC = {OPERATORS[operator]: operator for operator in range(Operator.ADD, Operator.CMPXCHG)}
+
+
+class Words(TypedDict, total=False):
+    """What may follow an operation in trace text. A dependency names the indices of reads."""
+
+    mark: str | None
+    reserved: bool
+    addr: Events
+    data: Events
+    ctrl: Events
+    rmw: Events
 
 
 class Builder:
@@ -26,8 +39,8 @@ class Builder:
 
     A thread is a number or a name, and a location an address or a name, as in trace text. A value
     of `None` is nil. `begin` and `end` are stamps, and `maybe` makes an event uncertain. Methods
-    that add an event return its index, for `pin`. A call that raises `InputError` adds nothing.
-    A location without `init` starts as `initial`, or as 0.
+    that add an event take `Words`, and return its index, for those and for `pin`. A call that
+    raises `InputError` adds nothing. A location without `init` starts as `initial`, or as 0.
 
     Attributes:
         line: the label that results will use for whatever is added next. It counts from 1.
@@ -44,9 +57,15 @@ class Builder:
         self._built = False
 
     def read(
-        self, thread: Name, location: Name, value: Value, begin: Stamp = None, end: Stamp = None
+        self,
+        thread: Name,
+        location: Name,
+        value: Value,
+        begin: Stamp = None,
+        end: Stamp = None,
+        **words: Unpack[Words],
     ) -> int:
-        return self._add(READ, thread, location, value, 0, begin, end)
+        return self._add(READ, thread, location, value, 0, begin, end, words)
 
     def write(
         self,
@@ -56,11 +75,14 @@ class Builder:
         begin: Stamp = None,
         end: Stamp = None,
         maybe: bool = False,
+        **words: Unpack[Words],
     ) -> int:
-        return self._add(_writing(0, maybe), thread, location, 0, value, begin, end)
+        return self._add(_writing(0, maybe), thread, location, 0, value, begin, end, words)
 
-    def fence(self, thread: Name, begin: Stamp = None, end: Stamp = None) -> int:
-        return self._add(FENCE, thread, -1, 0, 0, begin, end)
+    def fence(
+        self, thread: Name, begin: Stamp = None, end: Stamp = None, **words: Unpack[Words]
+    ) -> int:
+        return self._add(FENCE, thread, -1, 0, 0, begin, end, words)
 
     def rmw(
         self,
@@ -71,9 +93,10 @@ class Builder:
         begin: Stamp = None,
         end: Stamp = None,
         maybe: bool = False,
+        **words: Unpack[Words],
     ) -> int:
         """An atomic read-modify-write that read `old` and wrote `new`."""
-        return self._add(_writing(READ, maybe), thread, location, old, new, begin, end)
+        return self._add(_writing(READ, maybe), thread, location, old, new, begin, end, words)
 
     def operate(
         self,
@@ -86,11 +109,12 @@ class Builder:
         begin: Stamp = None,
         end: Stamp = None,
         maybe: bool = False,
+        **words: Unpack[Words],
     ) -> int:
         """An `add`, `sub`, `and`, `or`, `xor` or `xchg` that returned `old`."""
         code, size = self._choice(operator, _ARITHMETIC), self._width(width)
         number = self._value(operand)
-        event = self._add(_writing(READ, maybe), thread, location, old, 0, begin, end)
+        event = self._add(_writing(READ, maybe), thread, location, old, 0, begin, end, words)
         return self._spell(event, code, size, number, operand is None)
 
     def cmpxchg(
@@ -104,10 +128,11 @@ class Builder:
         begin: Stamp = None,
         end: Stamp = None,
         maybe: bool = False,
+        **words: Unpack[Words],
     ) -> int:
         """A compare-exchange that returned `old`; it wrote `new` if that was `expected`."""
         size, number = self._width(width), self._value(expected)
-        event = self._add(_writing(READ, maybe), thread, location, old, new, begin, end)
+        event = self._add(_writing(READ, maybe), thread, location, old, new, begin, end, words)
         return self._spell(event, Operator.CMPXCHG, size, number, expected is None)
 
     def wait(
@@ -119,10 +144,11 @@ class Builder:
         begin: Stamp = None,
         end: Stamp = None,
         width: int | None = None,
+        **words: Unpack[Words],
     ) -> int:
         """A wait whose `result` was `ok`, `not-equal`, `timed-out` or `blocked`."""
         kind, size = READ | FENCE | self._choice(result, _WAITS), self._width(width)
-        event = self._add(kind, thread, location, value, 0, begin, end)
+        event = self._add(kind, thread, location, value, 0, begin, end, words)
         return self._spell(event, Operator.NONE, size, 0, False) if size else event
 
     def notify(
@@ -133,11 +159,12 @@ class Builder:
         woke: int,
         begin: Stamp = None,
         end: Stamp = None,
+        **words: Unpack[Words],
     ) -> int:
         """A notify of at most `count` threads."""
         count = self._integer(count, "the most threads to wake", SMALLEST, LARGEST)
         woke = self._integer(woke, "the number of threads woken", 0, NO_END)
-        return self._add(NOTIFY | FENCE, thread, location, woke, count, begin, end)
+        return self._add(NOTIFY | FENCE, thread, location, woke, count, begin, end, words)
 
     def init(self, location: Name, value: Value) -> None:
         number = self._stated(value)
@@ -182,8 +209,11 @@ class Builder:
         stored: Value,
         begin: Stamp,
         end: Stamp,
+        words: Words,
     ) -> int:
         self._begin()
+        mark = self._mark(words) if words else 0
+        dependencies = self._dependencies(words) if words else None
         old, new = self._value(loaded), self._value(stored)
         first = NO_BEGIN if begin is None else self._integer(begin, "a stamp", NO_BEGIN, NO_END)
         last = NO_END if end is None else self._integer(end, "a stamp", NO_BEGIN, NO_END)
@@ -196,8 +226,28 @@ class Builder:
             self._draft.set_named(event, LOADED)
         if stored is None:
             self._draft.set_named(event, STORED)
+        if mark:
+            self._draft.set_mark(event, mark)
+        for dependency, read in dependencies or ():
+            self._draft.add_dependency(dependency, read, event)
         self.line += 1
         return event
+
+    def _mark(self, words: Words) -> int:
+        for word in words:
+            if word not in Words.__optional_keys__:
+                raise TypeError(f"got an unexpected keyword argument {word!r}")
+        mark = words.get("mark")
+        reserved = RESERVED if words.get("reserved") else 0
+        return reserved if mark is None else reserved | self._choice(mark, MARKS)
+
+    def _dependencies(self, words: Words) -> list[tuple[int, int]]:
+        found, last = [], self._draft.size - 1
+        for dependency, word in enumerate(DEPENDENCIES):
+            if (reads := words.get(word)) is not None:
+                for read in reads if isinstance(reads, Iterable) else [reads]:
+                    found.append((dependency, self._integer(read, "an earlier read", 0, last)))
+        return found
 
     def _spell(self, event: int, operator: int, width: int, operand: int, nil: bool) -> int:
         self._draft.set_operator(event, operator, width, operand)
@@ -264,9 +314,9 @@ class Builder:
             raise self._error(width, "a width of 8, 16, 32 or 64")
         return int(width or 0)
 
-    def _choice(self, word: str, choices: dict[str, int]) -> int:
+    def _choice(self, word: str, choices: Mapping[str, int]) -> int:
         if not isinstance(word, str) or word.lower() not in choices:
-            raise self._error(word, f"one of {', '.join(choices)}")
+            raise self._error(word, f"one of {', '.join(map(repr, choices))}")
         return choices[word.lower()]
 
     def _error(self, found: object, expected: str) -> InputError:

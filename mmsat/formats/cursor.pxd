@@ -38,6 +38,7 @@ cdef class Cursor:
     cdef str name(self)
     @cython.locals(at=Py_ssize_t, letter=object)
     cdef int check_name(self) except -1
+    cdef bint at_letter(self) except -1
     cdef bint at_number(self) except -1
     @cython.locals(at=Py_ssize_t)
     cdef long long number(self, str expected) except? 123456789

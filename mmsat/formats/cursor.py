@@ -166,6 +166,9 @@ class Cursor:
                 at += len(letter.encode())
         return 0
 
+    def at_letter(self) -> bool:
+        return _letters[self.peek()] != 0 and _digits[self.peek()] >= 10
+
     def at_number(self) -> bool:
         return _digits[self.peek()] < 10 or self.peek() == ord("-")
 

@@ -13,12 +13,12 @@ cdef class Draft:
     cdef bint initial_is_named, respelled
     cdef int at_line, size
     cdef Py_ssize_t expected
-    cdef unsigned char[::1] kind, operator, named_width, named_fields
+    cdef unsigned char[::1] kind, operator, named_width, named_fields, mark
     cdef int[::1] thread, location, line
     cdef long long[::1] loaded, stored, begin, end, operand
     cdef Numbering thread_numbers, location_numbers, value_names
     cdef list threads, locations, initials, finals
-    cdef buffers.Stack pins
+    cdef buffers.Stack pins, dependencies
     cdef error(self, str reason, int line)
     cdef int name_thread(self, str name) except -1
     cdef int name_location(self, str name) except -1
@@ -30,6 +30,8 @@ cdef class Draft:
     cdef int set_stamps(self, int event, long long begin, long long end) except -1
     cdef int set_operator(self, int event, int operator, int width, long long operand) except -1
     cdef int set_named(self, int event, int fields) except -1
+    cdef int set_mark(self, int event, int mark) except -1
+    cdef int add_dependency(self, int dependency, int read, int event) except -1
     cdef int add_initial(self, int location, value) except -1
     cdef int add_final(self, int location, value) except -1
     cdef int add_pin(self, int source, int read) except -1

@@ -14,6 +14,7 @@ STORED = 2
 OPERAND = 4
 
 NIL_INDEX = 0  # the index of the name nil
+RESERVED = 32  # beside a `Mark`: a load-reserved or a store-conditional
 
 _SURELY_LARGE = 1 << 13
 
@@ -32,6 +33,8 @@ class Draft:
         respelled: whether an address is shown in another way than `M[16]`.
         initials, finals: `(location, value, line)`, where a value of `None` is nil.
         pins: source, read and line, three items to a pin.
+        mark: each event's `Mark`, and perhaps `RESERVED`.
+        dependencies: `Dependency`, read and event, three items to each, in the order of events.
     """
 
     def __init__(self, file: str | None, expected: int, initial: Initial = None) -> None:
@@ -44,6 +47,7 @@ class Draft:
         self.initial_is_named = self.respelled = False
         self.value_names: Numbering | None = None
         self.kind = self.operator = self.named_width = self.named_fields = buffers.octets(0)
+        self.mark = self.kind
         self.thread = self.location = self.line = buffers.ints(0, 0)
         self.loaded = self.stored = self.begin = self.end = self.operand = buffers.longs(0)
         self.thread_numbers = Numbering()
@@ -53,6 +57,7 @@ class Draft:
         self.initials: list[tuple[int, int | None, int]] = []
         self.finals: list[tuple[int, int | None, int]] = []
         self.pins = buffers.Stack(0)
+        self.dependencies = buffers.Stack(0)
 
     def error(self, reason: str, line: int) -> InputError:
         return InputError(reason, self.file, line, 1)
@@ -136,6 +141,20 @@ class Draft:
         self.named_fields[event] |= fields
         return 0
 
+    def set_mark(self, event: int, mark: int) -> int:
+        if not len(self.mark):
+            self.mark = buffers.octets(len(self.kind))
+        self.mark[event] |= mark
+        return 0
+
+    def add_dependency(self, dependency: int, read: int, event: int) -> int:
+        if self.dependencies.size >= 3 * MAX_EVENTS:
+            raise too_many("dependencies", MAX_EVENTS, self.file, self.at_line)
+        self.dependencies.push(dependency)
+        self.dependencies.push(read)
+        self.dependencies.push(event)
+        return 0
+
     def add_initial(self, location: int, value: int | None) -> int:
         if len(self.initials) >= MAX_LOCATIONS:
             raise too_many("initial values", MAX_LOCATIONS, self.file, self.at_line)
@@ -179,4 +198,6 @@ class Draft:
             self.operand = growing.more_longs(self.operand, size, capacity)
         if len(self.named_fields):
             self.named_fields = growing.more_octets(self.named_fields, size, capacity)
+        if len(self.mark):
+            self.mark = growing.more_octets(self.mark, size, capacity)
         return 0

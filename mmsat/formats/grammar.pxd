@@ -1,5 +1,5 @@
 cimport cython
-from mmsat.formats cimport names
+from mmsat.formats cimport names, words
 from mmsat.formats.cursor cimport Cursor, keyword
 from mmsat.formats.draft cimport Draft
 from mmsat.formats.labels cimport Labels

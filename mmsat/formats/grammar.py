@@ -1,6 +1,6 @@
 """The grammar of one line of trace text."""
 
-from mmsat.formats import names
+from mmsat.formats import names, words
 from mmsat.formats.cursor import Cursor, keyword
 from mmsat.formats.draft import LOADED, NIL_INDEX, OPERAND, STORED, Draft
 from mmsat.formats.labels import Labels
@@ -145,6 +145,8 @@ class Grammar:
         event = self._operation(thread, False)
         if self.named_fields:
             self.draft.set_named(event, self.named_fields)
+        while self.cursor.at_letter() and not self.in_row:
+            words.read_word(self.cursor, self.draft, self._labels(), event)
         if self.cursor.take(ord("@")):
             begin = self._stamp() if self.cursor.at_number() else NO_BEGIN
             self.cursor.expect(ord(":"))

@@ -9,7 +9,7 @@ from mmsat.errors import InputError
 from mmsat.formats.builder import Builder
 from mmsat.formats.limits import LimitError
 from mmsat.formats.source import NO_OPERATION, Source, quote
-from mmsat.formats.spelling import JSONL_VERSION, OPERATORS
+from mmsat.formats.spelling import DEPENDENCIES, JSONL_VERSION, OPERATORS
 from mmsat.kinds import Operator
 from mmsat.trace import Trace
 from mmsat.trace.wording import Wording
@@ -17,7 +17,7 @@ from mmsat.trace.wording import Wording
 Record = dict[str, Any]
 
 # For each op, the fields that it needs and those that it may have. They are `Builder`'s parameters.
-_EVENT = "begin end label"
+_EVENT = "begin end label mark reserved addr data ctrl rmw"
 _ARITHMETIC = OPERATORS[Operator.ADD : Operator.CMPXCHG]
 _SCHEMA = {
     "read": ("thread location value", _EVENT),
@@ -37,6 +37,8 @@ _SCHEMA = {
 _NEEDED = {op: frozenset(needed.split()) for op, (needed, _) in _SCHEMA.items()}
 _ALLOWED = {op: frozenset(" ".join(fields).split()) for op, fields in _SCHEMA.items()}
 _VALUES = frozenset(["value", "old", "new", "operand", "expected"])
+_FLAGS = frozenset(["maybe", "reserved"])
+_DEPENDENCIES = frozenset(DEPENDENCIES)
 _EXACT_FLOATS = 2**53
 _NUMBER = re.compile(r"(-?[0-9]{1,20})|-?0x[0-9a-f]+", re.IGNORECASE)
 _CHECK = re.compile(r'"op"\s*:\s*"check"', re.IGNORECASE)
@@ -166,14 +168,17 @@ class _Reader:
         for key, value in fields.items():
             if key not in allowed:
                 self._refuse(key, f"a field of {op}: {', '.join([*sorted(allowed), 'meta'])}")
-            if isinstance(value, bool) != (key == "maybe"):
-                self._refuse(value, f'true or false for "maybe" and for no other field, in "{key}"')
+            if isinstance(value, bool) != (key in _FLAGS):
+                self._refuse(value, f'true or false for "maybe" and "reserved" alone, in "{key}"')
             if isinstance(value, str) and key in _VALUES and (number := _NUMBER.fullmatch(value)):
                 fields[key] = int(value, 10 if number[1] else 16)
                 if not number[1]:
                     extras[key] = value
             elif isinstance(value, float) and value.is_integer() and abs(value) < _EXACT_FLOATS:
                 fields[key] = int(value)
+            if key in _DEPENDENCIES and value is not None:
+                labels = value if isinstance(value, list) else [fields[key]]
+                fields[key] = [self._event(label, "an earlier read") for label in labels]
         for key in _NEEDED[op]:
             if key not in fields:
                 missing = ", ".join(sorted(_NEEDED[op] - fields.keys()))
@@ -191,9 +196,9 @@ class _Reader:
             self._refuse(label, 'a label: a string or integer that is not repeated, nor "init"')
         self.labels[label] = event
 
-    def _event(self, label: object) -> int:
-        if not isinstance(label, int | str) or label not in self.labels:
-            self._refuse(label, "the label of an event")
+    def _event(self, label: Any, expected: str = "an event") -> int:
+        if type(label) not in (int, str) or label not in self.labels:
+            self._refuse(label, f"the label of {expected}")
         return self.labels[label]
 
     def _refuse(self, found: object, expected: str) -> NoReturn:

@@ -12,6 +12,7 @@ cdef class Labels:
     cdef buffers.Stack events
     cdef int number(self, Cursor cursor) except -1
     cdef int define(self, Cursor cursor, Draft draft) except -1
+    cdef int earlier(self, Cursor cursor) except -1
     @cython.locals(at=Py_ssize_t)
     cdef int resolve(self, Draft draft) except -1
     cdef int _event(self, int label, Draft draft, int line) except -1

@@ -33,6 +33,14 @@ class Labels:
         self.events.items[label] = draft.size
         return 0
 
+    def earlier(self, cursor: Cursor) -> int:
+        """Pass a label that is already defined, and return its event."""
+        cursor.word("the label of an earlier read")
+        label = self.number(cursor)
+        if self.events.items[label] == NO_SOURCE:
+            raise cursor.error("the label of an earlier read", cursor.start)
+        return self.events.items[label]
+
     def resolve(self, draft: Draft) -> int:
         for at in range(0, draft.pins.size, 3):
             line = draft.pins.items[at + 2]

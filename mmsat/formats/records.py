@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from mmsat.formats.spelling import JSONL_VERSION, OPERATORS, WAIT_BITS, WAIT_RESULTS
-from mmsat.formats.writer import names_of, pinned, stated_initials
+from mmsat.formats.writer import (
+    labelled_events,
+    names_of,
+    paired_reads,
+    pinned,
+    stated_initials,
+    words_of,
+)
 from mmsat.kinds import FENCE, INITIAL, NO_BEGIN, NO_END, NOTIFY, READ, UNCERTAIN, WRITE, Operator
 from mmsat.trace import Trace
 
@@ -21,10 +28,11 @@ def _records(trace: Trace) -> Iterator[Record]:
     for location in stated_initials(trace):
         value = _value(trace, trace.initial[location])
         yield {"op": "init", "location": trace.locations[location], "value": value}
-    pins = pinned(trace)
-    labelled = {event for pin in pins for event in pin}
+    pins, paired = pinned(trace), paired_reads(trace)
+    labelled = labelled_events(trace, pins)
     for event in range(trace.size):
         record = _event(trace, event)
+        record.update(words_of(trace, event, paired))
         if event in labelled:
             record["label"] = event
         if names := names_of(trace, trace.loaded[event], trace.stored[event]):

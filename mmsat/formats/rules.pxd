@@ -1,6 +1,6 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.formats cimport bits, initial, values
+from mmsat.formats cimport bits, initial, marks, values
 from mmsat.formats.draft cimport Draft
 from mmsat.trace.columns cimport Trace
 

@@ -1,7 +1,7 @@
 """Turns a draft into a trace, by the rules that hold whatever the format."""
 
 from mmsat import buffers
-from mmsat.formats import bits, initial, values
+from mmsat.formats import bits, initial, marks, values
 from mmsat.formats.draft import Draft
 from mmsat.kinds import BLOCKED, DIFFERS, INITIAL, NO_END, NO_SOURCE, READ, UNCERTAIN, WRITE
 from mmsat.trace.columns import Final, Trace
@@ -46,6 +46,8 @@ def finish(draft: Draft) -> Trace:
         _check_last_events(draft)
     if draft.pins.size:
         _set_pins(draft, trace)
+    if len(draft.mark) or draft.dependencies.size:
+        marks.annotate(draft, trace)
     return trace
 
 

@@ -1,12 +1,13 @@
 """Writes traces and their events as trace text.
 
 For people, a value is `named` as in its file. Text that is to be read back has its number instead,
-and the name in a comment.
+and the name in a comment. Likewise, a dependency names a read's line for people, or else its label.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from typing import Any
 
-from mmsat.formats.spelling import OPERATORS, WAIT_BITS, WAIT_RESULTS
+from mmsat.formats.spelling import DEPENDENCIES, OPERATORS, WAIT_BITS, WAIT_RESULTS
 from mmsat.kinds import (
     ACCESS,
     FENCE,
@@ -15,13 +16,18 @@ from mmsat.kinds import (
     NO_END,
     NOTIFY,
     READ,
+    SORT,
     UNCERTAIN,
     WRITE,
+    Dependency,
     Operator,
 )
+from mmsat.sorts import SORTS, Pairing, word_for
+from mmsat.trace import parts
 from mmsat.trace.columns import Final, Trace
 
 _LONGEST_NAME = 1000  # keeps a line within the limit
+_MARKS = [word_for(sort.mark) if sort.mark else "" for sort in SORTS]
 
 
 def value_text(trace: Trace, value: int, named: bool = True) -> str:
@@ -32,16 +38,52 @@ def value_text(trace: Trace, value: int, named: bool = True) -> str:
 
 def event_text(trace: Trace, event: int) -> str:
     """The event's line, as in `0: x := 1 @ 5:9`."""
-    return _event_line(trace, event, "", True)
+    return _event_line(trace, event, operation_text(trace, event))
 
 
-def operation_text(trace: Trace, event: int, named: bool = True) -> str:
-    """The event without its thread and stamps, as in `x := 1`."""
+def operation_text(trace: Trace, event: int) -> str:
+    """The event without its thread and stamps, as in `x := 1 release`."""
     if not 0 <= event < trace.size:
         raise IndexError(f"no event {event} in {trace!r}")
+    return _operation(trace, event, True) + _words_text(trace, event, True, ())
+
+
+def words_of(trace: Trace, event: int, paired: Container[int]) -> dict[str, Any]:
+    """The event's `builder.Words`. The reads in `paired` need no `reserved`."""
+    words: dict[str, Any] = {}
+    sort = trace.sort[event]
+    if _MARKS[sort]:
+        words["mark"] = _MARKS[sort]
+    row = parts.first_dependency(trace, event)
+    while row < len(trace.dependency) and trace.dependency_event[row] == event:
+        words.setdefault(DEPENDENCIES[trace.dependency[row]], []).append(trace.dependency_read[row])
+        row += 1
+    if SORTS[sort].pairing is Pairing.RESERVED and "rmw" not in words and event not in paired:
+        words["reserved"] = True
+    return words
+
+
+def _words_text(trace: Trace, event: int, named: bool, paired: Container[int]) -> str:
+    if trace.sort[event] <= SORT and not len(trace.dependency):
+        return ""
+    text = ""
+    for word, given in words_of(trace, event, paired).items():
+        if isinstance(given, list):
+            reads = [_label(trace, read, named) for read in given]
+            text += f" {word}={','.join(reads)}"
+        else:
+            text += f" {given if word == 'mark' else word}"
+    return text
+
+
+def _label(trace: Trace, read: int, named: bool) -> str:
+    return f"line{trace.line[read]}" if named else f"e{read}"
+
+
+def _operation(trace: Trace, event: int, named: bool) -> str:
     kind = trace.kind[event]
     if trace.location[event] < 0:
-        return "sync"
+        return "sync" if trace.sort[event] == FENCE else "fence"
     location = trace.locations[trace.location[event]]
     if kind & NOTIFY:
         return f"notify {location} {trace.stored[event]} -> {trace.loaded[event]}"
@@ -78,10 +120,12 @@ def text_lines(trace: Trace) -> Iterator[str]:
         yield f"# {_on_one_line(trace.name)}"
     for location in stated_initials(trace):
         yield initial_text(trace, location, False) + _legend(trace, trace.initial[location])
-    pins = pinned(trace)
-    labelled = {event for pin in pins for event in pin}
+    pins, paired = pinned(trace), paired_reads(trace)
+    labelled = labelled_events(trace, pins)
     for event in range(trace.size):
-        line = _event_line(trace, event, f"[e{event}] " if event in labelled else "", False)
+        label = f"[e{event}] " if event in labelled else ""
+        words = _words_text(trace, event, False, paired)
+        line = _event_line(trace, event, label + _operation(trace, event, False) + words)
         if trace.value_names is not None:
             line += _legend(trace, trace.loaded[event], trace.stored[event])
         yield line
@@ -104,6 +148,16 @@ def pinned(trace: Trace) -> list[tuple[int, int]]:
     return [
         (source, read) for read, source in enumerate(memoryview(trace.pin)) if source >= INITIAL
     ]
+
+
+def labelled_events(trace: Trace, pins: list[tuple[int, int]]) -> set[int]:
+    return {*[event for pin in pins for event in pin], *memoryview(trace.dependency_read)}
+
+
+def paired_reads(trace: Trace) -> set[int]:
+    """The load-reserveds whose store-conditional is in the trace."""
+    rows = zip(memoryview(trace.dependency), memoryview(trace.dependency_read), strict=True)
+    return {read for dependency, read in rows if dependency == Dependency.RMW}
 
 
 def names_of(trace: Trace, *values: int) -> dict[int, str]:
@@ -135,9 +189,8 @@ def _operator_text(trace: Trace, event: int, named: bool) -> str:
     return f"{OPERATORS[trace.operator[event]]}{width} {trace.locations[location]} {operands}"
 
 
-def _event_line(trace: Trace, event: int, label: str, named: bool) -> str:
-    operation = operation_text(trace, event, named)
-    line = f"{trace.threads[trace.thread[event]]}: {label}{operation}"
+def _event_line(trace: Trace, event: int, operation: str) -> str:
+    line = f"{trace.threads[trace.thread[event]]}: {operation}"
     if not len(trace.begin):
         return line
     begin = "" if trace.begin[event] == NO_BEGIN else str(trace.begin[event])

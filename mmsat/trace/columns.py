@@ -134,6 +134,9 @@ class Trace:
         operator: "ArrayLike | None" = None,
         operand: "ArrayLike | None" = None,
         width: "ArrayLike | None" = None,
+        mark: "ArrayLike | None" = None,
+        reserved: "ArrayLike | None" = None,
+        dependencies: "ArrayLike | None" = None,
         initial: Mapping[int, int] | None = None,
         finals: Mapping[int, int] | None = None,
         name: str | None = None,
@@ -144,6 +147,10 @@ class Trace:
         numbers, `location` holds addresses, and `width` is each operator's, or 0. What an event
         has no use for is ignored, so one array can be both `loaded` and `stored`. `initial` and
         `finals` map addresses to values. Results name an event by its row, from 1.
+
+        `mark` holds each event's `Mark`, and `reserved` is true for a load-reserved or a
+        store-conditional without its partner. `dependencies` has a row for each: a `Dependency`,
+        the index of the read, and that of the event that depends on it.
         """
         columns = {
             "kind": kind,
@@ -157,8 +164,10 @@ class Trace:
             "operator": operator,
             "operand": operand,
             "width": width,
+            "mark": mark,
+            "reserved": reserved,
         }
-        return array_readers[0](columns, initial or {}, finals or {}, name)
+        return array_readers[0](columns, dependencies, initial or {}, finals or {}, name)
 
     def annotate(self, sort: Bytes, dependency: Bytes, read: Ints, event: Ints) -> None:
         """For the maker of a trace that has marks or dependencies. Trusts its arguments."""
