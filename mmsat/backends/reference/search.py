@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from mmsat import buffers
+from mmsat.backends.reference import axioms
 from mmsat.backends.reference.relations import Execution, as_bits
 from mmsat.backends.reference.schedules import Schedule, Scheduler, value_of
 from mmsat.budget import Budget
@@ -35,6 +36,7 @@ def decide(trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
             f"the reference backend takes at most {MAX_EVENTS} events, and this trace has "
             f"{trace.size:,}; use the lazy backend"
         )
+    search = axioms.search if model.axioms else _search
     uncertain = [event for event in range(trace.size) if trace.kind[event] & UNCERTAIN]
     for count in range(len(uncertain) + 1):
         for omitted in combinations(uncertain, count):
@@ -43,7 +45,7 @@ def decide(trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
             reads = [event for event in events if trace.kind[event] & READ]
             sources = {read: _possible_sources(trace, events, read) for read in reads}
             if all(sources.values()) and _finals_were_written(trace, events):
-                witness = _search(model, Execution(trace, events, sources, budget))
+                witness = search(model, Execution(trace, events, sources, budget))
                 if witness:
                     return witness._replace(omitted=omitted)
     return Conflict()
