@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.kinds import INITIAL
-from mmsat.model.syntax import Model, View
+from mmsat.model.syntax import Axiom, Model, View
 
 
 class Witness(NamedTuple):
@@ -81,7 +81,27 @@ class Count(NamedTuple):
     events: Sequence[int]
 
 
-Lemma = Cycle | Count
+class Failure(NamedTuple):
+    """Under these assumptions the axiom fails, whatever the rest of the execution is.
+
+    The events in `sources` and `orders` are assumed to have happened. A read with one possible
+    source need not be listed, nor a pair that follows by transitivity. No lemma is needed against
+    a cycle of writes, a wrong final value, or a read that is left without a source.
+
+    Attributes:
+        sources: the source of some reads.
+        orders: pairs of writes in `co`.
+        present, omitted: uncertain events that happened, and that did not.
+    """
+
+    axiom: Axiom
+    sources: dict[int, int]
+    orders: Sequence[tuple[int, int]]
+    present: Sequence[int] = ()
+    omitted: Sequence[int] = ()
+
+
+Lemma = Cycle | Count | Failure
 Clause = Sequence[int]
 """Literals as in DIMACS, and as Python integers."""
 TRUE = 1 << 30  # a literal that always holds, and so never reaches a clause
@@ -122,10 +142,13 @@ def counted(tally: Tally, events: Sequence[int]) -> Conflict:
 def events_in(lemmas: list[Lemma]) -> set[int]:
     events: set[int] = set()
     for lemma in lemmas:
-        if isinstance(lemma, Count):
-            events.update(lemma.events)
-        else:
-            events.update(lemma.sources, lemma.sources.values(), *[path for _, path in lemma.edges])
+        match lemma:
+            case Count(_, counted):
+                events.update(counted)
+            case Cycle(_, edges, sources):
+                events.update(sources, sources.values(), *[path for _, path in edges])
+            case Failure(_, sources, orders, present, omitted):
+                events.update(sources, sources.values(), *orders, present, omitted)
     return events - {INITIAL}
 
 
@@ -135,16 +158,18 @@ def renamed(lemmas: list[Lemma], events: Ints | Sequence[int]) -> list[Lemma]:
     def name(event: int) -> int:
         return events[event] if event >= 0 else event
 
-    return [
-        Count(lemma.tally, [*map(name, lemma.events)])
-        if isinstance(lemma, Count)
-        else Cycle(
-            lemma.view,
-            [(reason, (*map(name, path),)) for reason, path in lemma.edges],
-            {name(read): name(source) for read, source in lemma.sources.items()},
-        )
-        for lemma in lemmas
-    ]
+    def rename(lemma: Lemma) -> Lemma:
+        if isinstance(lemma, Count):
+            return Count(lemma.tally, [*map(name, lemma.events)])
+        sources = {name(read): name(source) for read, source in lemma.sources.items()}
+        if isinstance(lemma, Cycle):
+            edges = [(reason, (*map(name, path),)) for reason, path in lemma.edges]
+            return Cycle(lemma.view, edges, sources)
+        orders = [(name(earlier), name(later)) for earlier, later in lemma.orders]
+        present, omitted = [*map(name, lemma.present)], [*map(name, lemma.omitted)]
+        return Failure(lemma.axiom, sources, orders, present, omitted)
+
+    return [*map(rename, lemmas)]
 
 
 def lifted(conflict: Conflict, kept: Ints) -> Conflict:

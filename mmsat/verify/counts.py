@@ -27,7 +27,7 @@ def state(choices: Choices, model: Model, count: Count) -> None:
             for view in model.views(max(choices.trace.thread_count, 1))[:1]:
                 for final in choices.trace.finals:
                     choices.last_writes(order_of_writes(model, view), final.location)
-        case Count(Tally.UPDATES, updates):
+        case Count(Tally.UPDATES, updates) if not model.axioms:  # those may let two share a source
             _state_lost_update(choices, set(updates))
         case Count(Tally.WAKE_UPS, (event,)):
             _state_wake_ups(choices, choices.trace.location[choices.event(event, WOKEN | NOTIFY)])

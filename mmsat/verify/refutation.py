@@ -6,7 +6,8 @@ can't all be true, there is no such execution.
 """
 
 from mmsat.budget import Budget
-from mmsat.evidence import Count, Refutation
+from mmsat.evidence import Count, Cycle, Failure, Refutation
+from mmsat.kinds import READ
 from mmsat.model.syntax import Model
 from mmsat.trace.columns import Trace
 from mmsat.verify import counts
@@ -23,7 +24,7 @@ def find_gap(trace: Trace, model: Model, refutation: Refutation, budget: Budget)
     """
     lemmas, resolve = refutation
     try:
-        reads: list[int] = []
+        reads = [e for e in range(trace.size) if trace.kind[e] & READ] if model.axioms else []
         for lemma in lemmas:
             reads += counts.reads_of(lemma) if isinstance(lemma, Count) else lemma.sources
         choices = Choices(trace, reads)
@@ -32,8 +33,12 @@ def find_gap(trace: Trace, model: Model, refutation: Refutation, budget: Budget)
                 budget.tick()
             if isinstance(lemma, Count):
                 counts.state(choices, model, lemma)
-            else:
+            elif isinstance(lemma, Cycle):
                 CycleCheck(choices, model, lemma).state()
+        if model.axioms:
+            from mmsat.verify.axioms import failures
+
+            failures.state(choices, model, [f for f in lemmas if isinstance(f, Failure)], budget)
         if not choices.contradicted:
             check_contradiction(choices.clauses, resolve, budget)
     except FlawError as flaw:

@@ -30,8 +30,13 @@ def find_flaw(trace: Trace, model: Model, witness: Witness, budget: Budget) -> s
     Nothing in the witness is trusted. Raises `OutOfTimeError` when the budget runs out.
     """
     try:
-        sources, orders, omitted, _ = witness
-        _check(Execution(trace, sources, omitted, budget), model, orders)
+        if model.axioms:
+            from mmsat.verify.axioms.witness import AxiomCheck
+
+            AxiomCheck(trace, model, budget).check(witness)
+        else:
+            sources, orders, omitted, _ = witness
+            _check(Execution(trace, sources, omitted, budget), model, orders)
     except FlawError as flaw:
         return str(flaw)
     return None
