@@ -8,12 +8,17 @@ from mmsat.budget import Budget
 from mmsat.evidence import Reason
 from mmsat.explain.facts import Facts
 from mmsat.explain.proof import NOBODY, Question, Topic, ViewId
-from mmsat.explain.relations import Relations, Rows, close
 from mmsat.kinds import UNCERTAIN
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Model
+from mmsat.relations.dense.bounds import Bounds
+from mmsat.relations.dense.execution import PartialExecution
+from mmsat.relations.dense.matrix import from_rows
 
 _CHOOSY = 40  # events; up to here, it is worth looking through every view for the best cycle
+
+Rows = list[int]
+"""For each event, and last for `INITIAL`, the mask of the events that it is related to."""
 
 Grounds = frozenset[Question]
 """The questions whose assumed answers something rests on."""
@@ -57,7 +62,7 @@ class Case:
         self.sources: dict[int, int] = {}
         self.happened = (1 << facts.size) - 1 & ~facts.having(UNCERTAIN)
         self.happened_on: dict[int, Grounds] = {}
-        self.relations: dict[int, Relations] = {}
+        self.bounds = Bounds(model, PartialExecution(facts.trace, model), budget)
         self.given: dict[ViewId, Rows] = {}
         self.inferred: dict[Pair, tuple[int, Inference]] = {}
         self.order: dict[ViewId, Rows] = {}
@@ -77,6 +82,9 @@ class Case:
         self.answers[question] = answer
         if question.topic is Topic.SOURCE:
             self.sources[question.subject] = answer
+            self.bounds = self.bounds.under(
+                self.bounds.execution.choosing(question.subject, answer)
+            )
         if answer >= 0 and not self.happened >> answer & 1:
             self.happened |= 1 << answer
             self.happened_on[answer] = self.grounds_to_ask(question) | {question}
@@ -87,6 +95,12 @@ class Case:
 
     def present(self, view: ViewId) -> int:
         return self.members[view] & self.happened
+
+    def bounds_of(self, view: ViewId) -> Bounds:
+        """The relations as this view sees them, given the sources so far."""
+        if view.thread_of == NOBODY:
+            return self.bounds
+        return self.bounds.seen_by(self.facts.thread[view.thread_of])
 
     def holds(self, view: ViewId, before: int, after: int) -> bool:
         return bool(self.order[view][before] & self.facts.bit(after))
@@ -105,15 +119,12 @@ class Case:
         if state == self._rules_applied_to:
             return
         self._rules_applied_to = state
-        if follows_sources or not self.relations:
-            threads = {view.thread_of for view in self.members}
-            self.relations = {t: Relations(self.facts, self.sources, t) for t in threads}
         self.given = dict(self.given)  # views that are skipped below keep what they had
         for view in self.members:
             self.budget.tick()
             given = self.given[view] = self._given(view)
             known = self.order.get(view, given)
-            self.order[view] = close([a | b for a, b in zip(given, known, strict=True)])
+            self.order[view] = from_rows(given).union(from_rows(known)).closure().rows()
             if self.facts.size > _CHOOSY and any(self.cycles()):
                 break
 
@@ -143,9 +154,10 @@ class Case:
         present = self.present(view)
         reachable = present | 1 << self.facts.size
         rules = self.model.families[view.family].rules
-        related = [self.relations[view.thread_of].rows(rule.relation) for rule in rules]
+        bounds = self.bounds_of(view)
+        related = [bounds.lower(rule.relation) for rule in rules]
         rows = [0] * self.facts.size + [present]
         for event in self.facts.events(present):
             for pairs in related:
-                rows[event] |= pairs[event] & reachable
+                rows[event] |= pairs.row(event) & reachable
         return rows

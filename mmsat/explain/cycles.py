@@ -3,12 +3,14 @@
 from collections import defaultdict
 from heapq import heappop, heappush
 from itertools import islice, pairwise
+from typing import cast
 
 from mmsat.evidence import Reason
 from mmsat.explain.case import Case, Grounds, Pair
-from mmsat.explain.proof import Chain, Edge, Hop, Question, Topic, ViewId
-from mmsat.kinds import INITIAL, WRITE
+from mmsat.explain.proof import NOBODY, Chain, Edge, Hop, Question, Topic, ViewId
+from mmsat.kinds import INITIAL, NONE, WRITE
 from mmsat.model.relations import Step
+from mmsat.relations.dense.derivations import Deriver
 
 _STARTS = 24  # events to look for the shortest cycle through
 
@@ -87,13 +89,19 @@ class _Tracer:
 
     def _rule_edge(self, pair: Pair) -> Edge:
         view, before, after = pair
-        relations = self.case.relations[view.thread_of]
-        paths = (
-            (relations.path(rule.relation, before, after), rule.label)
+        bounds = self.case.bounds_of(view)
+        deriver, event = Deriver(bounds), bounds.execution.nodes.event
+        ends = before, self.case.facts.size if after == INITIAL else after
+        routes = (
+            (deriver.route(rule.relation, *ends), rule.label)
             for rule in self.case.model.families[view.family].rules
-            if relations.rows(rule.relation)[before] & self.case.facts.bit(after)
+            if bounds.lower(rule.relation).has(*ends)
         )
-        path, label = min(paths, key=lambda each: len(each[0]))
+        route, label = min(routes, key=lambda each: len(each[0]))
+        path = tuple(
+            Hop(cast(Step, step), start, event(end), NOBODY if through == NONE else through)
+            for step, start, end, _, through in route
+        )
         for hop in path:
             self._rest_on_hop(hop)
         return Edge(before, after, Reason.RULE, label=label, path=path)

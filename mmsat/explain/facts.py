@@ -8,14 +8,8 @@ from mmsat.explain.proof import NOBODY, ViewId
 from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NO_SOURCE, READ, WRITE
 from mmsat.model.relations import Events
 from mmsat.model.syntax import Model
+from mmsat.relations.dense.masks import bits
 from mmsat.trace import Trace
-
-
-def bits(mask: int) -> Iterator[int]:
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
 
 
 class Facts:

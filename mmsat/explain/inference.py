@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from mmsat.evidence import Reason
 from mmsat.explain.case import Case, Inference, Pair
-from mmsat.explain.facts import bits
 from mmsat.explain.proof import NOBODY, Question, Topic, ViewId
 from mmsat.explain.queues import queue_inferences
 from mmsat.kinds import INITIAL, WRITE
+from mmsat.relations.dense.masks import bits
 
 
 def is_refuted(case: Case) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mmsat import evidence
 from mmsat.evidence import Count, Cycle, Lemma, Reason, Tally
-from mmsat.explain.facts import Facts, bits
+from mmsat.explain.facts import Facts
 from mmsat.explain.proof import (
     NOBODY,
     Chain,
@@ -20,6 +20,7 @@ from mmsat.explain.proof import (
 from mmsat.kinds import WRITE
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Model, View
+from mmsat.relations.dense.masks import bits
 from mmsat.trace import Trace
 
 _Answers = dict[Question, int]

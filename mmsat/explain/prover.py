@@ -10,12 +10,13 @@ from mmsat.errors import ConsistentError, UndecidedError
 from mmsat.explain.case import Case, Grounds
 from mmsat.explain.counts import prove_by_counting
 from mmsat.explain.cycles import shortest_cycle
-from mmsat.explain.facts import Facts, bits
+from mmsat.explain.facts import Facts
 from mmsat.explain.inference import is_refuted
 from mmsat.explain.proof import Proof, Question, Split, Topic, Unwritten
 from mmsat.explain.queues import open_wakers, queue_rivals
 from mmsat.explain.shapes import Memo, shape_of
 from mmsat.model.syntax import Model
+from mmsat.relations.dense.masks import bits
 from mmsat.trace import Trace
 
 # Past these a proof would take long to find, and longer to read. Counts have no limit.

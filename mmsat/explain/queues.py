@@ -6,9 +6,10 @@ from itertools import combinations
 from mmsat.evidence import Reason
 from mmsat.explain.case import Case, Inference, Pair
 from mmsat.explain.counts import UNSIGNED
-from mmsat.explain.facts import Facts, bits
+from mmsat.explain.facts import Facts
 from mmsat.explain.proof import Question, Topic, ViewId
 from mmsat.kinds import BLOCKED, NOTIFY, WOKEN
+from mmsat.relations.dense.masks import bits
 
 
 def queue_inferences(case: Case) -> Iterator[Inference]:

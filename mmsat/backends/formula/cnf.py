@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from mmsat.backends.formula.clauses import require_at_most
 from mmsat.backends.formula.encoding import Formula
-from mmsat.backends.formula.masks import bits
 from mmsat.backends.formula.order import Order
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
+from mmsat.relations.dense.masks import bits
 
 MAX_PAIRS = 500_000
 MAX_TRIPLES = 10_000_000

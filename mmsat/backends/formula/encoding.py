@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Set
 from typing import cast
 
 from mmsat.backends.formula.clauses import TRUE, Clauses, require_at_most
-from mmsat.backends.formula.masks import bits
 from mmsat.backends.formula.order import Order
 from mmsat.backends.formula.queues import state_queues
 from mmsat.backends.formula.relations import Relations
@@ -16,6 +15,10 @@ from mmsat.buffers import Ints
 from mmsat.evidence import Witness
 from mmsat.kinds import NO_SOURCE
 from mmsat.model.syntax import Model, View
+from mmsat.relations.dense.bounds import Bounds
+from mmsat.relations.dense.execution import PartialExecution
+from mmsat.relations.dense.masks import bits
+from mmsat.relations.dense.matrix import empty
 from mmsat.trace import Trace
 
 MAX_EVENTS = 5_000
@@ -40,18 +43,20 @@ class Formula:
         self.trace = trace
         self.model = model
         self.clauses = Clauses(budget)
-        self._sources = Sources(trace, self.clauses)
-        relations = Relations(self._sources)
+        execution = PartialExecution(trace, model).matching_values()
+        self._sources = Sources(execution, self.clauses)
+        bounds = Bounds(model, execution, budget)
+        relations = Relations(self._sources, bounds)
         views = model.views(trace.thread_count)
-        sizes = (relations.events(family.members, thread).bit_count() for family, thread in views)
-        require_at_most(sum(sizes), MAX_MEMBERS, "events in all views")
-        self._groups = [list(self._split(*numbered, relations)) for numbered in enumerate(views)]
+        members = [execution.nodes.members(family.members, thread) for family, thread in views]
+        require_at_most(sum(map(int.bit_count, members)), MAX_MEMBERS, "events in all views")
+        self._groups = []
+        serializations = []
+        for number, view in enumerate(views):
+            own = Relations(self._sources, bounds.seen_by(view.thread), relations)
+            self._groups.append(list(self._split(number, view, members[number])))
+            serializations += [Serialization(view, order, own) for order in self._groups[-1]]
         self.orders = [order for group in self._groups for order in group]
-        serializations = [
-            Serialization(view, order, relations)
-            for view, group in zip(views, self._groups, strict=True)
-            for order in group
-        ]
         if simplify and not self._fix(serializations):
             self.clauses.require()
         else:
@@ -77,8 +82,7 @@ class Formula:
             orders.append(_ints(events))
         return Witness(_ints(sources), orders, tuple(sorted(omitted)))
 
-    def _split(self, number: int, view: View, relations: Relations) -> Iterator[Order]:
-        members = relations.events(view.family.members, view.thread)
+    def _split(self, number: int, view: View, members: int) -> Iterator[Order]:
         if not view.family.per_location:
             yield Order(f"view {number}", members, self.clauses)
             return
@@ -90,9 +94,10 @@ class Formula:
         """Fix pairs until no more follow. False if they make a cycle."""
         for serialization in serializations:
             serialization.fix_given()
+        scratch = empty(self.trace.size)
         while grown := [each for each in serializations if each.order.grown]:
             for serialization in grown:
-                if not serialization.order.close():
+                if not serialization.order.close(scratch):
                     return False
                 serialization.fix_implied()
             for writes, orders in self._agreeing():
@@ -110,11 +115,12 @@ class Formula:
             self._share_variables(writes, orders)
         for serialization in serializations:
             serialization.state()
+        relations.finish()
         for location, value, _ in self.trace.finals:
             if not self._sources.writes_of(location, value):
                 self.clauses.require()  # even where no view has the location
         if self.trace.waits:
-            state_queues(self.orders[0], relations)
+            state_queues(self.orders[0], self.trace)
 
     def _agreeing(self) -> Iterator[tuple[int, list[Order]]]:
         """Each location's writes, with the orders that must agree on them."""

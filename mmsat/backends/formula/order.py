@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from mmsat.backends.formula.clauses import FALSE, TRUE, Clauses
-from mmsat.backends.formula.masks import Graph, bits, closure, cover
+from mmsat.buffers import to_list
+from mmsat.relations.dense.masks import bits, cover
+from mmsat.relations.dense.matrix import Matrix
 
 
 class Order:
@@ -19,7 +21,7 @@ class Order:
         self.name = name
         self.members = members
         self.clauses = clauses
-        self.after: Graph = dict.fromkeys(bits(members), 0)
+        self.after = dict.fromkeys(bits(members), 0)
         self.before = self.after.copy()
         self.variables: dict[tuple[int, int], int] = {}
         self.grown = False
@@ -47,10 +49,13 @@ class Order:
             self.after[event] |= later
             self.grown = True
 
-    def close(self) -> bool:
+    def close(self, scratch: Matrix) -> bool:
         """Fix what follows by transitivity, and say whether an order is still possible."""
         self.grown = False
-        self.after = after = closure(self.after, self.clauses.budget)
+        self.clauses.budget.tick()
+        for event, later in self.after.items():
+            scratch.set_row(event, later)
+        self.after = after = {e: scratch.row(e) for e in to_list(scratch.close(self.members))}
         if any(later >> event & 1 for event, later in after.items()):
             return False
         for event, later in self.edges():
@@ -59,6 +64,6 @@ class Order:
 
     def edges(self) -> Iterator[tuple[int, int]]:
         """A few fixed pairs that imply the rest. Those into an event precede those out of it."""
-        for event in reversed(self.after):  # `closure` lists each event after its successors
+        for event in reversed(self.after):  # `close` lists each event after its successors
             for later in cover(self.after, event):
                 yield event, later

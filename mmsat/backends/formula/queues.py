@@ -3,29 +3,26 @@
 from collections import defaultdict
 from itertools import permutations, product
 
-from mmsat.backends.formula.masks import bits
 from mmsat.backends.formula.order import Order
-from mmsat.backends.formula.relations import Relations
 from mmsat.kinds import BLOCKED, NOTIFY, WOKEN
+from mmsat.trace import Trace
 
 _UNSIGNED = 2**64 - 1
 
 
-def state_queues(order: Order, relations: Relations) -> None:
+def state_queues(order: Order, trace: Trace) -> None:
     """`order` is the model's one view, of all events."""
-    trace = relations.trace
     by_location: dict[int, list[int]] = defaultdict(list)
     for event, kind in enumerate(trace.kind):
         if kind & (WOKEN | BLOCKED | NOTIFY):
             by_location[trace.location[event]].append(event)
     for events in by_location.values():
-        _Queue(events, order, relations).state()
+        _Queue(events, order, trace).state()
 
 
 class _Queue:
-    def __init__(self, events: list[int], order: Order, relations: Relations) -> None:
-        self.trace = trace = relations.trace
-        self.relations = relations
+    def __init__(self, events: list[int], order: Order, trace: Trace) -> None:
+        self.trace = trace
         self.clauses = order.clauses
         self.precedes = order.precedes
         self.woken = [event for event in events if trace.kind[event] & WOKEN]
@@ -58,10 +55,12 @@ class _Queue:
             clauses.require(self.precedes(wait, blocked))
 
     def _state_waking(self, wait: int, wakes: dict[int, int]) -> None:
+        thread = self.trace.thread
+        later = [e for e in range(wait + 1, self.trace.size) if thread[e] == thread[wait]]
         for notify, chosen in wakes.items():
             self.clauses.require(-chosen, self.precedes(wait, notify))
-            for later in bits(self.relations.later(wait)):
-                self.clauses.require(-chosen, self.precedes(notify, later))
+            for event in later:
+                self.clauses.require(-chosen, self.precedes(notify, event))
 
     def _gone(self, wait: int, wakes: dict[int, int], notify: int) -> int:
         gone = self.clauses.variable("{} has left its queue once {} is done", wait, notify)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from mmsat.backends.formula.clauses import FALSE, TRUE
-from mmsat.backends.formula.masks import bits
 from mmsat.backends.formula.order import Order
-from mmsat.backends.formula.relations import Relations
+from mmsat.backends.formula.relations import Pairs, Relations
 from mmsat.kinds import INITIAL, WRITE
 from mmsat.model.relations import branches
 from mmsat.model.syntax import View
+from mmsat.relations.dense.masks import bits
 
 
 class Serialization:
@@ -20,11 +20,16 @@ class Serialization:
         self.trace = sources.trace
         self.clauses = sources.clauses
         self.forwarding = view.family.forwarding
-        self.respected = [
-            relations.pairs(branch, view.thread)
-            for rule in view.family.rules
-            for branch in branches(rule.relation)
-        ]
+        self.respected = dict.fromkeys(order.after, 0)  # the sure pairs, for each member
+        self.unsure: list[Pairs] = []
+        bounds = relations.bounds
+        for branch in (each for rule in view.family.rules for each in branches(rule.relation)):
+            gate = bounds.gate(branch)
+            sure = bounds.value(gate, False)
+            for event in order.after:
+                self.respected[event] |= sure.row(event)
+            if not bounds.is_decided(gate):
+                self.unsure.append(relations.pairs(gate))
         self.reads = {read: sources.of[read] for read in order.after if read in sources.of}
         self.finals = [
             (writes, sources.writes_of(location, value))
@@ -35,9 +40,8 @@ class Serialization:
     def fix_given(self) -> None:
         """Fix the pairs that the trace gives outright."""
         order = self.order
-        for event in order.after:
-            for pairs in self.respected:
-                order.fix(event, pairs.sure[event] & order.members)
+        for event, targets in self.respected.items():
+            order.fix(event, targets & order.members)
         for source, read in self._sure_reads():
             for write in self._awaited(source, read):
                 order.fix(write, 1 << read)
@@ -112,12 +116,11 @@ class Serialization:
         targets = order.members | 1 << self.trace.size
         for event, fixed in order.after.items():
             unfixed = targets & ~fixed
-            for pairs in self.respected:
-                for target in bits(pairs.sure[event] & unfixed):
-                    require(order.precedes(event, target))
-                for target, literal in pairs.maybe.get(event, {}).items():
-                    if unfixed >> target & 1:
-                        require(-literal, order.precedes(event, target))
+            for target in bits(self.respected[event] & unfixed):
+                require(order.precedes(event, target))
+            for pairs in self.unsure:
+                for target in bits(pairs.possible.row(event) & unfixed & ~self.respected[event]):
+                    require(-pairs.literal(event, target), order.precedes(event, target))
 
     def _state_read(self, source: int, read: int, chosen: int) -> None:
         precedes, require = self.order.precedes, self.clauses.require

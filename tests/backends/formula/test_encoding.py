@@ -8,7 +8,6 @@ from mmsat.backends.formula import clauses
 from mmsat.backends.formula.clauses import Clauses
 from mmsat.backends.formula.cnf import Cnf
 from mmsat.backends.formula.encoding import Formula
-from mmsat.backends.formula.masks import bits, closure, cover, mask_of
 from mmsat.backends.solvers import DEFAULT_SOLVER, Solver
 from mmsat.budget import Budget
 from mmsat.decide import decide, refusal
@@ -86,16 +85,3 @@ def test_the_counter_allows_exactly_the_sets_within_its_limit(limit):
         for chosen in range(16):
             values = [v if chosen >> v - 1 & 1 else -v for v in literals]
             assert solver.solve(values) == (chosen.bit_count() <= limit)
-
-
-def test_closures_and_covers_keep_every_path_even_through_cycles():
-    rng = random.Random(2)
-    for _ in range(200):
-        graph = {node: mask_of(rng.sample(range(8), rng.randint(0, 2))) for node in range(8)}
-        closed = closure(graph, Budget())
-        for node in graph:
-            reached = list(bits(graph[node]))
-            for step in reached:
-                reached += [target for target in bits(graph[step]) if target not in reached]
-            assert closed[node] == mask_of(reached)
-        assert closure({node: mask_of(cover(closed, node)) for node in graph}, Budget()) == closed
