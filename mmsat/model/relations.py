@@ -45,7 +45,7 @@ class Step(StrEnum):
     FR = "fr"  # (rf^-1 ; co) \ id
     LOC = "loc"  # accesses to one location, each with itself too
     INT = "int"  # events of one thread, each with itself too
-    EXT = "ext"  # all other pairs
+    EXT = "ext"  # all other pairs, but for those of two initial writes
     ADDR = "addr"
     DATA = "data"
     CTRL = "ctrl"  # to the event after the branch, and to every later one
@@ -212,6 +212,7 @@ def at(sorts: int) -> At:
 
 
 NOTHING, IDENTITY = at(0), at(UNIVERSE)
+INITIAL_WRITES = at(1 << INITIAL_WRITE)
 
 
 def branches(relation: Relation) -> tuple[Relation, ...]:

@@ -108,7 +108,7 @@ def _universe(execution: Execution) -> tuple[dict[int, int], dict[Relation, Pair
         Step.LOC: loc,
         Step.PO_LOC: po & loc,
         Step.INT: internal,
-        Step.EXT: every - internal,
+        Step.EXT: {(a, b) for a, b in every - internal if a >= 0 or b >= 0},
         Step.RT: {(a, b) for a, b in product(stamped, repeat=2) if trace.end[a] < trace.begin[b]},
         Step.ADDR: depends[Dependency.ADDR] & po,
         Step.DATA: depends[Dependency.DATA] & po,

@@ -7,6 +7,7 @@ from typing import Any
 
 from mmsat.model.relations import (
     IDENTITY,
+    INITIAL_WRITES,
     At,
     Closure,
     Difference,
@@ -32,7 +33,9 @@ Scope = tuple[Relation, ...]
 
 _DEFINED: dict[Relation, Relation] = {
     Step.FR: Difference(Path((Inverse(Step.RF), Step.CO)), IDENTITY),
-    Step.EXT: Difference(Product(IDENTITY, IDENTITY), Step.INT),
+    Step.EXT: Difference(
+        Product(IDENTITY, IDENTITY), Union((Step.INT, Product(INITIAL_WRITES, INITIAL_WRITES)))
+    ),
 }
 _LEVELS = {Step.RF: Level.SOURCES, Step.SUPERSEDED: Level.SOURCES, Step.CO: Level.ORDER}
 _OPERATIONS = {

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from mmsat.model.relations import (
     IDENTITY,
+    INITIAL_WRITES,
     At,
     Closure,
     Difference,
@@ -30,7 +31,7 @@ from mmsat.model.relations import (
     at,
 )
 from mmsat.model.syntax import Axiom, Model, Test
-from mmsat.sorts import INITIAL_WRITE, WRITES
+from mmsat.sorts import WRITES
 
 LOWER, UPPER = 0, 1
 
@@ -58,10 +59,10 @@ _STATIC = {
 _ALL_PAIRS = Product(IDENTITY, IDENTITY)
 _DERIVED: dict[Step, Relation] = {
     Step.PO_LOC: Intersection(Step.PO, Step.LOC),
-    Step.EXT: Difference(_ALL_PAIRS, Step.INT),
+    Step.EXT: Difference(_ALL_PAIRS, Union((Step.INT, Product(INITIAL_WRITES, INITIAL_WRITES)))),
     Step.FR: Difference(Path((Inverse(Step.RF), Step.CO)), IDENTITY),
 }
-_INITIAL_FIRST = Intersection(Product(at(1 << INITIAL_WRITE), at(WRITES)), Step.LOC)
+_INITIAL_FIRST = Intersection(Product(INITIAL_WRITES, at(WRITES)), Step.LOC)
 _RIVALS = Difference(Intersection(Product(at(WRITES), at(WRITES)), Step.LOC), IDENTITY)
 
 # When a value is worked out: once for a trace, for each execution, or in each round of a fixpoint.
