@@ -1,5 +1,6 @@
 """Every candidate execution of a tiny trace, judged by the reference backend's sets of pairs."""
 
+from functools import cached_property
 from itertools import chain, combinations, islice, permutations, product
 
 from random_cats import EVERY_ARCHITECTURE, random_cat, realistic_cat
@@ -24,7 +25,11 @@ class Candidate:
         self.events = [event for event in range(trace.size) if event not in omitted]
         self.present = [event for event in self.events if trace.kind[event] & UNCERTAIN]
         self.pairs = [pair for order in orders.values() for pair in combinations(order, 2)]
-        self.relations = relations_of(Execution(trace, self.events, {}, Budget()))(sources, orders)
+
+    @cached_property
+    def relations(self):
+        execution = Execution(self.trace, self.events, {}, Budget())
+        return relations_of(execution)(self.sources, self.orders)
 
     def witness(self):
         sources = [self.sources.get(event, NO_SOURCE) for event in range(self.trace.size)]
@@ -59,11 +64,11 @@ def candidates(trace):
 
 
 def tiny_case(rng, events=6, limit=60):
-    """The texts of a trace and a model, both as the verifier sees them, and all the candidates."""
+    """A random case: its text, the trace as the verifier sees it, the model, and the candidates."""
     while True:
-        architecture = rng.choice(EVERY_ARCHITECTURE[:1])
+        architecture = rng.choice(EVERY_ARCHITECTURE)
         model = mmsat.parse_model(rng.choice([random_cat, realistic_cat])(rng, architecture))
-        text = random_trace(rng, events=events, locations=2)
+        text = random_trace(rng, events=events, locations=2, marks=architecture)
         trace = mmsat.parse(text)
         if not refusal(trace, model):
             prepared = prepare(trace, architecture.ignored, architecture.splits)

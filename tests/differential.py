@@ -9,16 +9,18 @@ import time
 from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import count
+from itertools import count, islice
 from typing import Annotated, NamedTuple
 
 import typer
-from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
+from candidates import candidates
+from random_cats import EVERY_ARCHITECTURE, random_cat, realistic_cat
+from strategies import ALL_FEATURES, FEATURES, random_cycle, random_model, random_trace
 
 from mmsat.backends import find_backend
 from mmsat.budget import Budget
 from mmsat.checking import check
-from mmsat.decide import decide, refusal
+from mmsat.decide import FALSE_CONFLICT, decide, refusal
 from mmsat.errors import InputError
 from mmsat.formats import parse
 from mmsat.model.catalogue import built_in_models, parse_model
@@ -26,6 +28,11 @@ from mmsat.workloads import programs
 from mmsat.workloads.machines import MACHINES, Shape, simulate
 
 ALL_BACKENDS = ("lazy", "sat", "smt", "reference")
+AXIOM_BACKENDS = ("reference",)
+"""Those that decide axioms. The others are left out of such cases."""
+
+_MARKED_FEATURES = FEATURES - {"stamps"}
+_PLAIN_RUN = "0: x := 1\n0: y == 0\n1: x == 1\n1: y := 1"
 
 
 class Case(NamedTuple):
@@ -97,9 +104,62 @@ def padded(rng):
     return case._replace(backends=("lazy", "sat"), padding=padding)
 
 
+def axioms(rng):
+    """Any `.cat` file, but mostly one that a plain run satisfies, as few do by chance."""
+    architecture = rng.choice(EVERY_ARCHITECTURE)
+    for _ in range(rng.choice([1, 6, 6, 6])):
+        model = random_cat(rng, architecture)
+        if verdicts(Case(model, _PLAIN_RUN, ("reference",)))["reference"] == "consistent":
+            break
+    return Case(model, _marked_trace(rng, architecture), ALL_BACKENDS)
+
+
+def realistic(rng):
+    """Axioms of the shapes that the lazy backend makes linear."""
+    architecture = rng.choice(EVERY_ARCHITECTURE)
+    return Case(realistic_cat(rng, architecture), _marked_trace(rng, architecture), ALL_BACKENDS)
+
+
+def marked(rng):
+    """Such axioms, or a built-in model's, on a trace that is too long to try every execution."""
+    architecture = rng.choice(EVERY_ARCHITECTURE)
+    models = [model for model in built_in_models().values() if model.axioms]
+    texts = [model.text for model in models if model.architecture is architecture]
+    model = rng.choice([realistic_cat(rng, architecture), *texts])
+    shape = {"events": 36, "threads": 5, "locations": 4, "calm": True, "marks": architecture}
+    return Case(model, random_trace(rng, _MARKED_FEATURES, **shape), ("lazy", "sat", "smt"))
+
+
 KINDS = {
-    kind.__name__: kind for kind in (small, built_in, waits, medium, simulated, program, padded)
+    kind.__name__: kind
+    for kind in (
+        small,
+        built_in,
+        waits,
+        medium,
+        simulated,
+        program,
+        padded,
+        axioms,
+        realistic,
+        marked,
+    )
 }
+
+
+def _marked_trace(rng, architecture):
+    """Mostly coherent but not sequential, and with few enough executions to try them all."""
+    may_be_any = rng.random() < 0.3
+    while True:
+        if rng.random() < 0.7:
+            text = random_cycle(rng, architecture)
+        else:
+            text = random_trace(rng, _MARKED_FEATURES, events=10, threads=4, marks=architecture)
+        trace = parse(text)
+        if not any(islice(candidates(trace), 150, None)) and (
+            may_be_any or check(trace, "sc").verdict != check(trace, "cache").verdict
+        ):
+            return text
 
 
 @cache
@@ -120,7 +180,7 @@ def _telling_trace(rng):
 
 
 def _built_in_text(rng, one_view=False):
-    models = built_in_models().values()
+    models = [model for model in built_in_models().values() if not model.axioms]
     return rng.choice([model for model in models if model.is_one_view_of_all or not one_view]).text
 
 
@@ -150,9 +210,13 @@ def verdicts(case, seconds=None):
         return {}
     answers = {}
     for backend in case.backends:
+        if model.axioms and backend not in AXIOM_BACKENDS:
+            continue
         given = parse(case.padding + case.trace) if backend == "lazy" else trace
         decision = decide(given, model, find_backend(backend), Budget(seconds))
         answers[backend] = decision.reason or str(decision.verdict)
+        if model.axioms and "lazy" not in AXIOM_BACKENDS and decision.reason == FALSE_CONFLICT:
+            answers[backend] = "inconsistent"  # refutations are certified through that backend
         if decision.conflict and not decision.checked:
             answers[f"{backend}'s refutation"] = "unchecked"
     return answers
@@ -215,7 +279,7 @@ def _try(kind, seed, limit, show_unknown):
         _show(kind, seed, case, verdicts(case, limit))
         return ["FAILED"]
     decided = [answer for answer in answers.values() if answer in ("consistent", "inconsistent")]
-    if show_unknown and decided and answers["lazy"] not in decided:
+    if show_unknown and decided and answers.get("lazy", decided[0]) not in decided:
         _show(kind, seed, case, answers)
     return decided[1:2] + [
         f"{name} unchecked" if answer == "unchecked" else f"unknown on {name}"

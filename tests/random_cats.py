@@ -6,7 +6,7 @@ EVERY_ARCHITECTURE = (ANY_MACHINE, *ARCHITECTURES)
 
 _COMMUNICATION = "rf rf rfe rfe rfi co co coe coi fr fr fre fri".split()  # noqa: SIM905
 _ORDERS = "po po po po-loc po-loc addr data ctrl rmw".split()  # noqa: SIM905
-_OTHERS = "loc int ext id amo lxsx".split()  # noqa: SIM905
+_OTHERS = "loc int ext id amo lxsx si".split()  # noqa: SIM905
 
 
 def random_cat(rng, architecture=ANY_MACHINE):
@@ -96,7 +96,7 @@ class _Anything(_File):
 
 class _Realistic(_File):
     def text(self):
-        kept = [self.let(self.preserved()) for _ in range(self.rng.randint(1, 4))]
+        kept = [self.let(self.preserved()) for _ in range(self.pick(1, 2, 4, 6, 9))]
         self.lines.append(f"let ppo = {' | '.join(kept)}")
         axioms = self.pick(self.one_order, self.one_order, self.happens_before, self.propagation)
         axioms = [*axioms, self.some(0.9, self.coherence()), self.some(0.7, self.atomicity())]

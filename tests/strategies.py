@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import cycle
 
 from hypothesis import strategies as st
 
 from mmsat.formats import parse
+from mmsat.kinds import FENCE, READ, WRITE
 from mmsat.model.catalogue import parse_model
+from mmsat.sorts import NUMBERS, Pairing, word_for
 
 FEATURES = frozenset(
     {"fences", "rmws", "repeats", "pins", "initials", "finals", "stamps", "uncertain"}
@@ -39,18 +42,30 @@ def _randoms():
     return st.randoms(use_true_random=True)
 
 
-def random_trace(rng, features=FEATURES, events=10, threads=3, locations=3, calm=False):
+def random_trace(rng, features=FEATURES, events=10, threads=3, locations=3, calm=False, marks=None):
     """The text of a trace with up to so many of each, that uses some of `features`.
 
     It is a run of a machine whose reads are sometimes stale, or even early, so both verdicts are
     common under every model. `calm` makes that rare, which keeps it so for longer traces.
+    `marks` is an architecture, whose marks and fences it then has, and dependencies.
     """
     used = {feature for feature in sorted(features) if rng.random() < 0.5}
     noise = rng.choice([0.04, 0.08, 0.15] if calm else [0, 0.2, 0.4, 0.6, 0.8])
     run = _Run(rng, used, rng.randint(min(2, threads), threads), rng.randint(1, locations), noise)
     for _ in range(rng.randint((events + 1) // 2, events)):
         run.step()
-    return run.text()
+    return run.text(marks)
+
+
+def random_cycle(rng, marks, threads=4):
+    """A litmus test: one cycle of program order and communication, with a few things in the way.
+
+    Whether a weak model allows it turns on each mark, fence and dependency.
+    """
+    used = {feature for feature in ("rmws", "repeats") if rng.random() < 0.25}
+    run = _Run(rng, used, 0, rng.choice([2, 3, 8, 8, 8]), 0)
+    run.cycle(rng.randint(2, threads))
+    return run.text(marks)
 
 
 @dataclass
@@ -62,6 +77,11 @@ class _Event:
     end: int | str = ""
     value: int | None = None  # what it wrote
     source: "_Event | None" = None
+    words: str = ""
+
+    @property
+    def kind(self):
+        return READ * bool(self.source) + WRITE * (self.value is not None) or FENCE
 
 
 class _Run:
@@ -70,6 +90,7 @@ class _Run:
         self.features = features
         self.running = list(range(threads))
         self.noise = noise
+        self.is_cycle = False
         self.events = []
         self.queues = defaultdict(list)
         names = [f"x{number}" for number in range(locations)]
@@ -90,10 +111,30 @@ class _Run:
             event.form = "sync"
         elif self.wants("waits", 0.5):
             (self.notify if rng.random() < 0.45 else self.wait)(event)
-        elif self.wants("rmws", 0.25):
+        else:
+            self.access(event)
+
+    def cycle(self, threads):
+        """Each thread starts where the one before it ended. The first one's start comes last."""
+        rng, names = self.rng, cycle(self.writes)
+        location, last_read, self.is_cycle = next(names), False, True
+        for thread in [*range(threads), 0]:
+            start = len(self.events)
+            for place in range(rng.choice([1, 2, 2, 2, 3]) if thread else rng.choice([1, 1, 2])):
+                if (place or not start) and rng.random() < 0.4:
+                    self.events.append(_Event(thread, location, "sync"))
+                location = next(names) if place and rng.random() < 0.75 else location
+                self.events.append(_Event(thread, location))
+                # Two reads tell nothing about each other.
+                self.access(self.events[-1], must_write=last_read and not place)
+            last_read = self.events[-1].kind == READ
+        self.events = self.events[start:] + self.events[:start]
+
+    def access(self, event, must_write=False):
+        if self.wants("rmws", 0.25):
             self.load(event)
             self.store(event, "< {x} == {{}}; {x} := {value} >")
-        elif rng.random() < 0.5:
+        elif must_write or self.rng.random() < 0.5:
             self.store(event, "{x} := {value}")
         else:
             self.load(event)
@@ -145,17 +186,45 @@ class _Run:
         count = rng.randint(0, 2) if rng.random() < self.noise / 2 else len(woken)
         event.form = f"notify {event.location} {limit} -> {count}"
 
-    def text(self):
+    def mark(self, architecture, label):
+        rng, chance = self.rng, self.rng.choice([0.15, 0.4, 0.7])
+        known = [sort for sort, number in NUMBERS.items() if architecture.known >> number & 1]
+        reads, latest, reserved = defaultdict(list), {}, set()
+        for event in self.events:
+            earlier, read = reads[event.thread], latest.get((event.thread, event.location))
+            kinds = [
+                "ctrl",
+                *["addr"] * (event.kind != FENCE),
+                *["data"] * (event.kind & WRITE > 0),
+            ]
+            for kind in kinds:
+                if earlier and rng.random() < chance / 1.5:
+                    event.words += f" {kind}={label[id(rng.choice(earlier[-2:]))]}"
+            if event.kind == WRITE and read and read.kind == READ and rng.random() < 0.5:
+                event.words += f" rmw={label[id(read)]}"
+                reserved |= {id(read), id(event)}
+            if event.kind != FENCE:
+                latest[event.thread, event.location] = event
+            earlier += [event] * (event.kind & READ)
+        for event in self.events:
+            pairing = Pairing.RESERVED if id(event) in reserved else Pairing.NONE
+            marks = [mark for kind, mark, its in known if (kind, its) == (event.kind, pairing)]
+            if (mark := rng.choice(marks)) and (event.kind == FENCE or rng.random() < chance):
+                event.words = f" {word_for(mark)}{event.words}"
+
+    def text(self, marks):
         rng, lines, pins = self.rng, [], []
         label = {id(event): f"e{number}" for number, event in enumerate(self.events)}
+        if marks:
+            self.mark(marks, label)
         for event in self.events:
             source = event.source
             if source and rng.random() < self.noise / 4:
                 source = rng.choice([w for w in self.writes[event.location] if w is not event])
-            name = f"[{label[id(event)]}] " if "pins" in self.features else ""
+            name = f"[{label[id(event)]}] " if "pins" in self.features or marks else ""
             form = event.form.format(source and source.value)
             stamps = f" @ {event.begin}:{event.end}".removesuffix(" @ :")
-            lines.append(f"{event.thread}: {name}{form}{stamps}")
+            lines.append(f"{event.thread}: {name}{form}{event.words}{stamps}")
             if source and self.wants("pins", 0.3):
                 pins.append(f"{label.get(id(source), 'init')} -> {label[id(event)]}")
         if rng.random() < 0.5:
@@ -163,7 +232,7 @@ class _Run:
         for location, writes in self.writes.items():
             if writes[0].value:
                 lines.insert(0, f"init {location} := {writes[0].value}")
-            if self.wants("finals", 0.5):
+            if self.wants("finals", 0.5) or (self.is_cycle and writes[2:]):
                 last = rng.choice(writes[-2:]) if rng.random() < self.noise else writes[-1]
                 lines.append(f"final {location} == {last.value}")
         return "\n".join([*lines, *pins, ""])
