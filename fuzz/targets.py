@@ -1,7 +1,7 @@
 """What must hold for any input. `fuzz/run` starts this, with both twins on the path."""
 
+import pickle
 import sys
-from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
@@ -14,7 +14,8 @@ from mmsat.errors import InputError
 with atheris.instrument_imports(include=["uncompiled"]):
     import uncompiled.errors
     import uncompiled.formats
-    import uncompiled.model.catalogue
+    import uncompiled.model.cat.parser
+    import uncompiled.model.views.parser
 
     for module in [*(each.module for each in uncompiled.formats.FORMATS.values()), "records"]:
         import_module(f"uncompiled.formats.{module}")
@@ -30,8 +31,7 @@ def read(format: str, data: bytes) -> None:
     for outcome, twin in zip(outcomes, twins, strict=True):
         if isinstance(outcome, InputError):
             assert str(outcome) == str(twin)
-            assert outcome.line > 0
-            assert str(outcome).isprintable()
+            check_error(outcome)
             continue
         for written_as in ("trace", "jsonl"):
             text = "".join(mmsat.formats.write([outcome], written_as))
@@ -41,13 +41,27 @@ def read(format: str, data: bytes) -> None:
             assert not outcome.size or list(again.kind) == list(outcome.kind)
 
 
-def parse_model(data: bytes) -> None:
-    with suppress(uncompiled.errors.InputError):
-        uncompiled.model.catalogue.parse_model(data.decode(errors="replace"), "fuzzed", "f")
+def parse_model(notation: str, data: bytes) -> None:
+    """No file is included from disk. An error has a place, and a model can be sent to a worker."""
+    parse = {
+        "model": uncompiled.model.views.parser.parse_views,
+        "cat": partial(uncompiled.model.cat.parser.parse_cat, read=None),
+    }[notation]
+    try:
+        model = parse(data.decode(errors="replace"), "fuzzed", "f")
+    except uncompiled.errors.InputError as error:
+        check_error(error)
+    else:
+        assert pickle.loads(pickle.dumps(model)).axioms == model.axioms
+
+
+def check_error(error: InputError) -> None:
+    assert error.line > 0
+    assert str(error).isprintable()
 
 
 if __name__ == "__main__":
     assert not mmsat.formats.text.__file__.endswith(".py"), "expected the compiled scanner"
     target = sys.argv.pop(1)
-    atheris.Setup(sys.argv, parse_model if target == "model" else partial(read, target))
+    atheris.Setup(sys.argv, partial(parse_model if target in ("model", "cat") else read, target))
     atheris.Fuzz()

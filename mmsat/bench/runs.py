@@ -31,7 +31,8 @@ def expand_backends(names: Iterable[str]) -> list[str]:
 def run_case(case: Case, backends: list[str], limits: Limits, journal: Journal) -> Iterator[Row]:
     """A row for each backend: the journal's if it has one, or else a new one, saved there."""
     with tempfile.TemporaryDirectory(prefix="mmsat-") as folder:
-        trace, model = Path(folder, "case.trace"), Path(folder, "case.model")
+        trace = Path(folder, "case.trace")
+        model = Path(folder, "case.cat" if case.model.axioms else "case.model")
         trace.write_text(case.text, encoding="utf-8")
         model.write_text(case.model.text, encoding="utf-8")
         for backend in backends:

@@ -11,6 +11,7 @@ from mmsat.sorts import (
     FENCES,
     FULL_FENCES,
     HALVES,
+    INITIAL_WRITE,
     RESERVED,
     UPDATES,
     sorts_marked,
@@ -68,6 +69,7 @@ _RISC_V = Architecture(
         "Sc": 0,
         "AMO": UPDATES,
         "X": UPDATES | RESERVED,
+        "EX": RESERVED,
         "Fence.rw.rw": _fences(Mark.NONE, Mark.RW_RW),
         "Fence.tso": _fences(Mark.TSO),
         "Fence.i": _fences(Mark.INSTRUCTION),
@@ -80,15 +82,18 @@ _RISC_V = Architecture(
 _ARM_BARRIERS = {"SY": Mark.NONE, "LD": Mark.R_RW, "ST": Mark.W_W}
 _AARCH64 = Architecture(
     "AArch64",
-    ("aarch64", "armv8"),
+    ("aarch64", "armv8", "arm"),
     {
         "A": _only(READ, Mark.ACQUIRE, Mark.ACQ_REL),
         "Q": _only(READ, Mark.ACQUIRE_PC),
         "L": _only(WRITE, Mark.RELEASE, Mark.ACQ_REL),
         "X": RESERVED | HALVES,
+        "EX": RESERVED,
         "NoRet": 0,
         "FAULT": 0,
         "ISB": _fences(Mark.INSTRUCTION),
+        "DMB": _fences(Mark.NONE),  # as the files for 32-bit Arm call `DMB.SY`
+        "DSB": 0,
         **{
             f"{barrier}.{domain}{kind if kind != 'SY' or not domain else ''}": (
                 _fences(mark) if barrier == "DMB" and not domain else 0
@@ -115,7 +120,10 @@ _POWER_BARRIERS = {
 _POWER = Architecture(
     "POWER",
     ("ppc", "power"),
-    {"X": RESERVED | HALVES, **{name: _fences(mark) for name, mark in _POWER_BARRIERS.items()}},
+    {
+        **dict.fromkeys(("X", "EX"), RESERVED | HALVES),
+        **{name: _fences(mark) for name, mark in _POWER_BARRIERS.items()},
+    },
     sorts_marked(Mark.NONE) | _fences(*_POWER_BARRIERS.values()),
     splits=True,
 )
@@ -130,7 +138,7 @@ _C = Architecture(
         "ACQ_REL": _marked(Mark.ACQ_REL),
         "SC": _marked(Mark.SEQ_CST) | _fences(Mark.NONE),
         "CON": 0,
-        "NA": _marked(Mark.PLAIN),
+        "NA": _marked(Mark.PLAIN) | FENCES | 1 << INITIAL_WRITE,
         "A": ACCESSES & ~_marked(Mark.PLAIN),
         "RMW": UPDATES,
     },

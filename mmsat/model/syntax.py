@@ -89,7 +89,7 @@ class Model:
 
     Attributes:
         summary: the comment that opens its file.
-        text: the whole file.
+        text: the whole file, with those that it includes written out.
         agreeing: all views order the writes to each location alike.
         implies: the names of the next weaker built-in models.
         architecture: the events that it knows, and how it takes them.

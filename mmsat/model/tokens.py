@@ -1,7 +1,8 @@
 """Splits a model file of either notation into tokens, and words errors at their place."""
 
-import re
+from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from mmsat.errors import InputError
@@ -13,6 +14,10 @@ class Token(NamedTuple):
     sort: str  # "word", "label", "mark", "stray" or "end"
     text: str
     offset: int
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.text)
 
 
 class Tokens:
@@ -51,8 +56,9 @@ class Tokens:
 
     def text_since(self, first: Token) -> str:
         """The tokens taken from `first` on, as written, on one line and without comments."""
-        written = self.text[first.offset : self.last.offset + len(self.last.text)]
-        return " ".join(re.sub(r"#.*|\(\*[\s\S]*?\*\)", "", written).split())
+        start = bisect_left(self.tokens, first.offset, key=lambda token: token.offset)
+        taken = pairwise(self.tokens[start : self.index])
+        return first.text + "".join(" " * (a.end < b.offset) + b.text for a, b in taken)
 
     def unexpected(self, expected: str) -> InputError:
         found = "the end of the file" if self.next.sort == "end" else repr(self.next.text[:40])

@@ -1,11 +1,11 @@
 """Evaluates the expressions of a `.cat` file to terms of the language of relations."""
 
-from collections import ChainMap
-from collections.abc import Callable, Iterable, MutableMapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import NamedTuple
 
 from mmsat.errors import InputError
+from mmsat.model.architectures import ARCHITECTURES
 from mmsat.model.cat.grammar import Binding, Expression
 from mmsat.model.relations import (
     IDENTITY,
@@ -18,8 +18,10 @@ from mmsat.model.relations import (
     Intersection,
     Inverse,
     Named,
+    Path,
     Product,
     Relation,
+    Union,
     Unknown,
     at,
     branches,
@@ -30,6 +32,8 @@ from mmsat.model.relations import (
 )
 
 MAX_STEPS = 20_000  # expressions evaluated, counting a function's body at each call
+MAX_PARTS = 1_000  # of one sequence or union
+MAX_NAMES = 2_000
 MAX_DEPTH = 100  # of a term, with its names written out; and of calls
 
 
@@ -42,10 +46,18 @@ class Function(NamedTuple):
 
 
 Value = Relation | Set | Function
-Scope = MutableMapping[str, Value]
+Scope = Mapping[str, Value]
 
 EMPTY = Set(NOTHING)
 """`0` and `{}`. Either serves as a set or as a relation."""
+
+
+# herd defines these, so a `try` must not take them for missing, and go on with something else.
+_HERDS_ONLY = frozenset(
+    "ADDR B BCC BR DATA EXEC FW NDATA PRED PoD SPEC aligned classes classes-loc co0 cobase "  # noqa: SIM905
+    "different-values fromto generate_cos generate_orders iico_ctrl iico_data iico_order "
+    "linearisations map partition pco rf-reg same-instance same-instr tag2events".split()
+)
 
 
 class UnknownNameError(InputError):
@@ -53,10 +65,9 @@ class UnknownNameError(InputError):
 
 
 class Evaluator:
-    """`missed` lists the names that were looked for in vain, also inside `try`."""
+    """Holds all of one model's expressions to the limits."""
 
     def __init__(self) -> None:
-        self.missed: list[str] = []
         self.steps = self.depth = 0
         self.recursing = False
         self.depths: dict[Relation, int] = {}
@@ -64,6 +75,8 @@ class Evaluator:
     def bind(self, bindings: Iterable[Binding], recursive: bool, scope: Scope) -> Scope:
         """`scope` with the bindings, which see each other only if they are recursive."""
         bindings = tuple(bindings)
+        if len(scope) + len(bindings) > MAX_NAMES:
+            raise bindings[0].value.error(f"past the limit of {MAX_NAMES:,} names")
         if recursive:
             values: list[Value] = [*self._solve(bindings, scope)]
         else:
@@ -87,6 +100,8 @@ class Evaluator:
         finally:
             self.depth -= 1
         term = value.identity if isinstance(value, Set) else value
+        if isinstance(term, Path | Union) and len(children(term)) > MAX_PARTS:
+            raise expression.error(f"this passes the limit of {MAX_PARTS:,} parts in a row")
         if term is None or (not isinstance(term, Function) and self._depth(term) > MAX_DEPTH):
             reason = f"with its names written out, this nests past the limit of {MAX_DEPTH}"
             raise expression.error(reason)
@@ -98,12 +113,10 @@ class Evaluator:
         match form:
             case "name" if token.text in scope:
                 return scope[token.text]
+            case "name" if token.text in _HERDS_ONLY:
+                raise expression.error(f"found herd's {token.text!r}, which is not supported")
             case "name":
-                self.missed.append(token.text)
-                error = expression.error(
-                    f"found the name {token.text[:40]!r}, which is not defined"
-                )
-                raise UnknownNameError(*error.args)
+                raise UnknownNameError(*expression.error(_not_defined(token.text)).args)
             case "let" | "let rec":
                 return self.value(operands[0], self.bind(bindings, form == "let rec", scope))
             case "try":
@@ -120,7 +133,7 @@ class Evaluator:
     ) -> Value:
         _require_arguments(call, values, len(function.parameters))
         arguments = dict(zip(function.parameters, values, strict=True))
-        return self.value(function.operands[0], ChainMap(arguments, scope))
+        return self.value(function.operands[0], {**scope, **arguments})
 
     def _solve(self, bindings: tuple[Binding, ...], scope: Scope) -> list[Relation]:
         first = bindings[0].value
@@ -140,9 +153,21 @@ class Evaluator:
         return [Fixpoint(bodies, index) for index in range(len(bodies))]
 
     def _depth(self, term: Relation) -> int:
-        if term not in self.depths:
-            self.depths[term] = 1 + max(map(self._depth, children(term)), default=0)
+        """Without recursion, as one long row of `&` is as deep."""
+        pending = [] if term in self.depths else [term]
+        while pending:
+            below = children(pending[-1])
+            if unknown := [child for child in below if child not in self.depths]:
+                pending += unknown
+            else:
+                self.depths[pending.pop()] = 1 + max(map(self.depths.__getitem__, below), default=0)
         return self.depths[term]
+
+
+def _not_defined(name: str) -> str:
+    owners = " and ".join(each.name for each in ARCHITECTURES if name in each.sets)
+    reason = f"is a set of {owners} only" if owners else "is not defined"
+    return f"found the name {name[:40]!r}, which {reason}"
 
 
 def as_relation(where: Expression, value: Value) -> Relation:

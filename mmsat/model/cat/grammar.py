@@ -1,7 +1,8 @@
 r"""Parses a `.cat` file into statements and expressions, which `evaluation` gives a meaning.
 
 file       = [ title ] { statement }
-statement  = "let" bindings | "include" STRING | [ "flag" | "undefined_unless" ] test | show
+statement  = "let" bindings [ "in" ] | "include" STRING | show
+           | [ "flag" | "undefined_unless" ] test
 test       = [ "~" ] ( "acyclic" | "irreflexive" | "empty" ) expression [ "as" NAME ]
 bindings   = [ "rec" ] binding { "and" binding }
 binding    = NAME [ parameters ] "=" expression
@@ -61,6 +62,7 @@ class Let(NamedTuple):
 class Include(NamedTuple):
     name: str
     token: Token
+    end: int
 
 
 class Check(NamedTuple):
@@ -100,11 +102,13 @@ class Parser:
     def _statement(self) -> Statement | None:
         tokens, first = self.tokens, self.tokens.next
         if tokens.accept("let"):
-            return Let(tokens.accept("rec"), self._bindings())
+            definitions = Let(tokens.accept("rec"), self._bindings())
+            tokens.accept("in")
+            return definitions
         if tokens.accept("include"):
             if tokens.next.sort != "label":
                 raise self._unexpected("a file's name in double quotes")
-            return Include(tokens.take().text[1:-1], first)
+            return Include(tokens.take().text[1:-1], first, tokens.last.end)
         if tokens.accept("show") or tokens.accept("unshow"):
             self._separated(self._operations)  # only herd's pictures heed these
             if tokens.accept("as"):
@@ -119,10 +123,12 @@ class Parser:
         return Check(role, test, negated, value, name, tokens.label() or name, first)
 
     def _bindings(self) -> tuple[Binding, ...]:
-        bindings = [self._binding()]
-        while self.tokens.accept("and"):
-            bindings.append(self._binding())
-        return tuple(bindings)
+        bindings: dict[str, Binding] = {}
+        while not bindings or self.tokens.accept("and"):
+            token, binding = self.tokens.next, self._binding()
+            if bindings.setdefault(binding.name, binding) is not binding:
+                raise self.tokens.error(token, f"found {token.text[:40]!r} twice in one 'let'")
+        return tuple(bindings.values())
 
     def _binding(self) -> Binding:
         token, name = self.tokens.next, self._name()

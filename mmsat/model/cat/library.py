@@ -11,9 +11,8 @@ _SETS = {
     "M": READS | WRITES | _INITIAL,
     "F": FENCES,
     "IW": _INITIAL,
-    "Exp": UNIVERSE,
+    "Exp": READS | WRITES | _INITIAL,
     "NExp": 0,
-    "B": 0,
     "emptyset": 0,
 }
 _STEPS = "po po-loc rf co fr loc int ext addr data ctrl rmw rt"
@@ -31,7 +30,8 @@ PRELUDE = r"""
 let rfe = rf & ext and rfi = rf & int
 let coe = co & ext and coi = co & int
 let fre = fr & ext and fri = fr & int
-let invrf = rf^-1
+let ca = fr | co and invrf = rf^-1
+let si = [M] and sm = [M]
 let range(r) = domain(r^-1)
 let toid(S) = [S]
 let udr(r) = domain(r) | range(r)
@@ -45,8 +45,11 @@ irreflexive [R & W] ; co ; rf as updates  (* "an update comes after the write th
 """
 
 FILES = {
-    **dict.fromkeys(("stdlib.cat", "cross.cat", "cos.cat", "cos-no-opt.cat", "cos-ok-opt.cat"), ""),
-    # In herd, this file tries only the orders of writes that agree with program order.
-    "cos-opt.cat": 'irreflexive po-loc ; (rf | co | fr)+ as ConsCo  (* "coherence" *)',
+    **dict.fromkeys(("stdlib.cat", "cross.cat", "cos.cat", "cos-no-opt.cat"), ""),
+    # In herd, these try only the orders of writes that agree with program order.
+    **dict.fromkeys(
+        ("cos-opt.cat", "cos-ok-opt.cat"),
+        'irreflexive po-loc ; (rf | co | fr)+ as ConsCo  (* "coherence" *)',
+    ),
 }
 """`co` and `fr` are always there, so most of these have nothing left to do."""

@@ -1,74 +1,50 @@
 """Turns a `.cat` file, with those that it includes, into a model."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 
-from mmsat.errors import InputError
 from mmsat.model.architectures import ANY_MACHINE, ARCHITECTURES, Architecture
 from mmsat.model.cat import library
 from mmsat.model.cat.evaluation import Evaluator, Scope, Set, UnknownNameError, as_relation
-from mmsat.model.cat.grammar import Check, Include, Let, Parser
+from mmsat.model.cat.grammar import Check, Let
+from mmsat.model.cat.includes import Reader, Source
 from mmsat.model.cat.lexer import CatTokens
-from mmsat.model.relations import at
+from mmsat.model.relations import IDENTITY, Named, Relation, at, terms
 from mmsat.model.syntax import Axiom, Flag, Model, Test
 
-MAX_FILES = 32
 MAX_AXIOMS = 64
 
-Reader = Callable[[Path], str]
-
 _IMPLIES = re.compile(r"\s*implies\s+([\w+-]+(?:\s*,\s*[\w+-]+)*)\s*")
+
+# For every architecture's sets, a term that can be found again in an axiom. No `let` has that name.
+_TRACERS: dict[str, Relation] = {
+    name: Named("", name, IDENTITY) for architecture in ARCHITECTURES for name in architecture.sets
+}
 
 
 def parse_cat(text: str, name: str, file: str, read: Reader | None) -> Model:
     """Raises `InputError` at the first mistake. Without `read`, it includes no file from disk."""
     tokens = CatTokens(text, file)
-    parser = Parser(tokens)
-    title = parser.title()
-    statements = [*_prelude(), *_with_includes(parser, read, {Path(file).resolve()})]
-    architecture = _by_title(title) or _by_names(statements)
-    axioms, flags = _evaluate(statements, architecture)
+    source = Source(tokens, read)
+    statements = [*_prelude(), *source.statements]
+    architecture = _by_title(source.title) or _by_sets(statements, tokens)
+    axioms, flags = _evaluate(statements, _sets_of(architecture))
     if len(axioms) == sum(isinstance(statement, Check) for statement in _prelude()):
         raise tokens.unexpected("an axiom: 'acyclic', 'irreflexive' or 'empty'")
-    claims = (match[1] for comment in tokens.comments if (match := _IMPLIES.fullmatch(comment)))
+    claims = (match[1] for comment in source.comments if (match := _IMPLIES.fullmatch(comment)))
     implies = tuple(word.strip() for claim in claims for word in claim.split(","))
-    summary = " ".join(title[-1].split()) if title else ""
+    summary = " ".join(source.title[-1].split()) if source.title else ""
     # The file's own axioms come first, as an explanation prefers the first that fails.
     axioms = axioms[1:] + axioms[:1]
-    return Model(name, summary, text, (), False, implies, (*axioms,), (*flags,), architecture)
+    return Model(
+        name, summary, source.text, (), False, implies, (*axioms,), (*flags,), architecture
+    )
 
 
 @cache
 def _prelude() -> list[Let | Check]:
-    return [*_with_includes(Parser(CatTokens(library.PRELUDE, "built in")), None, set())]
-
-
-def _with_includes(parser: Parser, read: Reader | None, seen: set[Path]) -> Iterator[Let | Check]:
-    """As in herd, a file is included only the first time."""
-    tokens = parser.tokens
-    for statement in parser.statements():
-        if not isinstance(statement, Include):
-            yield statement
-            continue
-        name, token = statement
-        if name not in library.FILES and (read is None or not name.isprintable()):
-            built_in = ", ".join(library.FILES)
-            raise tokens.error(token, f"found the file {name[:40]!r}, expected one of {built_in}")
-        path = Path(name) if name in library.FILES else Path(tokens.file).parent / name
-        if path.resolve() in seen:
-            continue
-        seen.add(path.resolve())
-        if len(seen) > MAX_FILES:
-            raise tokens.error(token, f"past the limit of {MAX_FILES} files")
-        try:
-            text = library.FILES[name] if name in library.FILES or not read else read(path)
-        except InputError as error:
-            raise tokens.error(token, f"{error.file}: {error.reason}") from None
-        included = Parser(CatTokens(text, str(path)))
-        included.title()
-        yield from _with_includes(included, read, seen)
+    return Source(CatTokens(library.PRELUDE, "built in"), None).statements
 
 
 def _by_title(title: list[str]) -> Architecture | None:
@@ -76,29 +52,47 @@ def _by_title(title: list[str]) -> Architecture | None:
     return next((each for each in ARCHITECTURES if word in each.titles), None)
 
 
-def _by_names(statements: list[Let | Check]) -> Architecture:
-    """The architecture that has the most of the names that the file lacks."""
-    evaluator = Evaluator()
-    scope = library.PRIMITIVES
-    for statement in statements:
-        try:
-            if isinstance(statement, Let):
-                scope = evaluator.bind(statement.bindings, statement.recursive, scope)
-            else:
-                evaluator.value(statement.value, scope)
-        except UnknownNameError:
-            continue
-    wanted = {name for each in ARCHITECTURES for name in each.sets}.intersection(evaluator.missed)
-    fitting = max(ARCHITECTURES, key=lambda each: len(wanted.intersection(each.sets)))
-    return fitting if wanted else ANY_MACHINE
+def _by_sets(statements: list[Let | Check], tokens: CatTokens) -> Architecture:
+    """The one that best fits the sets that the axioms rest on.
+
+    herd's files try the sets of many architectures, so a mere mention of one says nothing.
+    """
+    axioms, _ = _evaluate(statements, _TRACERS)
+    reached = set(terms(*(axiom.relation for axiom in axioms)))
+    used = {name for name, tracer in _TRACERS.items() if tracer in reached}
+    unshared = {name for name in used if sum(name in each.sets for each in ARCHITECTURES) == 1}
+
+    def fit(architecture: Architecture) -> tuple[int, int]:
+        return len(unshared & architecture.sets.keys()), len(used & architecture.sets.keys())
+
+    if not used and _has_every_name(statements, ANY_MACHINE):
+        return ANY_MACHINE
+    best = [each for each in ARCHITECTURES if fit(each) == max(map(fit, ARCHITECTURES))]
+    complete = [each for each in best if _has_every_name(statements, each)]
+    if len(complete) > 1:
+        titles = " or ".join(each.titles[0].upper() for each in complete)
+        reason = f"its sets suit several architectures; open the file with {titles}"
+        raise tokens.error(tokens.tokens[0], reason)
+    return (complete or best)[0]
+
+
+def _has_every_name(statements: list[Let | Check], architecture: Architecture) -> bool:
+    try:
+        _evaluate(statements, _sets_of(architecture))
+    except UnknownNameError:
+        return False
+    return True
+
+
+def _sets_of(architecture: Architecture) -> dict[str, Relation]:
+    return {name: at(sorts) for name, sorts in architecture.sets.items()}
 
 
 def _evaluate(
-    statements: list[Let | Check], architecture: Architecture
+    statements: list[Let | Check], sets: Mapping[str, Relation]
 ) -> tuple[list[Axiom], list[Flag]]:
     evaluator = Evaluator()
-    sets = {name: Set(at(sorts)) for name, sorts in architecture.sets.items()}
-    scope: Scope = {**library.PRIMITIVES, **sets}
+    scope: Scope = {**library.PRIMITIVES, **{name: Set(term) for name, term in sets.items()}}
     axioms: list[Axiom] = []
     flags: list[Flag] = []
     for statement in statements:
