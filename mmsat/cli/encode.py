@@ -22,6 +22,7 @@ from mmsat.formats import chunks, read_all
 from mmsat.model.catalogue import load_model
 from mmsat.result import Result
 from mmsat.trace import Trace
+from mmsat.trace.preparing import prepare
 
 if TYPE_CHECKING:
     from mmsat.backends.external import Export
@@ -97,13 +98,15 @@ def encode(
     loaded = chosen or load_model(trace.default_model)
     require_meaning(trace, loaded)
     budget = Budget(timeout)
-    exported = (Cnf if to == "dimacs" else Script)(Formula(trace, loaded, budget, simplify))
+    prepared = prepare(trace, loaded.architecture.ignored, loaded.architecture.splits)
+    formula = Formula(prepared.trace if prepared else trace, loaded, budget, simplify)
+    exported = (Cnf if to == "dimacs" else Script)(formula)
     if output or not (decode or proof):
         _write(exported, output or STANDARD_OUTPUT)
     if decode:
         decision = _decode(exported, decode, budget)
     elif proof and isinstance(exported, Cnf):
-        decision = _prove(exported, solver.lower(), proof, budget)
+        decision = _prove(trace, exported, solver.lower(), proof, budget)
     else:
         return
     result = Result(trace, loaded, decision)
@@ -144,14 +147,14 @@ def _decode(exported: "Export", file: str, budget: Budget) -> Decision:
     if isinstance(answer, Conflict):
         # Nothing ties the file to this formula, so its word alone is no verdict.
         return Decision(Verdict.UNKNOWN, reason="the solver says unsatisfiable: no model to verify")
-    return Decision(Verdict.CONSISTENT, answer)
+    return Decision(Verdict.CONSISTENT, answer, checked=True, prepared=exported.formula.trace)
 
 
 class _NoProofError(Exception):
     """Leaves the proof's file as it was."""
 
 
-def _prove(cnf: "Cnf", solver: str, path: Path, budget: Budget) -> Decision:
+def _prove(trace: Trace, cnf: "Cnf", solver: str, path: Path, budget: Budget) -> Decision:
     from mmsat.backends.sat import prove
     from mmsat.decide import decide
 
@@ -159,4 +162,4 @@ def _prove(cnf: "Cnf", solver: str, path: Path, budget: Budget) -> Decision:
         answer = prove(cnf, solver, budget, file.buffer)
         if not isinstance(answer, Conflict):
             raise _NoProofError
-    return decide(cnf.formula.trace, cnf.formula.model, lambda *_: answer, budget)
+    return decide(trace, cnf.formula.model, lambda *_: answer, budget)

@@ -145,3 +145,26 @@ def test_one_trace_of_a_batch_is_chosen_by_number(encode):
 def test_bad_requests_are_refused_and_lose_nothing(encode, options):
     assert encode(REPEATS, *options.split())[:2] == (2, "")
     assert Path("a.trace").read_text() == REPEATS
+
+
+ARM = "AArch64 ordered\nacyclic po | rf | co | fr as order\nempty rmw & (fre ; coe)\n"
+EXCHANGES = "0: { x == 0; x := 1 }\n1: x := 1\n2: { x == 1; x := 2 } acquire\n"
+
+
+def test_under_axioms_the_formula_is_that_of_the_trace_as_the_model_takes_it(encode):
+    Path("arm.cat").write_text(ARM)
+    text = encode(EXCHANGES, "-m", "arm.cat")[1]
+    assert "c e0 is line 1: 0: x == 0\nc e1 is line 1: 0: x := 1 " in text
+    assert "c e5 is the initial write of x\n" in text
+    assert "c axiom 0 is 'acyclic' at arm.cat:2: order\n" in text
+    with Solver(bootstrap_with=CNF(from_string=text)) as solver:
+        assert solver.solve()
+        Path("model").write_text(f"SAT\n{' '.join(map(str, solver.get_model()))} 0\n")
+    status, record, _ = encode(EXCHANGES, "-m", "arm.cat", "--decode", "model", "--json")
+    assert (status, json.loads(record)["checked"]) == (0, True)
+    assert encode(EXCHANGES, "-m", "arm.cat", "--proof", "a.drup")[0] == 0
+
+
+def test_a_fence_that_views_ignore_is_not_in_the_formula(encode):
+    text = encode(STORE_BUFFERING.replace("1\n", "1\n0: fence w,w\n", 1), "-m", "tso")[1]
+    assert "fence" not in text

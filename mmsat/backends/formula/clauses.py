@@ -58,6 +58,17 @@ class Clauses:
             self.budget.tick()
             self.expect(0)
 
+    def both(self, first: int, second: int, exactly: bool = False) -> int:
+        """A literal that holds only if these two do; with `exactly`, also if they do."""
+        if FALSE in (first, second) or TRUE in (first, second):
+            return min(first, second)
+        both = self.variable("two other literals hold")
+        self.require(-both, first)
+        self.require(-both, second)
+        if exactly:
+            self.require(-first, -second, both)
+        return both
+
     def choose(
         self, options: Sequence[int], meaning: str, *events: int, when: int = TRUE
     ) -> dict[int, int]:

@@ -1,11 +1,11 @@
-"""A formula as plain clauses, with transitivity spelled out for every triple; and as DIMACS."""
+"""A formula as plain clauses, with transitivity spelled out for triples; and as DIMACS."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from mmsat.backends.formula.clauses import require_at_most
 from mmsat.backends.formula.encoding import Formula
-from mmsat.backends.formula.order import Order
+from mmsat.backends.formula.order import TotalOrder
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
 from mmsat.relations.dense.masks import bits
@@ -23,7 +23,7 @@ class Cnf:
     def __init__(self, formula: Formula) -> None:
         self.formula = formula
         self._budget = formula.clauses.budget
-        self._free = [{e: order.free(e) for e in order.after} for order in formula.orders]
+        self._free = [order.pairs_to_order() for order in formula.orders]
         pairs = sum(mask.bit_count() for free in self._free for mask in free.values()) // 2
         require_at_most(pairs, MAX_PAIRS, "pairs to order")
         triples = 0
@@ -58,7 +58,7 @@ class Cnf:
         """Variables that `model` leaves out are false."""
         true = {literal for literal in model if literal > 0}
 
-        def places(order: Order) -> dict[int, int]:
+        def places(order: TotalOrder) -> dict[int, int]:
             place = {event: earlier.bit_count() for event, earlier in order.before.items()}
             for (first, second), variable in order.variables.items():
                 place[second if variable in true else first] += 1
@@ -79,7 +79,9 @@ class Cnf:
             raise UndecidedError("found 's SATISFIABLE' without 'v' lines that end in 0")
         return self.witness(model)
 
-    def _corners(self, order: Order, free: dict[int, int]) -> Iterator[tuple[int, int, int, int]]:
+    def _corners(
+        self, order: TotalOrder, free: dict[int, int]
+    ) -> Iterator[tuple[int, int, int, int]]:
         """Each cycle `start < middle < last < start` once, as `(middle, last, starts, starts)`.
 
         The fixed pairs are closed, so at most one of the three is fixed: let it be the third.

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from itertools import permutations, product
 
-from mmsat.backends.formula.order import Order
+from mmsat.backends.formula.order import TotalOrder
 from mmsat.kinds import BLOCKED, NOTIFY, WOKEN
 from mmsat.trace import Trace
 
 _UNSIGNED = 2**64 - 1
 
 
-def state_queues(order: Order, trace: Trace) -> None:
+def state_queues(order: TotalOrder, trace: Trace) -> None:
     """`order` is the model's one view, of all events."""
     by_location: dict[int, list[int]] = defaultdict(list)
     for event, kind in enumerate(trace.kind):
@@ -21,7 +21,7 @@ def state_queues(order: Order, trace: Trace) -> None:
 
 
 class _Queue:
-    def __init__(self, events: list[int], order: Order, trace: Trace) -> None:
+    def __init__(self, events: list[int], order: TotalOrder, trace: Trace) -> None:
         self.trace = trace
         self.clauses = order.clauses
         self.precedes = order.precedes

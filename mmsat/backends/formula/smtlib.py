@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mmsat.backends.formula.encoding import Formula
-from mmsat.backends.formula.order import Order
+from mmsat.backends.formula.order import TotalOrder
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
 
@@ -70,6 +70,6 @@ class Script:
         return Conflict() if status[0].startswith("unsat") else self.witness(output)
 
 
-def _positions(order: Order) -> dict[int, str]:
-    view = order.name.replace(" ", "").replace(".", "_")
-    return {event: f"e{event}_in_{view}" for event in sorted(order.after)}
+def _positions(order: TotalOrder) -> dict[int, str]:
+    name = order.name.replace(" ", "").replace(".", "_")
+    return {event: f"e{event}_in_{name}" for event in sorted(order.after)}

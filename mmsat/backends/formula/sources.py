@@ -1,4 +1,4 @@
-"""The choices that all views share: which uncertain events happened, and each read's source."""
+"""The choices that all orders share: which uncertain events happened, and each read's source."""
 
 from collections import defaultdict
 
@@ -14,7 +14,7 @@ class Sources:
     Attributes:
         accesses, writes: the events on each location, as masks.
         own_write: each read's latest earlier write in its thread to its location, if any.
-        happened: a literal for each event.
+        happened: a literal for each node.
         of: for each read, a literal for each of its candidates in `execution`. Several may hold;
             then any will do.
     """
@@ -30,7 +30,7 @@ class Sources:
         self.happened = [
             clauses.variable("{} happened", event) if kind & UNCERTAIN else TRUE
             for event, kind in enumerate(trace.kind)
-        ]
+        ] + [TRUE] * (execution.nodes.size - trace.size)
         candidates = execution.candidates.rows()
         clauses.expect(sum(map(int.bit_count, candidates)))
         self.of = {
@@ -38,14 +38,6 @@ class Sources:
             for read, kind in enumerate(trace.kind)
             if kind & READ
         }
-
-    def writes_of(self, location: int, value: int) -> list[int]:
-        """The writes that leave `value` there, `INITIAL` among them."""
-        initial = [INITIAL] if self.trace.initial[location] == value else []
-        return [
-            *initial,
-            *(e for e in bits(self.writes[location]) if self.trace.stored[e] == value),
-        ]
 
     def require_happened(self, choices: dict[int, int]) -> None:
         for write, literal in choices.items():

@@ -1,143 +1,110 @@
-"""What it takes to serialize one view: its relation, its reads and its final values."""
+"""States that each view of a model has a serialization."""
 
 from collections.abc import Iterator
 
-from mmsat.backends.formula.clauses import FALSE, TRUE
-from mmsat.backends.formula.order import Order
-from mmsat.backends.formula.relations import Pairs, Relations
-from mmsat.kinds import INITIAL, WRITE
-from mmsat.model.relations import branches
-from mmsat.model.syntax import View
+from mmsat.backends.formula.clauses import Clauses, require_at_most
+from mmsat.backends.formula.definitions import Definitions
+from mmsat.backends.formula.finals import LastWrite
+from mmsat.backends.formula.order import TotalOrder
+from mmsat.backends.formula.queues import state_queues
+from mmsat.backends.formula.serialization import Serialization
+from mmsat.backends.formula.sources import Sources
+from mmsat.model.syntax import Model, View
+from mmsat.relations.dense.bounds import Bounds
 from mmsat.relations.dense.masks import bits
+from mmsat.relations.dense.matrix import empty
+
+MAX_MEMBERS = 100_000  # over all views
 
 
-class Serialization:
-    """The `fix` methods only spare the solver work: `state` alone makes the formula exact."""
+class Views:
+    """With `simplify`, it first fixes the pairs that need no search.
 
-    def __init__(self, view: View, order: Order, relations: Relations) -> None:
-        self.order = order
-        self.sources = sources = relations.sources
-        self.trace = sources.trace
-        self.clauses = sources.clauses
-        self.forwarding = view.family.forwarding
-        self.respected = dict.fromkeys(order.after, 0)  # the sure pairs, for each member
-        self.unsure: list[Pairs] = []
-        bounds = relations.bounds
-        for branch in (each for rule in view.family.rules for each in branches(rule.relation)):
-            gate = bounds.gate(branch)
-            sure = bounds.value(gate, False)
-            for event in order.after:
-                self.respected[event] |= sure.row(event)
-            if not bounds.is_decided(gate):
-                self.unsure.append(relations.pairs(gate))
-        self.reads = {read: sources.of[read] for read in order.after if read in sources.of}
-        self.finals = [
-            (writes, sources.writes_of(location, value))
-            for location, value, _ in self.trace.finals
-            if (writes := sources.writes[location] & order.members)
-        ]
+    Attributes:
+        witnessed: for each view its order, or one for each location.
+        orders: all of those.
+    """
 
-    def fix_given(self) -> None:
-        """Fix the pairs that the trace gives outright."""
-        order = self.order
-        for event, targets in self.respected.items():
-            order.fix(event, targets & order.members)
-        for source, read in self._sure_reads():
-            for write in self._awaited(source, read):
-                order.fix(write, 1 << read)
-            if source == INITIAL:
-                order.fix(read, self._rivals(source, read))
-        for writes, options in self.finals:
-            if len(options) == 1 and options != [INITIAL]:
-                for write in bits(writes & ~(1 << options[0])):
-                    if self.sources.happened[write] == TRUE:
-                        order.fix(write, 1 << options[0])
+    def __init__(
+        self,
+        model: Model,
+        bounds: Bounds,
+        finals: list[LastWrite],
+        clauses: Clauses,
+        simplify: bool,
+    ) -> None:
+        nodes = bounds.execution.nodes
+        self.trace = nodes.trace
+        self.model = model
+        self.clauses = clauses
+        self.sources = Sources(bounds.execution, clauses)
+        definitions = Definitions(self.sources, bounds)
+        views = model.views(self.trace.thread_count)
+        members = [nodes.members(family.members, thread) for family, thread in views]
+        require_at_most(sum(map(int.bit_count, members)), MAX_MEMBERS, "events in all views")
+        self.witnessed: list[list[TotalOrder]] = []
+        serializations = []
+        for number, view in enumerate(views):
+            own = definitions.seen_by(view.thread)
+            orders = list(self._split(number, view, members[number]))
+            self.witnessed.append(orders)
+            serializations += [Serialization(view.family, order, own, finals) for order in orders]
+        self.orders = [each.order for each in serializations]
+        if simplify and not self._fix(serializations):
+            clauses.require()
+        else:
+            self._state(serializations)
+            definitions.finish()
 
-    def fix_implied(self) -> None:
-        """A write that can't be on one side of a read and its source is on the other."""
-        order = self.order
-        for source, read in self._sure_reads():
-            if source != INITIAL:
-                rivals = self._rivals(source, read)
-                order.fix(read, rivals & order.after[source])
-                for rival in bits(rivals & order.before[read] & ~order.before[source]):
-                    order.fix(rival, 1 << source)
-
-    def state(self) -> None:
-        self._state_relations()
-        for read, choices in self.reads.items():
-            self.clauses.budget.tick()
-            for source, literal in choices.items():
-                self._state_read(source, read, literal)
-        for writes, options in self.finals:
-            self._state_final(writes, options)
-
-    def read_clause_count(self) -> int:
-        """About how many clauses the reads will take."""
-        count = 0
-        for read, choices in self.reads.items():
-            self.clauses.budget.tick()
-            possible = (source for source in choices if not self._is_ruled_out(source, read))
-            count += sum(self._open_rivals(source, read).bit_count() for source in possible)
-        return count
-
-    def _sure_reads(self) -> Iterator[tuple[int, int]]:
-        for read, choices in self.reads.items():
-            if TRUE in choices.values():
-                yield next(iter(choices)), read
-
-    def _awaited(self, source: int, read: int) -> set[int]:
-        """The writes that `read` must follow if it returns `source`."""
-        awaited = {source}
-        if self.forwarding and read in self.sources.own_write:
-            awaited.add(self.sources.own_write[read])
-            if len(awaited) == 1 and not self.trace.kind[read] & WRITE:
-                return set()
-        return awaited - {INITIAL}
-
-    def _rivals(self, source: int, read: int) -> int:
-        """The writes that must not come between the two."""
-        rivals = self.sources.writes[self.trace.location[read]] & ~(1 << read)
-        return rivals if source == INITIAL else rivals & ~(1 << source)
-
-    def _open_rivals(self, source: int, read: int) -> int:
-        outside = self.order.after[read] | self.order.before.get(source, 0)
-        return self._rivals(source, read) & ~outside
-
-    def _is_ruled_out(self, source: int, read: int) -> bool:
-        order = self.order
-        between = self._rivals(source, read) & order.before[read] & order.after.get(source, -1)
-        return bool(between) or any(
-            order.after[read] >> write & 1 for write in self._awaited(source, read)
-        )
-
-    def _state_relations(self) -> None:
-        order, require = self.order, self.clauses.require
-        targets = order.members | 1 << self.trace.size
-        for event, fixed in order.after.items():
-            unfixed = targets & ~fixed
-            for target in bits(self.respected[event] & unfixed):
-                require(order.precedes(event, target))
-            for pairs in self.unsure:
-                for target in bits(pairs.possible.row(event) & unfixed & ~self.respected[event]):
-                    require(-pairs.literal(event, target), order.precedes(event, target))
-
-    def _state_read(self, source: int, read: int, chosen: int) -> None:
-        precedes, require = self.order.precedes, self.clauses.require
-        if self._is_ruled_out(source, read):
-            require(-chosen)
+    def _split(self, number: int, view: View, members: int) -> Iterator[TotalOrder]:
+        if not view.family.per_location:
+            yield TotalOrder(f"view {number}", members, self.clauses)
             return
-        for write in self._awaited(source, read):
-            require(-chosen, precedes(write, read))
-        for rival in bits(self._open_rivals(source, read)):
-            earlier = FALSE if source == INITIAL else precedes(rival, source)
-            require(-chosen, earlier, precedes(read, rival))
+        for location, accesses in self.sources.accesses.items():
+            if members & accesses:
+                yield TotalOrder(f"view {number}.{location}", members & accesses, self.clauses)
 
-    def _state_final(self, writes: int, options: list[int]) -> None:
-        choices = self.clauses.choose(options, f"{{}} is a last write in {self.order.name}")
-        self.sources.require_happened(choices)
-        for last, chosen in choices.items():
-            for write in bits(writes):
-                if write != last:
-                    earlier = FALSE if last == INITIAL else self.order.precedes(write, last)
-                    self.clauses.require(-chosen, -self.sources.happened[write], earlier)
+    def _fix(self, serializations: list[Serialization]) -> bool:
+        """Fix pairs until no more follow. False if they make a cycle."""
+        for serialization in serializations:
+            serialization.fix_given()
+        scratch = empty(self.trace.size)
+        while grown := [each for each in serializations if each.order.grown]:
+            for serialization in grown:
+                if not serialization.order.close(scratch):
+                    return False
+                serialization.fix_implied()
+            for writes, orders in self._agreeing():
+                for write in bits(writes):
+                    later = 0
+                    for order in orders:
+                        later |= order.after[write] & writes
+                    for order in orders:
+                        order.fix(write, later)
+        return True
+
+    def _state(self, serializations: list[Serialization]) -> None:
+        self.clauses.expect(sum(each.read_clause_count() for each in serializations))
+        for writes, orders in self._agreeing():
+            self._share_variables(writes, orders)
+        for serialization in serializations:
+            serialization.state()
+        if self.trace.waits:
+            state_queues(self.orders[0], self.trace)
+
+    def _agreeing(self) -> Iterator[tuple[int, list[TotalOrder]]]:
+        """Each location's writes, with the orders that must agree on them."""
+        for writes in self.sources.writes.values() if self.model.agreeing else ():
+            self.clauses.budget.tick()
+            if writes.bit_count() > 1:
+                yield writes, [order for order in self.orders if order.members & writes]
+
+    def _share_variables(self, writes: int, orders: list[TotalOrder]) -> None:
+        free = {write: orders[0].free(write) & writes & -2 << write for write in bits(writes)}
+        self.clauses.expect(len(orders) * sum(map(int.bit_count, free.values())))
+        for write, others in free.items():
+            self.clauses.budget.tick()
+            for other in bits(others):
+                variable = self.clauses.variable("{} comes before {} in every view", write, other)
+                for order in orders:
+                    order.variables[write, other] = variable

@@ -14,6 +14,7 @@
 | `steps` | The basic relations |
 | `circuit`, `gate` | A model's terms as gates, worked out once for all traces |
 | `bounds` | Evaluates gates on demand |
+| `propagation` | Makes the choices that the axioms force |
 | `derivations` | Why a pair is in a term |
 
 Matrices, executions and bounds never change, so a search keeps one `Bounds` for each level and

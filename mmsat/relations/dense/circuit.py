@@ -53,15 +53,14 @@ class Circuit:
 
     Attributes:
         tests: each axiom, with the gate that it tests.
+        downwards: the gates of the axioms, each before its operands.
     """
 
     def __init__(self, model: Model) -> None:
         self.known: dict[Scope, dict[Relation, Gate]] = {(): {}}
         self._gates: dict[tuple[Any, ...], Gate] = {}
         self.tests = [(axiom, self.tested(axiom)) for axiom in model.axioms]
-
-    def __len__(self) -> int:
-        return len(self._gates)
+        self.downwards = [*reversed(self._gates.values())]
 
     def tested(self, axiom: Axiom) -> Gate:
         """The gate that is empty, for `empty`, or else irreflexive, if the test holds."""

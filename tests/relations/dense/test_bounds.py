@@ -13,6 +13,7 @@ from mmsat.relations.dense.bounds import Bounds
 from mmsat.relations.dense.derivations import Deriver
 from mmsat.relations.dense.execution import PartialExecution
 from mmsat.relations.dense.masks import bits
+from mmsat.relations.dense.propagation import propagate
 
 
 @cache
@@ -130,3 +131,16 @@ def test_a_choice_leaves_alone_what_does_not_depend_on_it():
     assert ordered.lower(static) is bounds.lower(static)
     assert ordered.lower(Step.RF) is chosen.lower(Step.RF)
     assert (bounds.lower(Step.RF).has(0, 2), chosen.lower(Step.RF).has(0, 2)) == (False, True)
+
+
+def test_propagation_keeps_every_execution_that_the_model_allows():
+    rng, narrowed = random.Random(3), 0
+    for _ in range(300):
+        text, trace, model, every = tiny_case(rng)
+        first = start(trace, model)
+        bounds = propagate(first)
+        for candidate in (each for each in every if not each.broken(model)):
+            for step in (Step.RF, Step.CO):
+                assert candidate.relations.of(step) <= pairs_of(first, bounds.upper(step)), text
+        narrowed += bounds not in (None, first)
+    assert narrowed > 30

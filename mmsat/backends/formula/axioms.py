@@ -1,0 +1,151 @@
+"""States a model's axioms, over the sources and an order of the writes to each location."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from mmsat.backends.formula.clauses import Clauses, require_at_most
+from mmsat.backends.formula.definitions import Definitions
+from mmsat.backends.formula.finals import LastWrite
+from mmsat.backends.formula.order import TotalOrder
+from mmsat.backends.formula.sources import Sources
+from mmsat.model.relations import IDENTITY, Step
+from mmsat.model.syntax import Axiom, Test
+from mmsat.relations.dense.bounds import Bounds
+from mmsat.relations.dense.gate import Gate, Operation
+from mmsat.relations.dense.masks import bits, lowest
+from mmsat.relations.dense.matrix import Matrix, empty
+from mmsat.relations.dense.propagation import propagate
+
+MAX_BITS = 8_000_000_000  # in one bound of every gate
+
+
+class Axioms:
+    """With `simplify`, propagation first narrows the choices, and with them every upper bound.
+
+    Attributes:
+        witnessed: the one order of the witness, as a part for each location.
+        orders: those, and the orders that show relations to be acyclic.
+    """
+
+    def __init__(
+        self, bounds: Bounds, finals: list[LastWrite], clauses: Clauses, simplify: bool
+    ) -> None:
+        self.size = size = bounds.execution.nodes.size
+        require_at_most(len(bounds.circuit.downwards) * size**2, MAX_BITS, "bits of relations")
+        narrowed = propagate(_with_last_writes(bounds, finals)) if simplify else bounds
+        self.bounds = narrowed or bounds
+        self.clauses = clauses
+        self.simplify = simplify
+        self.sources = sources = Sources(self.bounds.execution, clauses)
+        self.definitions = Definitions(sources, self.bounds)
+        self.definitions.in_co = cache(self._in_co)
+        self._co = {x: TotalOrder(f"co {x}", ws, clauses) for x, ws in sources.writes.items()}
+        self.witnessed = [list(self._co.values())]
+        self.orders = list(self._co.values())
+        self._scratch = empty(size)
+        if narrowed is None:
+            clauses.require()
+            return
+        self._state_co(finals)
+        for number, (axiom, gate) in enumerate(bounds.circuit.tests):
+            self._state_axiom(number, axiom, gate)
+        self.definitions.finish()
+
+    def _in_co(self, earlier: int, later: int) -> int:
+        nodes, happened = self.bounds.execution.nodes, self.sources.happened
+        if earlier == nodes.initial[later]:
+            return happened[later]
+        precedes = self._co[nodes.location[later]].precedes(earlier, later)
+        both = self.clauses.both
+        return both(precedes, both(happened[earlier], happened[later], True), True)
+
+    def _state_co(self, finals: list[LastWrite]) -> None:
+        """The bounds take the pairs of `execution.order` for granted, so they have to hold."""
+        known, happened = self.bounds.execution.order, self.sources.happened
+        for order in self._co.values():
+            self._fix(order, self.bounds.lower(Step.CO))
+            for write, fixed in order.after.items():
+                for later in bits(known.row(write) & order.members & ~fixed):
+                    precedes = order.precedes(write, later)
+                    self.clauses.require(-happened[write], -happened[later], precedes)
+        for final in finals:
+            if final.writes:
+                final.state(self._co[final.location], self.sources)
+
+    def _state_axiom(self, number: int, axiom: Axiom, gate: Gate) -> None:
+        if (
+            axiom.test is not Test.EMPTY
+            and gate.operation == Operation.CLOSURE
+            and not axiom.negated
+        ):
+            self._state_acyclic(number, gate)
+            return
+        literals = self.definitions.literals(gate, not axiom.negated)
+        tested = literals.possible
+        if axiom.test is not Test.EMPTY:
+            tested = tested.intersection(self.bounds.upper(IDENTITY))
+        found = (literals.literal(*pair) for pair in _pairs(tested))
+        if not axiom.negated:
+            for literal in found:
+                self.clauses.require(-literal)
+        else:
+            self.clauses.require(*found)
+
+    def _state_acyclic(self, number: int, closure: Gate) -> None:
+        """A relation is acyclic exactly if some total order contains it.
+
+        A cycle stays in one strongly connected component of the upper bound, so each has its own
+        order. That needs only the ends of the pairs that are open: the sure paths between them
+        are fixed in it.
+        """
+        bounds = self.bounds
+        sure, back = bounds.value(closure, False), bounds.value(closure, True).inverse()
+        edges, ends = [], empty(self.size)
+        for gate in _branches(closure):
+            pairs = bounds.value(gate, True)
+            pairs = pairs.intersection(back).difference(sure) if self.simplify else pairs
+            edges.append((self.definitions.literals(gate, True), pairs))
+            ends = ends.union(pairs)
+        left = ends.union(ends.inverse()).leading_to(-1)
+        components = back.intersection(back.inverse())
+        order_of: dict[int, TotalOrder] = {}
+        while left:
+            first = lowest(left)
+            members = left & components.row(first) if self.simplify else left
+            left &= ~members
+            order = TotalOrder(f"order {number}.{first}", members, self.clauses, is_shown=False)
+            self._fix(order, sure)
+            self.orders.append(order)
+            order_of.update(dict.fromkeys(order.after, order))
+        for literals, pairs in edges:
+            for before, after in _pairs(pairs):
+                precedes = order_of[before].precedes(before, after)
+                self.clauses.require(-literals.literal(before, after), precedes)
+
+    def _fix(self, order: TotalOrder, sure: Matrix) -> None:
+        """`sure` has no cycle, or propagation would have failed."""
+        if self.simplify:
+            for member in order.after:
+                order.fix(member, sure.row(member) & order.members)
+            order.close(self._scratch)
+
+
+def _with_last_writes(bounds: Bounds, finals: list[LastWrite]) -> Bounds:
+    order = bounds.execution.order.copy()
+    for final in finals:
+        for pair in final.forced():
+            order.add(*pair)
+    return bounds.under(bounds.execution.with_order(order))
+
+
+def _branches(closure: Gate) -> list[Gate]:
+    """Gates whose union has the same closure."""
+    gates = [closure]
+    for gate in gates:
+        if gate.operation in (Operation.UNION, Operation.CLOSURE):
+            gates += [operand for operand in dict.fromkeys(gate.operands) if operand not in gates]
+    return [gate for gate in gates if gate.operation not in (Operation.UNION, Operation.CLOSURE)]
+
+
+def _pairs(pairs: Matrix) -> Iterator[tuple[int, int]]:
+    return ((before, after) for before, row in enumerate(pairs.rows()) for after in bits(row))
