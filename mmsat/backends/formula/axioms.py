@@ -14,7 +14,7 @@ from mmsat.relations.dense.bounds import Bounds
 from mmsat.relations.dense.gate import Gate, Operation
 from mmsat.relations.dense.masks import bits, lowest
 from mmsat.relations.dense.matrix import Matrix, empty
-from mmsat.relations.dense.propagation import propagate
+from mmsat.relations.dense.propagation import forbidden_pairs, propagate
 
 MAX_BITS = 8_000_000_000  # in one bound of every gate
 
@@ -46,6 +46,8 @@ class Axioms:
         if narrowed is None:
             clauses.require()
             return
+        if simplify:
+            self.definitions.forbidden = forbidden_pairs(self.bounds)
         self._state_co(finals)
         for number, (axiom, gate) in enumerate(bounds.circuit.tests):
             self._state_axiom(number, axiom, gate)
@@ -73,12 +75,11 @@ class Axioms:
                 final.state(self._co[final.location], self.sources)
 
     def _state_axiom(self, number: int, axiom: Axiom, gate: Gate) -> None:
-        if (
-            axiom.test is not Test.EMPTY
-            and gate.operation == Operation.CLOSURE
-            and not axiom.negated
-        ):
-            self._state_acyclic(number, gate)
+        if axiom.test is not Test.EMPTY and gate.operation == Operation.CLOSURE:
+            if axiom.negated:
+                self._state_cyclic(gate)
+            else:
+                self._state_acyclic(number, gate)
             return
         literals = self.definitions.literals(gate, not axiom.negated)
         tested = literals.possible
@@ -90,6 +91,20 @@ class Axioms:
                 self.clauses.require(-literal)
         else:
             self.clauses.require(*found)
+
+    def _state_cyclic(self, closure: Gate) -> None:
+        """There is a cycle exactly if, of some nodes, each leads to one of them."""
+        clauses = self.clauses
+        branches = [self.definitions.literals(gate, False) for gate in _branches(closure)]
+        chosen = [clauses.variable("{} leads to a cycle", node) for node in range(self.size)]
+        clauses.require(*chosen)
+        for node in range(self.size):
+            onward = (
+                clauses.both(literals.literal(node, after), chosen[after])
+                for literals in branches
+                for after in bits(literals.possible.row(node))
+            )
+            clauses.require(-chosen[node], *onward)
 
     def _state_acyclic(self, number: int, closure: Gate) -> None:
         """A relation is acyclic exactly if some total order contains it.

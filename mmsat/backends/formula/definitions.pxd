@@ -11,7 +11,7 @@ cdef object TRUE, FALSE, RF, CO, SUPERSEDED
 @cython.final
 cdef class Definitions:
     cdef readonly object sources, clauses, ranks
-    cdef public object in_co
+    cdef public object in_co, forbidden
     cdef readonly Bounds bounds
     cdef Definitions _common
     cdef list undefined
@@ -29,7 +29,7 @@ cdef class PairLiterals:
     cdef Definitions definitions
     cdef Gate gate
     cdef readonly Matrix sure, possible
-    cdef Matrix _into
+    cdef Matrix _into, _forbidden
     cdef PairLiterals _first, _last
     cdef dict _literals
     cdef list _operands
@@ -39,6 +39,7 @@ cdef class PairLiterals:
     cdef list ways(self, int before, int after)
     cdef define(self, variable, list ways)
     cdef _ranked(self, premise, variable)
+    @cython.locals(is_forbidden=bint)
     cdef _new_literal(self, int before, int after)
     cdef _variable(self, int before, int after)
     @cython.locals(is_subtracted=bint)

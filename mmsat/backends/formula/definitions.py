@@ -16,6 +16,7 @@ from mmsat.relations.dense import matrix
 from mmsat.relations.dense.bounds import Bounds
 from mmsat.relations.dense.gate import Gate, Level, Operation
 from mmsat.relations.dense.masks import bits, cover, mask_of
+from mmsat.relations.dense.matrix import Matrix
 
 UNION, SEQUENCE, CLOSURE = Operation.UNION, Operation.SEQUENCE, Operation.CLOSURE
 INTERSECTION, DIFFERENCE, PRODUCT = Operation.INTERSECTION, Operation.DIFFERENCE, Operation.PRODUCT
@@ -33,6 +34,7 @@ class Definitions:
 
     Attributes:
         in_co: gives the literal for "these two writes happened, and in this order".
+        forbidden: pairs that no consistent execution has. Their upper literals are `FALSE`.
     """
 
     def __init__(self, sources: Sources, bounds: Bounds) -> None:
@@ -41,6 +43,7 @@ class Definitions:
         self.clauses: Clauses = sources.clauses
         self.ranks = Ranks(sources.clauses)
         self.in_co: Callable[[int, int], int] = lambda earlier, later: FALSE
+        self.forbidden: dict[Gate, Matrix] = {}
         self.undefined: list[tuple[PairLiterals, int, int, int]] = []
         self._common: Definitions | None = None
         self._known: dict[tuple[Gate, bool, bool], PairLiterals] = {}
@@ -86,6 +89,7 @@ class PairLiterals:
         self.ranked = ranked
         self.sure = definitions.bounds.value(gate, False)
         self.possible = definitions.bounds.value(gate, True)
+        self._forbidden = definitions.forbidden.get(gate) if upper and not ranked else None
         self._literals: dict[int, int] = {}
         self._operands: list[PairLiterals] = []
         self._is_wired = False
@@ -145,8 +149,9 @@ class PairLiterals:
         return ranks.below(premise, variable, _recurs(self.gate))
 
     def _new_literal(self, before: int, after: int) -> int:
-        if _recurs(self.gate):
-            variable = self._variable(before, after)
+        is_forbidden = self._forbidden is not None and self._forbidden.has(before, after)
+        if is_forbidden or _recurs(self.gate):
+            variable = FALSE if is_forbidden else self._variable(before, after)
             self.definitions.undefined.append((self, before, after, variable))
             return variable
         ways = [way for way in self.ways(before, after) if FALSE not in way]
@@ -196,8 +201,9 @@ class PairLiterals:
             # A closure's last step is one of its own sure pairs, or else its body's.
             known = first is self and self.sure.has(middle, after)
             step = TRUE if known else last.literal(middle, after)
-            if step != FALSE:
-                ways.append((first.literal(before, middle), step))
+            start = FALSE if step == FALSE else first.literal(before, middle)
+            if start != FALSE:
+                ways.append((start, step))
             middle = first.possible.next_in_both(before, self._into, after, middle + 1)
         return ways
 

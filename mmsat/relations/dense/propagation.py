@@ -22,7 +22,7 @@ def propagate(bounds: Bounds) -> Bounds | None:
         not bounds.failing() and bounds.lower(Step.CO).difference(bounds.upper(Step.CO)).is_empty()
     ):
         bounds.budget.tick()
-        forbidden, execution = _forbidden(bounds), bounds.execution
+        forbidden, execution = forbidden_pairs(bounds), bounds.execution
         if co in forbidden:
             order = execution.order.union(forbidden[co].inverse())
             execution = execution if order.equals(execution.order) else execution.with_order(order)
@@ -35,7 +35,7 @@ def propagate(bounds: Bounds) -> Bounds | None:
     return None
 
 
-def _forbidden(bounds: Bounds) -> dict[Gate, Matrix]:
+def forbidden_pairs(bounds: Bounds) -> dict[Gate, Matrix]:
     """Of each gate, the forbidden pairs that it may still have, if there are any."""
     forbidden: dict[Gate, Matrix] = {}
 
