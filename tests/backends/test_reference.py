@@ -2,11 +2,12 @@
 
 import pytest
 
-from mmsat.backends.reference import schedules
+from mmsat.backends.reference import axioms, schedules
 from mmsat.backends.reference.search import MAX_EVENTS
 from mmsat.checking import check
 from mmsat.errors import InputError
 from mmsat.formats import parse
+from mmsat.model.catalogue import parse_model
 
 # Every order of the writes is tried before the last two lines prove hopeless.
 HARD = "".join(f"{n}: x{n} := 1\n" for n in range(40)) + "0: y := 1\n0: y == 0"
@@ -34,6 +35,13 @@ def test_a_long_search_ends_with_its_budget():
 def test_a_long_search_ends_before_it_fills_memory(monkeypatch):
     monkeypatch.setattr(schedules, "MAX_STATES", 100)
     assert "100 dead ends" in check(parse(HARD), backend="reference").reason
+
+
+def test_a_search_under_axioms_ends_whatever_the_final_values_are(monkeypatch):
+    monkeypatch.setattr(axioms, "MAX_CANDIDATES", 100)
+    trace = parse("".join(f"0: x := {n}\n" for n in range(1, 30)) + "final x == 1")
+    result = check(trace, parse_model("acyclic po | co"), backend="reference")
+    assert "100 executions" in result.reason
 
 
 def test_it_takes_no_solver():

@@ -59,19 +59,21 @@ def _candidates(execution: Execution) -> Iterator[tuple[Sources, Orders]]:
     for event in execution.events:
         if trace.kind[event] & WRITE:
             writes.setdefault(trace.location[event], []).append(event)
+    lasts = {x: here[::-1] or [INITIAL] for x, here in writes.items()}
+    for x, value, _ in trace.finals:
+        lasts[x] = [write for write in lasts[x] if value_of(trace, x, write) == value]
 
     def orders(locations: list[int]) -> Iterator[Orders]:
+        """Unlike `product`, this lists no location's orders in advance."""
         if not locations:
             yield {}
             return
         x, *rest = locations
-        for order in permutations(writes[x]):
-            execution.budget.tick()
-            last = value_of(trace, x, (INITIAL, *order)[-1])
-            if all(final.value == last for final in trace.finals if final.location == x):
-                yield from ({x: order, **others} for others in orders(rest))
+        for last in lasts[x]:
+            for order in permutations(write for write in writes[x] if write != last):
+                yield from ({x: (*order, last), **others} for others in orders(rest))
 
-    for order in orders(list(writes)):
+    for order in orders([x for x in writes if writes[x]]) if all(lasts.values()) else ():
         for chosen in product(*sources.values()):
             yield dict(zip(sources, chosen, strict=True)), order
 
