@@ -20,7 +20,7 @@ from strategies import ALL_FEATURES, FEATURES, random_cycle, random_model, rando
 from mmsat.backends import find_backend
 from mmsat.budget import Budget
 from mmsat.checking import check
-from mmsat.decide import FALSE_CONFLICT, decide, refusal
+from mmsat.decide import decide, refusal
 from mmsat.errors import InputError
 from mmsat.formats import parse
 from mmsat.model.catalogue import built_in_models, parse_model
@@ -28,7 +28,7 @@ from mmsat.workloads import programs
 from mmsat.workloads.machines import MACHINES, Shape, simulate
 
 ALL_BACKENDS = ("lazy", "sat", "smt", "reference")
-AXIOM_BACKENDS = ("reference",)
+AXIOM_BACKENDS = ("sat", "smt", "reference")
 """Those that decide axioms. The others are left out of such cases."""
 
 _MARKED_FEATURES = FEATURES - {"stamps"}
@@ -215,7 +215,7 @@ def verdicts(case, seconds=None):
         given = parse(case.padding + case.trace) if backend == "lazy" else trace
         decision = decide(given, model, find_backend(backend), Budget(seconds))
         answers[backend] = decision.reason or str(decision.verdict)
-        if model.axioms and "lazy" not in AXIOM_BACKENDS and decision.reason == FALSE_CONFLICT:
+        if model.axioms and "lazy" not in AXIOM_BACKENDS and "refut" in answers[backend]:
             answers[backend] = "inconsistent"  # refutations are certified through that backend
         if decision.conflict and not decision.checked:
             answers[f"{backend}'s refutation"] = "unchecked"

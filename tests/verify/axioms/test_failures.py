@@ -161,6 +161,19 @@ def test_a_trace_without_a_candidate_needs_no_lemma(text):
     assert gap(mmsat.parse(text), SC, []) is None
 
 
+def test_a_negated_axiom_fails_only_if_nothing_that_is_open_could_save_it():
+    trace, model = mmsat.parse("0: x := 0\n1: x == 0"), mmsat.parse_model("~empty [W \\ IW] ; rf")
+    assert not holds(trace, model, Failure(model.axioms[0], {}, []))
+    assert holds(trace, model, Failure(model.axioms[0], {1: INITIAL}, []))
+
+
+def test_a_lemma_says_nothing_about_an_uncertain_events_other_fate():
+    trace = mmsat.parse("0: maybe x := 1")
+    for test, fate in (("empty", "present"), ("~empty", "omitted")):
+        model = mmsat.parse_model(f"{test} W \\ IW")
+        assert OPEN in gap(trace, model, [Failure(model.axioms[0], {}, [], **{fate: [0]})])
+
+
 def test_updates_may_share_a_source_unless_an_axiom_says_otherwise():
     trace = mmsat.parse("0: { x == 0; x := 1 }\n1: { x == 0; x := 2 }")
     assert gap(trace, mmsat.parse_model("acyclic po"), [Count(Tally.UPDATES, [0, 1])])
