@@ -1,13 +1,17 @@
 """`mmsat generate`: a trace from a simulated machine or program."""
 
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from mmsat.errors import InputError
 from mmsat.model.catalogue import built_in_models
 from mmsat.workloads.shape import Shape
+
+
+def _share(help: str, default: str) -> Any:
+    return Option(help=help, show_default=default)
 
 
 def generate(
@@ -36,8 +40,16 @@ def generate(
         int, Option(help="How many times faster the first thread runs than the last.")
     ] = Shape.skew,
     writes: Annotated[float, Option(help="Share of writes among plain accesses.")] = Shape.writes,
-    fences: Annotated[float, Option(help="Share of fences.")] = Shape.fences,
-    rmws: Annotated[float, Option(help="Share of atomic read-modify-writes.")] = Shape.rmws,
+    fences: Annotated[float | None, _share("Share of fences.", "0; 0.05 on a processor")] = None,
+    rmws: Annotated[
+        float | None, _share("Share of atomic read-modify-writes.", "0; 0.03 on a processor")
+    ] = None,
+    marks: Annotated[
+        float | None, _share("Share of accesses with a mark.", "0.1 where there are marks")
+    ] = None,
+    deps: Annotated[
+        float | None, _share("Chance of each kind of dependency.", "0.1 where there are any")
+    ] = None,
     uncertain: Annotated[
         float, Option(help="Share of writes whose outcome is never learned (linearizable only).")
     ] = Shape.uncertain,
@@ -46,11 +58,15 @@ def generate(
         bool, Option("--interleaved", help="List events as issued, not thread by thread.")
     ] = False,
     bug: Annotated[
-        bool, Option("--bug", help="Plant a coherence violation, or the program's own bug.")
+        bool, Option("--bug", help="Plant a violation, or the program's own bug.")
     ] = False,
     misread: Annotated[
         bool, Option("--misread", help="Change one read near the end to a stale value.")
     ] = False,
+    fault: Annotated[
+        str | None,
+        Option(help="A rule that rvwmo, armv8, power or rc11 ignores, such as fence or address."),
+    ] = None,
 ) -> None:
     """Print a trace from a simulated machine or program."""
     options = {name: value for name, value in locals().items() if name != "machine"}
@@ -59,8 +75,8 @@ def generate(
     name = machine.lower()
     if name in programs.PROGRAMS:
         sys.stdout.write(programs.simulate(name, Shape(**options)))
-    elif name in machines.MACHINES or name in built_in_models():
+    elif name in machines.MACHINES or name in machines.PROCESSORS or name in built_in_models():
         sys.stdout.write(machines.simulate(name, Shape(**options)))
     else:
-        names = ", ".join([*machines.MACHINES, *programs.PROGRAMS])
+        names = ", ".join([*machines.MACHINES, *machines.PROCESSORS, *programs.PROGRAMS])
         raise InputError(f"found the machine {machine!r}, expected one of: {names}")

@@ -1,7 +1,9 @@
 cimport cython
 from mmsat cimport buffers
 
-cdef int _LOCATION, _LOADED, _STORED, _CHUNK
+cdef int _LOCATION, _LOADED, _STORED, _CHUNK, NONE, RMW, _DEPENDENCIES
+cdef list _DEPENDENCY_WORDS, _MARKS
+cdef int[::1] _reserved
 
 @cython.final
 cdef class _Page:
@@ -15,15 +17,23 @@ cdef class _Page:
 
 @cython.final
 cdef class History:
-    cdef bint stamped, interleaved
+    cdef bint stamped, interleaved, annotated
     cdef list forms
+    cdef readonly int capacity
     cdef int size, clock, threads
-    cdef unsigned char[::1] form
-    cdef int[::1] thread, location, begin, end
+    cdef unsigned char[::1] form, sort, paired
+    cdef int[::1] thread, location, begin, end, reads, label
     cdef long long[::1] loaded, stored
+    cdef void annotate(self)
+    cdef int dependency(self, int event, int dependency) noexcept
+    cdef void set_dependency(self, int event, int dependency, int read) noexcept
     cdef int start(self, int thread, int form, int location, long long stored) noexcept
     cdef void finish(self, int event) noexcept
     cpdef str text(self)
     cdef int[::1] _order(self)
+    @cython.locals(read=int, labels=int)
+    cdef void _label(self, int[::1] order)
+    @cython.locals(read=int, sort=int)
+    cdef void _write_words(self, int event, _Page page)
     @cython.locals(form=bytes, letter="unsigned char")
     cdef void _write(self, int event, _Page page)

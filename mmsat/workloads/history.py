@@ -4,18 +4,27 @@ from collections.abc import Sequence
 
 from mmsat import buffers
 from mmsat.buffers import Ints
+from mmsat.formats.spelling import DEPENDENCIES
+from mmsat.kinds import FENCE, NONE, Dependency
+from mmsat.sorts import SORTS, Pairing, word_for
 from mmsat.workloads.shape import Shape
 
 # In a form, these stand for the event's location, the value that it read, and its operand.
 _LOCATION, _LOADED, _STORED = ord("X"), ord("L"), ord("S")
 _CHUNK = 1 << 16
 _LONGEST_LINE = 256
+RMW = Dependency.RMW
+_DEPENDENCIES = len(DEPENDENCIES)
+_DEPENDENCY_WORDS = [f" {word}=r".encode() for word in DEPENDENCIES]
+_MARKS = [f" {word_for(sort.mark)}".encode() if sort.mark else b"" for sort in SORTS]
+_reserved = buffers.ints_of([sort.pairing is Pairing.RESERVED for sort in SORTS])
 
 
 class History:
     """Events in the order of their issue. Each has a form: its line, with letters for numbers."""
 
     def __init__(self, shape: Shape, capacity: int, forms: Sequence[str]) -> None:
+        self.capacity = capacity
         self.stamped = shape.stamps
         self.interleaved = shape.interleaved
         self.forms = [form.encode() for form in forms]
@@ -27,6 +36,21 @@ class History:
         self.stored = buffers.longs(capacity)
         self.begin = buffers.ints(capacity if self.stamped else 0, 0)
         self.end = buffers.ints(capacity if self.stamped else 0, 0)  # 0 where it never ended
+        self.annotated = False
+
+    def annotate(self) -> None:
+        """Give each event a `sort`, and room for one dependency of each kind."""
+        self.annotated = True
+        self.forms[FENCE] = b"fence"
+        self.sort = buffers.octets(self.capacity)
+        self.reads = buffers.ints(_DEPENDENCIES * self.capacity, 0)  # each plus one
+
+    def dependency(self, event: int, dependency: int) -> int:
+        """The read that the event depends on in that way, or `NONE`."""
+        return self.reads[_DEPENDENCIES * event + dependency] - 1
+
+    def set_dependency(self, event: int, dependency: int, read: int) -> None:
+        self.reads[_DEPENDENCIES * event + dependency] = read + 1
 
     def start(self, thread: int, form: int, location: int, stored: int) -> int:
         """Add an event that begins now, and return it."""
@@ -51,6 +75,8 @@ class History:
         page = _Page()
         chunks = []
         order = self._order()
+        if self.annotated:
+            self._label(order)
         for index in range(self.size):
             self._write(order[index], page)
             if page.used > _CHUNK:
@@ -74,9 +100,39 @@ class History:
             place[self.thread[event]] += 1
         return order
 
+    def _label(self, order: Ints) -> None:
+        """Number the reads that others depend on as they are listed, which gives no timing away."""
+        self.label = buffers.ints(self.size, 0)
+        self.paired = buffers.octets(self.size)
+        for event in range(self.size):
+            for dependency in range(_DEPENDENCIES):
+                if (read := self.dependency(event, dependency)) != NONE:
+                    self.label[read] = True
+            if (read := self.dependency(event, RMW)) != NONE:
+                self.paired[read] = self.paired[event] = True
+        labels = 0
+        for index in range(self.size):
+            if self.label[order[index]]:
+                labels += 1
+                self.label[order[index]] = labels
+
+    def _write_words(self, event: int, page: "_Page") -> None:
+        sort = self.sort[event]
+        page.word(_MARKS[sort])
+        if _reserved[sort] and not self.paired[event]:
+            page.word(b" reserved")
+        for dependency in range(_DEPENDENCIES):
+            if (read := self.dependency(event, dependency)) != NONE:
+                page.word(_DEPENDENCY_WORDS[dependency])
+                page.number(self.label[read])
+
     def _write(self, event: int, page: "_Page") -> None:
         page.number(self.thread[event])
         page.word(b": ")
+        if self.annotated and self.label[event]:
+            page.word(b"[r")
+            page.number(self.label[event])
+            page.word(b"] ")
         form = self.forms[self.form[event]]
         for letter in form:
             if letter == _LOCATION:
@@ -89,6 +145,8 @@ class History:
                 page.number(self.stored[event])
             else:
                 page.letter(letter)
+        if self.annotated:
+            self._write_words(event, page)
         if self.stamped:
             page.word(b" @ ")
             page.number(self.begin[event])

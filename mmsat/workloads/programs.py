@@ -17,7 +17,17 @@ _ACTIONS = ("{} == L", "{} := S", "cmpxchg32 {} 0 S -> L", "xor32 {} S -> L", "a
 _LOAD, _STORE, _CMPXCHG, _XOR, _ADD = range(5)
 _CELLS = len(_NAMES)
 _SPARE_EVENTS = 128  # for the rounds that planting a bug runs to their end
-_MACHINES_ONLY = ("window", "writes", "fences", "rmws", "uncertain", "misread")
+_MACHINES_ONLY = (
+    "window",
+    "writes",
+    "fences",
+    "rmws",
+    "marks",
+    "deps",
+    "uncertain",
+    "misread",
+    "fault",
+)
 
 
 def simulate(program: str, shape: Shape) -> str:
@@ -26,7 +36,7 @@ def simulate(program: str, shape: Shape) -> str:
         raise InputError(f"found the program {program!r}, expected one of: {', '.join(PROGRAMS)}")
     code, threads = PROGRAMS[program]
     for name in _MACHINES_ONLY if code is _Machine.xor else (*_MACHINES_ONLY, "values"):
-        if getattr(shape, name) != getattr(Shape, name):
+        if getattr(shape, name) not in (getattr(Shape, name), getattr(Shape, name) or 0):
             raise InputError(f"the program {program} has no use for {name}")
     return _Machine(shape, threads or shape.threads, code).run(shape.ops, shape.bug)
 

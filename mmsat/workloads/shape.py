@@ -16,6 +16,8 @@ _RANGES = {
     "writes": (0, 1),
     "fences": (0, 1),
     "rmws": (0, 1),
+    "marks": (0, 1),
+    "deps": (0, 1),
     "uncertain": (0, 1),
 }
 
@@ -32,11 +34,15 @@ class Shape:
         skew: how many times faster the first thread runs than the last.
         writes: the share of writes among plain accesses.
         fences, rmws: the shares of fences and of atomic read-modify-writes.
+        marks: the share of accesses with a mark.
+        deps: the chance of each kind of dependency. These four are 0 by default, but not on the
+            machines that have marks or dependencies.
         uncertain: the share of writes whose outcome is never learned (`linearizable` only).
         stamps: give events begin and end stamps.
         interleaved: list events as they were issued, instead of thread by thread.
-        bug: plant a coherence violation in a machine's trace, or a program's own bug.
+        bug: plant a violation in a machine's trace, or a program's own bug.
         misread: change one read near the end to a value that its thread saw overwritten.
+        fault: the name of a rule that the machine ignores.
     """
 
     ops: int = 1000
@@ -48,19 +54,22 @@ class Shape:
     burst: int = 1
     skew: int = 1
     writes: float = 0.5
-    fences: float = 0.0
-    rmws: float = 0.0
+    fences: float | None = None
+    rmws: float | None = None
+    marks: float | None = None
+    deps: float | None = None
     uncertain: float = 0.0
     stamps: bool = False
     interleaved: bool = False
     bug: bool = False
     misread: bool = False
+    fault: str | None = None
 
     def __post_init__(self) -> None:
         for name, (least, most) in _RANGES.items():
-            if not least <= (value := getattr(self, name)) <= most:
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
                 raise InputError(f"found {name} {value}, expected {least} to {most:,}")
-        if self.fences + self.rmws > 1:
+        if (self.fences or 0) + (self.rmws or 0) > 1:
             raise InputError("the shares of fences and rmws add up to more than 1")
         if self.bug and self.threads < 2:
             raise InputError("a planted bug needs at least 2 threads")

@@ -20,6 +20,12 @@ def test_every_option_reaches_the_machine():
     assert command("generate", "linearizable", *options) == (0, expected, "")
 
 
+def test_a_processor_takes_marks_dependencies_and_a_fault():
+    expected = machines.simulate("rvwmo", Shape(marks=0.5, deps=0.3, fault="release"))
+    options = ["--marks=0.5", "--deps=0.3", "--fault=Release"]
+    assert command("generate", "RVWMO", *options) == (0, expected, "")
+
+
 def test_a_name_is_a_machine_a_model_or_a_program_in_any_case():
     assert command("generate", "GPO").out == machines.simulate("pram", Shape())
     assert command("generate", "Lock").out == programs.simulate("lock", Shape())
@@ -27,7 +33,7 @@ def test_a_name_is_a_machine_a_model_or_a_program_in_any_case():
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["arm"], "local, lock, peterson"), (["sc", "--threads", "0"], "found threads 0")],
+    [(["arm"], "rc11, lock, peterson"), (["sc", "--threads", "0"], "found threads 0")],
 )
 def test_a_bad_request_prints_no_trace(arguments, message):
     ending = command("generate", *arguments)

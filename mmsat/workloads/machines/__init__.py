@@ -6,13 +6,16 @@ from functools import partial
 
 from mmsat.errors import InputError
 from mmsat.model.catalogue import built_in_models, implied_by
+from mmsat.workloads.machines.network import Conflicts
+from mmsat.workloads.machines.pipelines import run_pipelines
+from mmsat.workloads.machines.processors import PROCESSORS
 from mmsat.workloads.machines.register import run_register
-from mmsat.workloads.machines.replicas import Conflicts, Order, run_replicas
+from mmsat.workloads.machines.replicas import Order, run_replicas
 from mmsat.workloads.machines.run import Run
 from mmsat.workloads.machines.windows import Overtaking, run_windows
 from mmsat.workloads.shape import Shape
 
-__all__ = ["MACHINES", "Shape", "machine_for", "simulate"]
+__all__ = ["MACHINES", "PROCESSORS", "Shape", "machine_for", "simulate"]
 
 _CAUSAL = Order.SENDER | Order.READS
 
@@ -36,15 +39,18 @@ MACHINES: dict[str, Callable[[Run], None]] = {
 
 def machine_for(model: str) -> str:
     """The weakest machine whose traces the built-in `model` always allows."""
+    if model in PROCESSORS:
+        return model
     if model not in built_in_models():
-        raise InputError(f"found the machine {model!r}, expected one of: {', '.join(MACHINES)}")
+        names = ", ".join([*MACHINES, *PROCESSORS])
+        raise InputError(f"found the machine {model!r}, expected one of: {names}")
     able = (machine for machine in MACHINES if model in implied_by(machine))
     return min(able, key=lambda machine: len(implied_by(machine)))
 
 
 def simulate(machine: str, shape: Shape) -> str:
     """The trace text of random operations on `machine`, or on a built-in model's machine."""
-    engine = MACHINES.get(machine) or MACHINES[machine_for(machine)]
+    engine = _engine(machine if machine in MACHINES else machine_for(machine), shape)
     if engine is run_register:
         shape = replace(shape, stamps=True)
     elif shape.uncertain:
@@ -54,3 +60,11 @@ def simulate(machine: str, shape: Shape) -> str:
     if shape.misread:
         run.misread()
     return run.history.text()
+
+
+def _engine(machine: str, shape: Shape) -> Callable[[Run], None]:
+    if processor := PROCESSORS.get(machine):
+        return partial(run_pipelines, processor.without(shape.fault) if shape.fault else processor)
+    if shape.marks or shape.deps or shape.fault:
+        raise InputError(f"only {', '.join(PROCESSORS)} have marks, dependencies and faults")
+    return MACHINES[machine]

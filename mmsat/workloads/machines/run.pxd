@@ -9,14 +9,15 @@ cdef int READ, WRITE, ACCESS, FENCE, UNCERTAIN
 cdef class _Bug:
     cdef int first, second, location, writes_at, reads_at
     cdef long long value
+    cdef int take_over(self) noexcept
 
 @cython.final
 cdef class Run:
     cdef readonly object shape
-    cdef readonly int threads, locations, window, left
+    cdef readonly int threads, locations, memory_size, window, left
     cdef int values, names
     cdef double writes, fences, rmws, uncertain
-    cdef Dice dice
+    cdef readonly Dice dice
     cdef Turns turns
     cdef readonly History history
     cdef int[::1] stores, name

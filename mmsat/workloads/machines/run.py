@@ -15,7 +15,7 @@ _FORMS = {
     UNCERTAIN | WRITE: "maybe X := S",
     UNCERTAIN | ACCESS: "maybe { X == L; X := S }",
 }
-_PLANTED_EVENTS = 4
+_PLANTED_EVENTS, _PLANTED_LOCATIONS = 8, 2  # at most
 
 
 class Run:
@@ -24,8 +24,9 @@ class Run:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.threads, self.locations, self.window = shape.threads, shape.locations, shape.window
+        self.memory_size = shape.locations + _PLANTED_LOCATIONS
         self.values, self.writes = shape.values, shape.writes
-        self.fences, self.rmws, self.uncertain = shape.fences, shape.rmws, shape.uncertain
+        self.fences, self.rmws, self.uncertain = shape.fences or 0, shape.rmws or 0, shape.uncertain
         self.left = shape.ops
         self.dice = Dice(shape.seed)
         self.turns = Turns(shape, shape.threads, self.dice)
@@ -118,3 +119,9 @@ class _Bug:
             # With uncertain operations, a thread might not keep its name that long.
             gap = 0 if shape.uncertain else dice.below(3 * shape.threads)
             self.reads_at = max(self.writes_at - gap, 1)
+
+    def take_over(self) -> int:
+        """For a machine that plants a bug of its own: when to do so, or -1."""
+        at = self.writes_at
+        self.writes_at = self.reads_at = -1
+        return at
