@@ -63,7 +63,7 @@ _DERIVED: dict[Step, Relation] = {
     Step.FR: Difference(Path((Inverse(Step.RF), Step.CO)), IDENTITY),
 }
 _INITIAL_FIRST = Intersection(Product(INITIAL_WRITES, at(WRITES)), Step.LOC)
-_RIVALS = Difference(Intersection(Product(at(WRITES), at(WRITES)), Step.LOC), IDENTITY)
+_RIVALS = Intersection(Product(at(WRITES), at(WRITES)), Step.LOC)
 
 # When a value is worked out: once for a trace, for each execution, or in each round of a fixpoint.
 _ONCE, _EACH, _ROUND = range(3)
@@ -184,7 +184,9 @@ class _Writer:
         if step in _DERIVED:
             return self.value(_DERIVED[step], bound)
         if step is Step.CO and bound == UPPER:
-            return self.value(Union((_INITIAL_FIRST, Difference(_RIVALS, Inverse(step)))), UPPER)
+            possible = Union((_INITIAL_FIRST, Difference(_RIVALS, Inverse(step))))
+            # No write precedes itself, whether it happened or not.
+            return write(SUBTRACT, self.value(possible, UPPER), self.value(IDENTITY, UPPER))
         if step is Step.CO:
             pairs = write(UNITE, self.value(_INITIAL_FIRST, LOWER), write(CLOSE, _GIVEN[ORDERED]))
         elif step is Step.RF:
