@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from mmsat.budget import Budget
 from mmsat.buffers import Ints, to_list
 from mmsat.decide import Decision, Verdict, reason_for
 from mmsat.errors import UndecidedError
@@ -11,11 +12,15 @@ from mmsat.evidence import Conflict
 from mmsat.model.catalogue import implied_by
 from mmsat.model.syntax import Model
 from mmsat.report.names import printable
-from mmsat.report.witness import ViewOrder, view_orders, witness_lines
+from mmsat.report.witness import Execution, ViewOrder
 from mmsat.trace import Trace
 
+# Explaining and drawing are imported where they are used, to spare start-up.
 if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
     from mmsat.report.explanation import Explanation
+    from mmsat.report.flags import Flags, RaisedFlag
 
 T = TypeVar("T")
 
@@ -50,8 +55,10 @@ class Result:
         self.checked = decision.checked
         self.unexplained: str | None = None
         self.explain_seconds = EXPLAIN_SECONDS
+        self._flag_seconds: float | None = None
         if seconds_left is not None:
-            self.explain_seconds = min(EXPLAIN_SECONDS, seconds_left + GRACE_SECONDS)
+            self._flag_seconds = seconds_left + GRACE_SECONDS
+            self.explain_seconds = min(EXPLAIN_SECONDS, self._flag_seconds)
 
     def __bool__(self) -> bool:
         if self.verdict is Verdict.UNKNOWN:
@@ -66,24 +73,59 @@ class Result:
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = self.trace, self.model, _portable(self.decision)
-        return Result, arguments, {"explain_seconds": self.explain_seconds}
+        return (
+            Result,
+            arguments,
+            {key: vars(self)[key] for key in ("explain_seconds", "_flag_seconds")},
+        )
 
     def _repr_html_(self) -> str:
         from mmsat.report import html
 
-        return html.fragment(self)
+        return html.fragment(self.to_html())
 
     @cached_property
     def witness(self) -> list[ViewOrder] | None:
-        """The order of each view."""
-        witness = self.decision.witness
-        return None if witness is None else view_orders(self.ordered, self.model, witness)
+        """The order of each view; under axioms, that of the writes to each location."""
+        return self._execution.line_orders() if self._execution else None
+
+    @cached_property
+    def sources(self) -> list[dict[str, int | str]] | None:
+        """In the witness, each `read` with its `source`: a line, or `"init"`."""
+        if not self._execution:
+            return None
+        return [{"read": read, "source": source} for read, source in self._execution.line_sources()]
 
     @property
     def omitted(self) -> list[int] | None:
         """The uncertain events that, in the witness, never happened."""
         witness = self.decision.witness
         return None if witness is None else sorted(self.ordered.line[e] for e in witness.omitted)
+
+    @property
+    def flags(self) -> "list[RaisedFlag] | None":
+        """Those that the model raises on the witness; `None` if they were not evaluated."""
+        if self.decision.witness is None:
+            return None
+        return self._flags.raised if self._flags else []
+
+    @property
+    def unevaluated(self) -> str | None:
+        """Why the flags of a witness were not evaluated."""
+        return self._flags.why if self._flags else None
+
+    @cached_property
+    def _execution(self) -> Execution | None:
+        witness = self.decision.witness
+        return witness and Execution(self.trace, self.model, witness)
+
+    @cached_property
+    def _flags(self) -> "Flags | None":
+        if self.decision.witness is None or not self.model.flags:
+            return None
+        from mmsat.report.flags import Flags
+
+        return Flags(self.trace, self.model, self.decision.witness, Budget(self._flag_seconds))
 
     @cached_property
     def explanation(self) -> "Explanation | None":
@@ -136,8 +178,12 @@ class Result:
             record["reason"] = self.reason
         else:
             record["checked"] = self.checked
+        if self._flags:
+            record.update(self._flags.to_json())
         if witness and self.witness is not None:
             record["witness"] = [view._asdict() for view in self.witness]
+            if self.model.axioms:
+                record["sources"] = self.sources
             if self.omitted:
                 record["omitted"] = self.omitted
         if explain and self.decision.conflict is not None:
@@ -158,15 +204,36 @@ class Result:
         """The first picture of the cycle or the witness; empty if there is none."""
         from mmsat.report import html
 
-        return html.picture(self)
+        return html.first_picture(self.html_evidence())
+
+    def to_html(self) -> str:
+        """Its section of a report."""
+        from mmsat.report import html
+
+        return html.section(self.trace, self._html_body())
+
+    def html_evidence(self) -> "list[Element]":
+        from mmsat.report import html
+
+        if self.decision.conflict:
+            parts = self.explained(html.of_explanation)
+            return parts or [html.paragraph(f"There is no explanation: {self.unexplained}")]
+        if self._execution:
+            flags = html.of_flags(self._flags) if self._flags else []
+            return flags + html.of_witness(self._execution)
+        return [html.paragraph(self.reason)]
+
+    def _html_body(self) -> "list[Element]":
+        from mmsat.report import html
+
+        return [html.heading(self.verdict, self.model.name), *self.html_evidence()]
 
     def _evidence(self, witness: bool, explain: bool) -> list[str]:
-        if witness and self.decision.witness is not None:
-            return witness_lines(self.ordered, self.model, self.decision.witness)
         if explain and self.decision.conflict is not None:
             lines = self.explained(lambda explanation: explanation.lines())
             return lines or [printable(f"There is no explanation: {self.unexplained}")]
-        return []
+        lines = self._flags.lines() if self._flags else []
+        return lines + self._execution.lines() if witness and self._execution else lines
 
 
 class Classification(dict[str, Result]):
@@ -186,7 +253,7 @@ class Classification(dict[str, Result]):
     def _repr_html_(self) -> str:
         from mmsat.report import html
 
-        return html.fragment(self)
+        return html.fragment(self.to_html())
 
     def having(self, verdict: Verdict) -> list[str]:
         return [name for name, result in self.items() if result.verdict is verdict]
@@ -215,13 +282,31 @@ class Classification(dict[str, Result]):
         names = (self.strongest if witness else []) + (self.weakest_failing if explain else [])
         longest_first = sorted(names, key=lambda name: -len(self[name].model.text))
         simplest = {implied_by(name): name for name in longest_first}.values()
-        return [self[name] for name in names if name in simplest]
+        flagged = (name for name, result in self.items() if result.flags or result.unevaluated)
+        shown = dict.fromkeys([*(name for name in names if name in simplest), *flagged])
+        return [self[name] for name in shown]
 
     def to_svg(self) -> str:
         """The hierarchy of models, with each one's verdict."""
         from mmsat.report import html
 
-        return html.picture(self)
+        return html.first_picture(self._html_overview())
+
+    def to_html(self) -> str:
+        """Its section of a report."""
+        from mmsat.report import html
+
+        body = self._html_overview()
+        unknown = [result for result in self.values() if result.reason]
+        for result in self.telling(witness=True) + unknown:
+            body += result._html_body()
+        return html.section(next(iter(self.values())).trace, body)
+
+    def _html_overview(self) -> "list[Element]":
+        from mmsat.report import html
+
+        verdicts = {name: result.verdict for name, result in self.items()}
+        return html.of_classification(verdicts, self.strongest, self.notes_on_left_out())
 
     def to_text(self, witness: bool = False, explain: bool = True) -> str:
         """Every verdict, why the weakest that fail do, and the witnesses of the strongest."""

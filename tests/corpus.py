@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from mmsat.formats import parse, read
-from mmsat.model.catalogue import built_in_models
+from mmsat.model.catalogue import built_in_models, load_model
 from mmsat.trace import Trace
 
 ROOT = Path(__file__).parent.parent
@@ -85,6 +85,13 @@ def marked():
         MarkedCase(row["trace"], parse(row["trace"]), row["model"], row["verdict"])
         for row in _rows("marked.jsonl")
     ]
+
+
+@cache
+def marked_model(name):
+    """herd's file for the model that a marked case names."""
+    files = {"rvwmo": "riscv", "armv8": "aarch64-2017", "power": "ppc", "rc11": "rc11"}
+    return load_model(public(f"cat/{files[name]}.cat"))
 
 
 def _rows(name):

@@ -114,7 +114,7 @@ def test_results_pass_between_processes_with_their_evidence(backend, extra):
         assert copied[name].to_svg() == result.to_svg()
 
 
-@pytest.mark.parametrize("step", ["find_core", "prove", "Narrator"])
+@pytest.mark.parametrize("step", ["find_core", "prove_core", "Narrator"])
 def test_a_failure_while_explaining_keeps_every_verdict(monkeypatch, step):
     monkeypatch.setattr(f"mmsat.report.explanation.{step}", lambda *_: 1 / 0)
     results = classify(parse("0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0"))

@@ -107,7 +107,7 @@ def _answered(trace: Trace, model: Model | None, plan: Plan, progress: Progress 
         model.name if model else None,
         records,
         answer.to_text(plan.witness, plan.explain) if plan.text else "",
-        _section(answer) if plan.html else "",
+        answer.to_html() if plan.html else "",
         _cores(results) if plan.cores else (),
     )
 
@@ -122,12 +122,6 @@ def _classification_records(classification: Classification, plan: Plan) -> list[
         records[name]["strongest"] = True
     first, *rest = records.values()
     return [{**first, "left_out": classification.left_out}, *rest]
-
-
-def _section(answer: Result | Classification) -> str:
-    from mmsat.report.html import section
-
-    return section(answer)
 
 
 def _cores(results: list[Result]) -> tuple[str, ...]:

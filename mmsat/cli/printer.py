@@ -23,6 +23,7 @@ class Printer:
         self.traces = 0
         self.latest: tuple[int, int] | None = None
         self.verdicts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.flagged: Counter[str] = Counter()
         self.file_count = len(inputs.files)
 
     def show_share(self, share: float) -> None:
@@ -43,6 +44,8 @@ class Printer:
     def _count(self, finding: Finding) -> None:
         for record in finding.outcome.records:
             self.verdicts[record["model"]][record["verdict"]] += 1
+            if record.get("flags"):
+                self.flagged[record["model"]] += 1
         if self.latest == (finding.source, finding.trace):
             return
         self.latest = (finding.source, finding.trace)
@@ -65,7 +68,8 @@ class Printer:
         width = max(map(len, self.verdicts))
         for model, counts in self.verdicts.items():
             kinds = [f"{counts[kind]:,} {kind}" for kind in (*Verdict, ERROR) if counts[kind]]
-            lines.append(f"  {printable(model):{width}}  {', '.join(kinds)}")
+            flagged = f"; {self.flagged[model]:,} flagged" if self.flagged[model] else ""
+            lines.append(f"  {printable(model):{width}}  {', '.join(kinds)}{flagged}")
         return "\n".join(lines) + "\n"
 
     def status(self, classifying: bool) -> Status:

@@ -1,163 +1,87 @@
-"""One case of a proof: the answers assumed so far, and every ordering that follows from them."""
+"""One case of a proof: the answers assumed so far. A logic works out what follows from them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from typing import NamedTuple
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from mmsat.budget import Budget
-from mmsat.evidence import Reason
 from mmsat.explain.facts import Facts
-from mmsat.explain.proof import NOBODY, Question, Topic, ViewId
+from mmsat.explain.proof import Proof, Question, Topic, ViewId
 from mmsat.kinds import UNCERTAIN
-from mmsat.model.relations import Step
 from mmsat.model.syntax import Model
-from mmsat.relations.dense.bounds import Bounds
-from mmsat.relations.dense.execution import PartialExecution
-from mmsat.relations.dense.matrix import from_rows
-
-_CHOOSY = 40  # events; up to here, it is worth looking through every view for the best cycle
-
-Rows = list[int]
-"""For each event, and last for `INITIAL`, the mask of the events that it is related to."""
 
 Grounds = frozenset[Question]
 """The questions whose assumed answers something rests on."""
 
-
-class Pair(NamedTuple):
-    view: ViewId
-    before: int
-    after: int
-
-
-class Inference(NamedTuple):
-    """`pair` is in order, for `reason`, as `premise` is. It rests on the answers to `asked`."""
-
-    pair: Pair
-    reason: Reason
-    about: int = NOBODY
-    premise: Pair | None = None
-    asked: tuple[Question, ...] = ()
+Open = tuple[Question, list[int]]
+"""A question, with its possible answers."""
 
 
 class Case:
-    """What is known of each view's order.
-
+    """
     Attributes:
         answers: those assumed, and those that had no alternative.
-        happened: the events that surely did. An uncertain event does once an answer names it:
-            while none does, leaving it out only helps.
-        given: for each view, the pairs that the model's rules order.
-        inferred: the other pairs that were ordered directly, each with the round that found it.
-        order: for each view, the closure of both.
-        closing: the last round's inferences that lie on a cycle. If there are any, it ends there.
+        happened: the events that surely did. An uncertain event does once an answer names it.
+        omitted: the uncertain events that are assumed not to have.
     """
 
     def __init__(self, facts: Facts, model: Model, budget: Budget) -> None:
         self.facts = facts
         self.model = model
         self.budget = budget
-        self.members = facts.views(model)
         self.answers: dict[Question, int] = {}
         self.sources: dict[int, int] = {}
         self.happened = (1 << facts.size) - 1 & ~facts.having(UNCERTAIN)
         self.happened_on: dict[int, Grounds] = {}
-        self.bounds = Bounds(model, PartialExecution(facts.trace, model), budget)
-        self.given: dict[ViewId, Rows] = {}
-        self.inferred: dict[Pair, tuple[int, Inference]] = {}
-        self.order: dict[ViewId, Rows] = {}
-        self.closing: list[Inference] = []
-        self.round = 0
-        self._rules_applied_to: tuple[int, int] | None = None
+        self.omitted: frozenset[int] = frozenset()
 
-    def assuming(self, question: Question, answer: int) -> "Case":
+    def assuming(self, question: Question, answer: int) -> Self:
         case = copy(self)
-        case.answers, case.sources = dict(self.answers), dict(self.sources)
-        case.happened_on, case.inferred = dict(self.happened_on), dict(self.inferred)
-        case.order = dict(self.order)
+        case.unshare()
         case.record(question, answer)
         return case
+
+    def unshare(self) -> None:
+        """Take its own copy of all that is changed in place."""
+        self.answers, self.sources = dict(self.answers), dict(self.sources)
+        self.happened_on = dict(self.happened_on)
 
     def record(self, question: Question, answer: int) -> None:
         self.answers[question] = answer
         if question.topic is Topic.SOURCE:
             self.sources[question.subject] = answer
-            self.bounds = self.bounds.under(
-                self.bounds.execution.choosing(question.subject, answer)
-            )
         if answer >= 0 and not self.happened >> answer & 1:
             self.happened |= 1 << answer
             self.happened_on[answer] = self.grounds_to_ask(question) | {question}
+        elif answer < 0 and question.topic is Topic.HAPPENED:
+            self.omitted |= {question.subject}
 
     def grounds_to_ask(self, question: Question) -> Grounds:
+        """Why it has an answer, and none but those that are offered."""
         about = () if question.topic is Topic.LAST else (question.subject, question.other)
-        return frozenset().union(*(self.happened_on.get(event, ()) for event in about))
+        grounds = frozenset[Question]().union(*(self.happened_on.get(e, ()) for e in about))
+        if self.omitted and question.topic is Topic.SOURCE:
+            grounds |= {Question(Topic.HAPPENED, event) for event in self.omitted}
+        return grounds
 
-    def present(self, view: ViewId) -> int:
-        return self.members[view] & self.happened
+    def orders_of_writes(self, location: int) -> Iterable[ViewId | None]:
+        """The views that order the location's writes, or `None` for an order that is no view's."""
+        return [None]
 
-    def bounds_of(self, view: ViewId) -> Bounds:
-        """The relations as this view sees them, given the sources so far."""
-        if view.thread_of == NOBODY:
-            return self.bounds
-        return self.bounds.seen_by(self.facts.thread[view.thread_of])
 
-    def holds(self, view: ViewId, before: int, after: int) -> bool:
-        return bool(self.order[view][before] & self.facts.bit(after))
+C = TypeVar("C", bound=Case)
 
-    def cycles(self) -> Iterator[tuple[ViewId, int]]:
-        """The events that have to precede themselves."""
-        for view, rows in self.order.items():
-            for event in range(self.facts.size):
-                if rows[event] >> event & 1:
-                    yield view, event
 
-    def apply_rules(self) -> None:
-        """Bring `given` and `order` up to date with the answers."""
-        follows_sources = not self.model.steps.isdisjoint({Step.RF, Step.SUPERSEDED})
-        state = (self.happened, len(self.sources) * follows_sources)
-        if state == self._rules_applied_to:
-            return
-        self._rules_applied_to = state
-        self.given = dict(self.given)  # views that are skipped below keep what they had
-        for view in self.members:
-            self.budget.tick()
-            given = self.given[view] = self._given(view)
-            known = self.order.get(view, given)
-            self.order[view] = from_rows(given).union(from_rows(known)).closure().rows()
-            if self.facts.size > _CHOOSY and any(self.cycles()):
-                break
+class Logic(NamedTuple, Generic[C]):
+    """How to reason under one notation for models.
 
-    def learn(self, inferences: list[Inference]) -> None:
-        self.round += 1
-        for inference in inferences:
-            self.inferred.setdefault(inference.pair, (self.round, inference))
-        self.closing = [each for each in inferences if self._closes_a_cycle(*each.pair)]
-        if self.closing:
-            return
-        for inference in inferences:
-            if not self.holds(*inference.pair):
-                self.budget.tick()
-                self._extend_order(*inference.pair)
-        self.closing = [each for each in inferences if self._closes_a_cycle(*each.pair)]
+    Attributes:
+        is_refuted: infers what it can, and tells whether that is a contradiction.
+        conclude: the proof of that contradiction.
+        last_questions: what is left to ask of a case that stands, once every value is explained.
+    """
 
-    def _closes_a_cycle(self, view: ViewId, before: int, after: int) -> bool:
-        return before == after or self.holds(view, after, before)
-
-    def _extend_order(self, view: ViewId, before: int, after: int) -> None:
-        rows, bit = self.order[view], self.facts.bit(before)
-        onward = rows[after] | self.facts.bit(after)
-        self.order[view] = [row | onward if row & bit else row for row in rows]
-        self.order[view][before] |= onward
-
-    def _given(self, view: ViewId) -> Rows:
-        present = self.present(view)
-        reachable = present | 1 << self.facts.size
-        rules = self.model.families[view.family].rules
-        bounds = self.bounds_of(view)
-        related = [bounds.lower(rule.relation) for rule in rules]
-        rows = [0] * self.facts.size + [present]
-        for event in self.facts.events(present):
-            for pairs in related:
-                rows[event] |= pairs.row(event) & reachable
-        return rows
+    first_case: Callable[[Facts, Model, Budget], C]
+    is_refuted: Callable[[C], bool]
+    conclude: Callable[[C], tuple[Proof, Grounds]]
+    last_questions: Callable[[C], Iterator[Open]]

@@ -1,17 +1,28 @@
 """A core: lines of a trace that are inconsistent on their own."""
 
 from collections import defaultdict
+from contextlib import suppress
+from itertools import chain
+from time import monotonic
 from typing import NamedTuple
 
 from mmsat import buffers
+from mmsat.budget import Budget
+from mmsat.errors import ConsistentError, UndecidedError
 from mmsat.evidence import Conflict
+from mmsat.explain.axioms.surroundings import holds_of_whole
 from mmsat.explain.context import missing_context
 from mmsat.explain.guesses import guesses
 from mmsat.explain.piece import Piece, count_writes, whole, with_sources
+from mmsat.explain.proof import Proof
+from mmsat.explain.prover import MAX_EVENTS, prove
 from mmsat.explain.shrink import Shrinker
+from mmsat.explain.taken import Taken, as_taken
 from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, READ
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
+
+_SHORT = 100  # events; a longer core is not proved while there is shrinking to do
 
 
 class Core(NamedTuple):
@@ -20,6 +31,7 @@ class Core(NamedTuple):
     Attributes:
         trace: the core alone, with each relaxed read-modify-write as its write.
         events: for each of its events, the index in the whole trace.
+        taken: the core as the model takes it, which is what a proof speaks of.
         lines: its events, and the `init`, `final` and pin lines that it needs.
         minimal: no line can go, as far as could be decided in the time.
         suspects: the events of the whole trace that the backend failed at.
@@ -27,6 +39,7 @@ class Core(NamedTuple):
 
     trace: Trace
     events: list[int]
+    taken: Taken
     lines: list[int]
     relaxed_lines: list[int]
     minimal: bool
@@ -38,16 +51,55 @@ def find_core(trace: Trace, model: Model, conflict: Conflict, seconds: float) ->
     if conflict.suspects is None:
         conflict = shrinker.refute(trace) or conflict
     suspects = set(conflict.suspects() if conflict.suspects else ())
-    piece = _shrink(trace, suspects, shrinker)
-    core = _core_of(piece, suspects, shrinker)
-    if context := missing_context(trace, model, core.trace, core.events):
-        relaxed = piece.relaxed.union(e for e in context if trace.kind[e] & ACCESS == ACCESS)
-        return _core_of(with_sources(trace, piece.items + context, relaxed), suspects, shrinker)
+    core = _core_of(_shrink(trace, suspects, shrinker), suspects, shrinker)
+    if model.axioms and core.trace.size <= _SHORT and _misleads(core, trace, shrinker):
+        return _Wary(shrinker, suspects).core(trace)
     return core
 
 
+def prove_core(core: Core, whole: Trace, model: Model, budget: Budget) -> Proof | None:
+    """A short proof, if there is one and it holds of the whole trace too."""
+    proof = prove(core.taken.trace, model, budget)
+    with suppress(UndecidedError):
+        return proof if proof and holds_of_whole(proof, core.taken, whole, model, budget) else None
+    return None
+
+
+def _misleads(core: Core, whole: Trace, shrinker: Shrinker) -> bool:
+    """Whether it fails for a reason of its own, or no longer fails with its context."""
+    model, budget = shrinker.model, shrinker.trial()
+    try:
+        proof = prove(core.taken.trace, model, budget)
+        return proof is not None and not holds_of_whole(proof, core.taken, whole, model, budget)
+    except (ConsistentError, UndecidedError) as error:
+        return isinstance(error, ConsistentError)
+
+
+class _Wary(Shrinker):
+    """Keeps a change only if the rest has a proof that holds of the whole trace. That is slower."""
+
+    def __init__(self, plain: Shrinker, suspects: set[int]) -> None:
+        super().__init__(plain.model, max(plain.last_deadline - monotonic(), 0))
+        self.suspects = suspects
+
+    def core(self, trace: Trace) -> Core:
+        for piece in chain(guesses(trace, self.model, self.suspects), [whole(trace)]):
+            if self.will_do(piece):
+                return _core_of(self.minimize(piece), self.suspects, self)
+        self.certain = False
+        return _core_of(piece, self.suspects, self)
+
+    def will_do(self, piece: Piece) -> bool:
+        if len(piece.items) > MAX_EVENTS or not super().will_do(piece):
+            return False
+        core = _core_of(piece, self.suspects, self)
+        with suppress(ConsistentError):
+            return prove_core(core, piece.trace, self.model, self.trial()) is not None
+        return False
+
+
 def _shrink(trace: Trace, suspects: set[int], shrinker: Shrinker) -> Piece:
-    for guess in guesses(trace, suspects):
+    for guess in guesses(trace, shrinker.model, suspects):
         if piece := shrinker.minimize_if_refuted(guess):
             return shrinker.tighten(piece)
         if not shrinker.has_time():
@@ -56,6 +108,14 @@ def _shrink(trace: Trace, suspects: set[int], shrinker: Shrinker) -> Piece:
 
 
 def _core_of(piece: Piece, suspects: set[int], shrinker: Shrinker) -> Core:
+    trace, core = piece.trace, _bare_core(piece, suspects, shrinker)
+    if context := missing_context(trace, shrinker.model, core.trace, core.events):
+        relaxed = piece.relaxed.union(e for e in context if trace.kind[e] & ACCESS == ACCESS)
+        return _bare_core(with_sources(trace, piece.items + context, relaxed), suspects, shrinker)
+    return core
+
+
+def _bare_core(piece: Piece, suspects: set[int], shrinker: Shrinker) -> Core:
     trace, part = piece.trace, piece.subtrace()
     if part.pin_lines:
         _drop_idle_pins(trace, part, shrinker)
@@ -66,7 +126,9 @@ def _core_of(piece: Piece, suspects: set[int], shrinker: Shrinker) -> Core:
     lines = {*buffers.to_list(part.line), *[final.line for final in part.finals]}
     lines.update(part.pin_lines.values(), part.initial_lines.values())
     relaxed = sorted({trace.line[event] for event in piece.relaxed})
-    return Core(part, piece.events(), sorted(lines), relaxed, shrinker.certain, suspects)
+    events = piece.events()
+    taken = as_taken(shrinker.model, part, events)
+    return Core(part, events, taken, sorted(lines), relaxed, shrinker.certain, suspects)
 
 
 def _drop_idle_pins(trace: Trace, part: Trace, shrinker: Shrinker) -> None:

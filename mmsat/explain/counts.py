@@ -14,6 +14,7 @@ from mmsat.explain.proof import (
     WokeTooMany,
 )
 from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
+from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
 UNSIGNED = 2**64 - 1
@@ -21,8 +22,8 @@ UNSIGNED = 2**64 - 1
 _ByValue = dict[tuple[int, int], list[int]]
 
 
-def prove_by_counting(trace: Trace) -> Proof | None:
-    """Holds under every model. Takes time linear in the trace."""
+def prove_by_counting(trace: Trace, model: Model) -> Proof | None:
+    """Takes time linear in the trace. Only axioms may let two updates share a source."""
     writes: _ByValue = defaultdict(list)
     updates: _ByValue = defaultdict(list)
     reads: _ByValue = defaultdict(list)
@@ -42,7 +43,7 @@ def prove_by_counting(trace: Trace) -> Proof | None:
     for number, final in enumerate(trace.finals):
         if not writers(final.location, final.value):
             return UnwrittenFinal(number)
-    for key, readers in updates.items():
+    for key, readers in () if model.axioms else updates.items():
         pins = {trace.pin[read] for read in readers} if len(trace.pin) else {NO_SOURCE}
         sources = writers(*key) if NO_SOURCE in pins else tuple(sorted(pins))
         if len(readers) > len(sources):

@@ -1,19 +1,29 @@
 """Where in a trace to look for a core."""
 
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from mmsat.buffers import to_list
 from mmsat.explain.counts import count_wake_ups
-from mmsat.explain.piece import Piece, around, neighbours, readers, with_sources
+from mmsat.explain.piece import (
+    Piece,
+    around,
+    branches,
+    neighbours,
+    readers,
+    stand_ins,
+    with_sources,
+)
 from mmsat.explain.proof import WakeCount, WokeTooMany
 from mmsat.kinds import ACCESS, READ
+from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
 _CHAIN_STEPS = 4
 _RARE = 2  # reads of one value
 
 
-def guesses(trace: Trace, suspects: set[int]) -> Iterator[Piece]:
+def guesses(trace: Trace, model: Model, suspects: set[int]) -> Iterator[Piece]:
     """Ever larger pieces, which follow the suspects' chains of read-modify-writes further back."""
     if trace.waits:
         # Here alone, part of a queue's wake-ups will do: the others could not mend the count.
@@ -24,6 +34,9 @@ def guesses(trace: Trace, suspects: set[int]) -> Iterator[Piece]:
                 yield with_sources(trace, notifies + waits, frozenset())
     piece = around(trace, [*suspects, *_finals(trace, suspects)] if trace.finals else suspects)
     yield piece
+    if model.axioms:
+        piece = around(trace, piece.items + _between(trace, piece.events()))
+        yield piece
     for _ in range(_CHAIN_STEPS):
         if not piece.relaxed:
             return
@@ -45,6 +58,13 @@ def scene_of_failure(trace: Trace, suspects: set[int]) -> set[int]:
     seen = {(trace.location[e], trace.loaded[e]) for e in suspects if trace.kind[e] & READ}
     rivals = [e for value in seen for e in readers(trace, *value, _RARE) if e not in suspects]
     return {*suspects, *rivals, *neighbours(trace, rivals, 1)}
+
+
+def _between(trace: Trace, events: list[int]) -> list[int]:
+    """The branches, fences and marks that may be what keeps these events in order."""
+    by_thread = sorted(events, key=trace.thread.__getitem__)
+    passed = (stand_ins(trace, *pair) for pair in pairwise(by_thread))
+    return [*branches(trace, events), *chain.from_iterable(passed)]
 
 
 def _finals(trace: Trace, suspects: set[int]) -> list[int]:

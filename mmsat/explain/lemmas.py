@@ -1,25 +1,30 @@
 """Flattens a proof by cases into lemmas, for the verifier to check."""
 
 from collections.abc import Iterator
+from itertools import starmap
+from typing import cast
 
 from mmsat import evidence
-from mmsat.evidence import Count, Cycle, Lemma, Reason, Tally
+from mmsat.evidence import Count, Cycle, Failure, Lemma, Reason, Tally
 from mmsat.explain.facts import Facts
 from mmsat.explain.proof import (
     NOBODY,
     Chain,
+    Choice,
     Edge,
     LostUpdate,
     Proof,
     Question,
     Split,
     Topic,
+    ViewId,
     WakeCount,
     WokeTooMany,
+    violations_in,
 )
 from mmsat.kinds import WRITE
 from mmsat.model.relations import Step
-from mmsat.model.syntax import Model, View
+from mmsat.model.syntax import Axiom, Model, View
 from mmsat.relations.dense.masks import bits
 from mmsat.trace import Trace
 
@@ -29,7 +34,24 @@ _Answers = dict[Question, int]
 def lemmas_of(proof: Proof, trace: Trace, model: Model) -> list[Lemma]:
     facts = Facts(trace)
     given = [Count(Tally.SOURCES, [*bits(facts.reads)]), Count(Tally.FINALS, ())]
+    if model.axioms:  # the verifier knows what else holds of every execution
+        failures = dict.fromkeys((each.axiom, each.choices) for each in violations_in(proof))
+        return [*given, *starmap(_failure, failures)]
     return [*given, *_Flattener(facts, model).lemmas(proof, {})]
+
+
+def _failure(axiom: Axiom, choices: tuple[Choice, ...]) -> Failure:
+    sources, orders, fates = (
+        [(subject, answer) for of, subject, answer in choices if of is topic]
+        for topic in (Topic.SOURCE, Topic.FIRST, Topic.HAPPENED)
+    )
+    return Failure(
+        axiom,
+        dict(sources),
+        [(earlier, later) for later, earlier in orders],
+        [event for event, answer in fates if answer == event],
+        [event for event, answer in fates if answer != event],
+    )
 
 
 class _Flattener:
@@ -65,9 +87,9 @@ class _Flattener:
         self, chain: Chain, back: list[evidence.Edge], answers: _Answers
     ) -> Iterator[Lemma]:
         """The chain, closed by `back`; and for each chain beneath it, that the reverse can't be."""
-        family, thread_of, _ = chain.view
+        family, thread_of, _ = cast(ViewId, chain.view)
         thread = -1 if thread_of == NOBODY else self.facts.thread[thread_of]
-        edges = [(edge.reason, self._events(edge)) for edge in chain.edges]
+        edges = [(Reason(edge.reason), self._events(edge)) for edge in chain.edges]
         reads = {read for edge in chain.edges for read in self._reads(edge)}
         sources = {read: self._source(read, answers) for read in reads}
         yield Cycle(View(self.model.families[family], thread), edges + back, sources)

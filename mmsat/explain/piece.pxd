@@ -4,7 +4,7 @@ from mmsat.backends.lazy cimport candidates
 from mmsat.trace.columns cimport Trace
 
 cdef int ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE, _EVENT, _QUEUE, _EMPTY
-cdef int _FURTHEST
+cdef int _FURTHEST, _SORTS, _CTRL
 
 @cython.final
 cdef class _Pairs:
@@ -37,6 +37,10 @@ cdef class Piece:
 cpdef Piece with_sources(Trace trace, items, frozenset relaxed)
 @cython.locals(event=int, step=int, other=int, wanted=int)
 cpdef list neighbours(Trace trace, list events, int reach)
+@cython.locals(event=int, key=int, seen="unsigned char[::1]")
+cpdef list stand_ins(Trace trace, int first, int last)
+@cython.locals(read=int, row=Py_ssize_t, wanted="unsigned char[::1]")
+cpdef list branches(Trace trace, reads)
 cpdef list readers(Trace trace, int location, long long value, int limit)
 @cython.locals(count=int)
 cpdef int count_writes(Trace trace, int location, long long value)

@@ -6,14 +6,15 @@ waits and the notifies that woke any need one another. A piece holds all that it
 
 The exception is a model with forwarding that lets a thread's writes to one location swap, which no
 built-in one does. There an older write takes the place of one that is left out, so a piece that is
-inconsistent proves nothing about the whole.
+inconsistent proves nothing about the whole. Nor need it under axioms; see `axioms/surroundings.py`.
 """
 
 from collections.abc import Iterable
 
 from mmsat import buffers
 from mmsat.backends.lazy import candidates
-from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE
+from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE, Dependency
+from mmsat.sorts import SORTS
 from mmsat.trace.columns import Trace
 from mmsat.trace.parts import select
 
@@ -22,6 +23,8 @@ _EVENT = -1
 _QUEUE = -2
 _EMPTY = -3
 
+_SORTS = len(SORTS)
+_CTRL = Dependency.CTRL
 _FURTHEST = 1 << 16  # a thread may have no more events, and the trace millions
 
 
@@ -135,6 +138,33 @@ def neighbours(trace: Trace, events: list[int], reach: int) -> list[int]:
                     found.append(other)
                     wanted -= 1
                 other += step
+    return found
+
+
+def stand_ins(trace: Trace, first: int, last: int) -> list[int]:
+    """Of a thread's events between two of them, one of each sort: on their locations, and off."""
+    found = []
+    seen = buffers.octets(4 * _SORTS)
+    for event in range(first + 1, last if trace.thread[first] == trace.thread[last] else 0):
+        if trace.thread[event] == trace.thread[first]:
+            key = 4 * trace.sort[event] + (trace.location[event] == trace.location[first])
+            key += 2 * (trace.location[event] == trace.location[last])
+            if not seen[key]:
+                seen[key] = True
+                found.append(event)
+    return found
+
+
+def branches(trace: Trace, reads: Iterable[int]) -> list[int]:
+    """For each of `reads` that a branch depends on, the first event that says so."""
+    found = []
+    wanted = buffers.octets(trace.size if len(trace.dependency) else 0)
+    for read in reads if len(trace.dependency) else ():
+        wanted[read] = True
+    for row in range(len(trace.dependency)):
+        if trace.dependency[row] == _CTRL and wanted[trace.dependency_read[row]]:
+            wanted[trace.dependency_read[row]] = False
+            found.append(trace.dependency_event[row])
     return found
 
 

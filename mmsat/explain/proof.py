@@ -3,11 +3,14 @@
 Nothing here names a thread, a location or a value, so cores of one shape can share a proof.
 """
 
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
 from mmsat.evidence import Reason
 from mmsat.model.relations import Step
+from mmsat.model.syntax import Axiom
+from mmsat.relations.dense.derivations import Route
 
 NOBODY = -3  # in place of an event; unlike `INITIAL` and `NO_SOURCE`
 
@@ -23,7 +26,8 @@ class ViewId(NamedTuple):
 class Hop(NamedTuple):
     """One basic step of a rule's path.
 
-    `through` is the read that makes it `superseded`, or the event whose stamp makes it `po-rt`.
+    `through` is the read that makes it `superseded`, the event whose stamp makes it `po-rt`, or the
+    one that follows the branch behind `ctrl`.
     """
 
     step: Step
@@ -32,26 +36,75 @@ class Hop(NamedTuple):
     through: int = NOBODY
 
 
+class Forcing(StrEnum):
+    """Under axioms, two more reasons for one write to precede another."""
+
+    FORCED = "forced"  # an axiom would fail otherwise
+    TRANSITIVE = "transitive"
+
+
+class Choice(NamedTuple):
+    """One fact about an execution, as a question's topic and subject, with the answer.
+
+    Under `FIRST`, the answer is a write that precedes the subject.
+    """
+
+    topic: "Topic"
+    subject: int
+    answer: int
+
+
 class Edge(NamedTuple):
     """`before` precedes `after`, for `reason`, as the chain `because` leads where it does.
 
-    `about` is a third event that the reason names; for `FINAL`, an index into `Trace.finals`.
+    Attributes:
+        about: a third event that the reason names; for `FINAL`, an index into `Trace.finals`.
+        label, path: a rule, and its steps. Under axioms, a step by itself has no label.
+        name: of the `let` that the rule is.
+        marked: the fences that it passes, and the accesses whose marks it needs.
+        parts: in place of a path, the edges that together make the rule hold.
+        otherwise: what the opposite order would break.
     """
 
     before: int
     after: int
-    reason: Reason
+    reason: Reason | Forcing
     about: int = NOBODY
     label: str = ""
     path: tuple[Hop, ...] = ()
     because: "Chain | None" = None
+    name: str = ""
+    marked: tuple[int, ...] = ()
+    parts: "tuple[Edge, ...]" = ()
+    otherwise: "Violation | None" = None
 
 
 class Chain(NamedTuple):
-    """Edges of one view, each starting where the last ended. As a proof, it is a cycle."""
+    """Edges of one view, each starting where the last ended. As a proof, it is a cycle.
 
-    view: ViewId
+    Under axioms there is no view, and the edges are of one location's order of writes.
+    """
+
+    view: ViewId | None
     edges: tuple[Edge, ...]
+
+
+class Violation(NamedTuple):
+    """The axiom fails. Unless it is negated, `edges` are a pair of its relation that shows so.
+
+    Attributes:
+        start: where they lead from; without any, the event that is related to itself.
+        given: what else it rests on, such as sources that keep a pair out of a subtracted term.
+        choices: all that it assumes.
+        route: every term behind the edges, on the nodes of the dense relations.
+    """
+
+    axiom: Axiom
+    start: int
+    edges: tuple[Edge, ...]
+    given: tuple[Edge, ...]
+    choices: tuple[Choice, ...]
+    route: Route
 
 
 class Topic(StrEnum):
@@ -61,6 +114,7 @@ class Topic(StrEnum):
     LAST = "last"  # which write gives the final value number `subject`, in `view`
     WAKER = "waker"  # which notify woke the wait `subject`
     FIRST = "first"  # which of `subject` and `other` comes first, in `view`
+    HAPPENED = "happened"  # whether the uncertain `subject` did: itself, or else `NOBODY`
 
 
 class Question(NamedTuple):
@@ -112,4 +166,26 @@ class WokeTooMany(NamedTuple):
     notify: int
 
 
-Proof = Chain | Split | Unwritten | UnwrittenFinal | LostUpdate | WakeCount | WokeTooMany
+Proof = (
+    Chain | Violation | Split | Unwritten | UnwrittenFinal | LostUpdate | WakeCount | WokeTooMany
+)
+
+
+def edges_in(edges: Iterable[Edge]) -> Iterator[Edge]:
+    """These, and all that are beneath them."""
+    for edge in edges:
+        yield edge
+        yield from edges_in(edge.because.edges if edge.because else edge.parts)
+        if edge.otherwise:
+            yield from edges_in(edge.otherwise.edges + edge.otherwise.given)
+
+
+def violations_in(proof: Proof) -> Iterator[Violation]:
+    if isinstance(proof, Split):
+        for _, case in proof.cases:
+            yield from violations_in(case)
+    elif isinstance(proof, Chain):
+        yield from (edge.otherwise for edge in edges_in(proof.edges) if edge.otherwise)
+    elif isinstance(proof, Violation):
+        yield proof
+        yield from violations_in(Chain(None, proof.edges + proof.given))

@@ -1,20 +1,19 @@
-"""Proves a core inconsistent: by a count, by a cycle, or by cases that each end in one."""
+"""Proves a core inconsistent: by a count, a cycle or a failed axiom, in each of some cases."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
 from math import inf
+from typing import Any, Generic
 
 from mmsat.budget import Budget
 from mmsat.errors import ConsistentError, UndecidedError
-from mmsat.explain.case import Case, Grounds
+from mmsat.explain import axioms, views
+from mmsat.explain.case import C, Grounds, Logic, Open
 from mmsat.explain.counts import prove_by_counting
-from mmsat.explain.cycles import shortest_cycle
 from mmsat.explain.facts import Facts
-from mmsat.explain.inference import is_refuted
 from mmsat.explain.proof import Proof, Question, Split, Topic, Unwritten
-from mmsat.explain.queues import open_wakers, queue_rivals
 from mmsat.explain.shapes import Memo, shape_of
+from mmsat.explain.views.queues import open_wakers
 from mmsat.model.syntax import Model
 from mmsat.relations.dense.masks import bits
 from mmsat.trace import Trace
@@ -24,24 +23,27 @@ MAX_EVENTS = 1000
 MAX_SOURCES = 500  # the possible sources of the reads that have several, in all
 MAX_SPLITS = 200
 
-_Open = tuple[Question, list[int]]
-
 _proved = Memo()
 
 
 def prove(trace: Trace, model: Model, budget: Budget, cases: float = inf) -> Proof | None:
-    """A proof, or `None` if it would pass the limits above, the budget, or so many `cases`."""
+    """A proof, or `None` if it would pass the limits above, the budget, or so many `cases`.
+
+    `trace` is as the model takes it. Raises `ConsistentError` if there can't be a proof.
+    """
     shape = shape_of(trace, model)
-    proof: Proof | None = _proved.get(shape) or prove_by_counting(trace)
+    proof: Proof | None = _proved.get(shape) or prove_by_counting(trace, model)
     if proof is None and trace.size <= MAX_EVENTS:
         with suppress(UndecidedError):
-            proof = _Prover(Facts(trace), budget, cases).prove(model)
+            logic: Logic[Any] = axioms.LOGIC if model.axioms else views.LOGIC
+            proof = _Prover(logic, Facts(trace), budget, cases).prove(model)
     _proved.put(shape, proof)
     return proof
 
 
-class _Prover:
-    def __init__(self, facts: Facts, budget: Budget, cases: float) -> None:
+class _Prover(Generic[C]):
+    def __init__(self, logic: Logic[C], facts: Facts, budget: Budget, cases: float) -> None:
+        self.logic = logic
         self.cases = cases
         self.facts = facts
         self.budget = budget
@@ -50,11 +52,11 @@ class _Prover:
         self.splits = 0
 
     def prove(self, model: Model) -> Proof:
-        case = Case(self.facts, model, self.budget)
+        case = self.logic.first_case(self.facts, model, self.budget)
         return self._argue(case, self._settle(case))[0]
 
-    def _settle(self, case: Case) -> bool:
-        """Record the answers that have no alternative, and tell whether there is a cycle."""
+    def _settle(self, case: C) -> bool:
+        """Record the answers that have no alternative, and tell whether the case is refuted."""
         self.budget.tick()
         self.cases -= 1
         if self.cases < 0:
@@ -62,11 +64,11 @@ class _Prover:
         while forced := [each for each in self._about_values(case) if len(each[1]) == 1]:
             for question, (answer,) in forced:
                 case.record(question, answer)
-        return is_refuted(case)
+        return self.logic.is_refuted(case)
 
-    def _argue(self, case: Case, refuted: bool) -> tuple[Proof, Grounds]:
+    def _argue(self, case: C, refuted: bool) -> tuple[Proof, Grounds]:
         if refuted:
-            return shortest_cycle(case)
+            return self.logic.conclude(case)
         self.splits += 1
         if self.splits > MAX_SPLITS or self.choices > MAX_SOURCES:
             raise UndecidedError("no short proof")
@@ -85,12 +87,12 @@ class _Prover:
             grounds |= used - {question}
         return Split(question, tuple(cases)), grounds
 
-    def _best_question(self, case: Case) -> tuple[Question, list[tuple[int, Case, bool]]]:
+    def _best_question(self, case: C) -> tuple[Question, list[tuple[int, C, bool]]]:
         """The one that leaves the fewest cases standing, with where each answer leads."""
         questions = [*self._about_values(case), *open_wakers(case)]
         best, fewest = None, self.facts.size + 2
         for question, answers in sorted(
-            questions or self._about_orders(case), key=lambda each: len(each[1])
+            questions or self.logic.last_questions(case), key=lambda each: len(each[1])
         ):
             outcomes, standing = [], 0
             for answer in answers:
@@ -107,30 +109,15 @@ class _Prover:
             raise ConsistentError
         return best
 
-    def _about_values(self, case: Case) -> Iterator[_Open]:
+    def _about_values(self, case: C) -> Iterator[Open]:
         facts = self.facts
         for read in bits(facts.reads & case.happened):
             if read not in case.sources:
-                yield Question(Topic.SOURCE, read), self.possible[read]
+                left = self.possible[read]
+                left = [w for w in left if w not in case.omitted] if case.omitted else left
+                yield Question(Topic.SOURCE, read), left
         for number, (location, value, _) in enumerate(facts.trace.finals):
-            for view, members in case.members.items():
+            for view in case.orders_of_writes(location):
                 question = Question(Topic.LAST, number, view=view)
-                if members & facts.at_location.get(location, 0) and question not in case.answers:
+                if question not in case.answers:
                     yield question, facts.writers(location, value)
-
-    def _about_orders(self, case: Case) -> Iterator[_Open]:
-        facts = self.facts
-        sources = set(case.sources.values())
-        rivals = [
-            (one, other)
-            for one, other in combinations(bits(facts.writes & case.happened), 2)
-            if facts.location[one] == facts.location[other]
-            and (case.model.agreeing or one in sources or other in sources)
-        ]
-        for one, other in (*rivals, *queue_rivals(facts)):
-            for view, members in case.members.items():
-                ordered = case.holds(view, one, other) or case.holds(view, other, one)
-                if members >> one & 1 and not ordered:
-                    yield Question(Topic.FIRST, one, other, view), [one, other]
-                    if case.model.agreeing:
-                        break

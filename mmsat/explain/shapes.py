@@ -39,7 +39,7 @@ def shape_of(trace: Trace, model: Model) -> Hashable:
     shape: list[object] = [model, trace.size, stamps]
     for event in range(trace.size):
         kind, location = trace.kind[event], trace.location[event]
-        shape.append(kind)
+        shape.append(kind | trace.sort[event] << 8)
         shape.append(_first(trace.thread, trace.thread[event]))
         shape.append(_first(trace.location, location))
         if kind & READ:
@@ -51,6 +51,10 @@ def shape_of(trace: Trace, model: Model) -> Hashable:
             shape += [trace.loaded[event], trace.stored[event]]
         if stamps:
             shape += [trace.begin[event], trace.end[event]]
+    for row in range(len(trace.dependency) if model.axioms else 0):
+        shape.append(
+            (trace.dependency[row], trace.dependency_read[row], trace.dependency_event[row])
+        )
     for final in trace.finals:
         shape.append(_first(trace.location, final.location))
         shape.append(_first_writer(trace, final.location, final.value))

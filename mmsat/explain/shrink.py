@@ -11,6 +11,7 @@ from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict
 from mmsat.explain.piece import Piece, around, neighbours
 from mmsat.explain.shapes import Memo, shape_of
+from mmsat.explain.taken import as_taken
 from mmsat.kinds import ACCESS
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
@@ -47,16 +48,21 @@ class Shrinker:
         self.certain &= in_time
         return in_time
 
+    def trial(self) -> Budget:
+        return Budget(min(self.deadline - monotonic(), self.seconds * _TRIAL_SHARE))
+
     def refute(self, trace: Trace) -> Conflict | None:
         if not self.has_time():
             return None
-        seconds = min(self.deadline - monotonic(), self.seconds * _TRIAL_SHARE)
         try:
-            answer = self.backend(trace, self.model, Budget(seconds))
+            answer = self.backend(as_taken(self.model, trace).trace, self.model, self.trial())
         except (UndecidedError, MemoryError):
             self.certain = False
             return None
         return answer if isinstance(answer, Conflict) else None
+
+    def will_do(self, piece: Piece) -> bool:
+        return self.refute(piece.subtrace()) is not None
 
     def minimize_if_refuted(self, piece: Piece) -> Piece | None:
         part = piece.subtrace()
@@ -75,20 +81,11 @@ class Shrinker:
         return core
 
     def minimize(self, piece: Piece) -> Piece:
-        """What is needed stays needed as others go, so one pass over single items is enough."""
-        self._pace(piece)
-        run = len(piece.items)
-        while run > 1 and self.has_time():
-            run = (min(run, len(piece.items)) + 1) // 2 if len(piece.items) > _SHORT else 1
-            self.certain = True
-            piece = self._drop_runs(piece, run)
-        for event in piece.events() if self.has_time() else ():
-            if piece.trace.kind[event] & ACCESS == ACCESS and event not in piece.relaxed:
-                if not self.has_time():
-                    break
-                relaxed = piece.relaxing([event])
-                piece = relaxed if self.refute(relaxed.subtrace()) else piece
-        return piece
+        """Under views, what is needed stays needed as others go, so one pass is enough."""
+        smaller = self._reduce(piece)
+        while self.model.axioms and self.has_time() and _size(smaller) != _size(piece):
+            piece, smaller = smaller, self._reduce(smaller)
+        return smaller
 
     def tighten(self, core: Piece) -> Piece:
         """A long cycle often has a short one beside it, among fewer threads and locations."""
@@ -107,6 +104,21 @@ class Shrinker:
                 break
             core = rival if len(rival.items) < len(core.items) else core
         return core
+
+    def _reduce(self, piece: Piece) -> Piece:
+        self._pace(piece)
+        run = len(piece.items)
+        while run > 1 and self.has_time():
+            run = (min(run, len(piece.items)) + 1) // 2 if len(piece.items) > _SHORT else 1
+            self.certain = True
+            piece = self._drop_runs(piece, run)
+        for event in piece.events() if self.has_time() else ():
+            if piece.trace.kind[event] & ACCESS == ACCESS and event not in piece.relaxed:
+                if not self.has_time():
+                    break
+                relaxed = piece.relaxing([event])
+                piece = relaxed if self.will_do(relaxed) else piece
+        return piece
 
     def _pace(self, piece: Piece) -> None:
         length = len(piece.items)
@@ -137,7 +149,11 @@ class Shrinker:
 
     def _without(self, piece: Piece, dropped: list[int]) -> Piece:
         smaller = piece.without(dropped)
-        if not (smaller.items and self.refute(smaller.subtrace())):
+        if not (smaller.items and self.will_do(smaller)):
             return piece
         self._pace(smaller)
         return smaller
+
+
+def _size(piece: Piece) -> tuple[int, int]:
+    return len(piece.items), len(piece.relaxed)

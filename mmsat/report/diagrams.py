@@ -1,18 +1,20 @@
 """Pictures of evidence, with a column for each thread: a proof's cycle, a witness's timeline."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from mmsat.buffers import Ints
 from mmsat.evidence import Reason
-from mmsat.explain.proof import Chain, Edge, Hop, LostUpdate
+from mmsat.explain.proof import Chain, Edge, Forcing, Hop, LostUpdate, Violation
 from mmsat.kinds import FENCE, INITIAL
 from mmsat.model.relations import Step
 from mmsat.report.drawing import PAPER, Box, Drawing, caption, shortened, stroke, width_of
+from mmsat.report.forcing import rest_of_cycle
 from mmsat.report.markup import element
-from mmsat.report.names import printable
+from mmsat.report.names import half_of, printable
 from mmsat.report.quotes import Quotes
+from mmsat.report.witness import Execution
 from mmsat.trace import Trace
 
 MAX_EVENTS = 40  # in one picture
@@ -33,6 +35,14 @@ LEGEND = {
     "wake": "a wait, its notify, then the rest of its thread",
     "missed": "a notify that left nobody waiting, then a wait",
     "queue": "waiters wake in turn",
+    "addr": "an address dependency",
+    "data": "a data dependency",
+    "ctrl": "a control dependency",
+    "rmw": "a reserved pair, or the halves of an update",
+    "loc": "one location",
+    "int": "one thread",
+    "ext": "different threads",
+    "rule": "a pair that the axiom names",
 }
 _NAMES = {
     Step.PO: "po",
@@ -44,6 +54,8 @@ _NAMES = {
     Reason.OVERWRITTEN: "fr",
     Reason.OLDER: "co",
     Reason.AGREEING: "co",
+    Forcing.FORCED: "co",
+    Forcing.TRANSITIVE: "co",
     Reason.UNFORWARDED: "drain",
     Reason.WOKEN: "wake",
     Reason.RESUMED: "wake",
@@ -55,29 +67,50 @@ _BOX_HEIGHT = 30
 
 
 class Arrow(NamedTuple):
+    """`rule` is the label of the model's own rule, if that is what `label` names."""
+
     before: int
     after: int
     label: str
     style: str
+    rule: str = ""
 
 
-def arrows_of(trace: Trace, proof: Chain | LostUpdate) -> list[Arrow]:
+def arrows_of(trace: Trace, proof: Chain | Violation | LostUpdate) -> list[Arrow]:
     """The proof's own edges, strong, and then those that they rest on, dashed."""
     if isinstance(proof, LostUpdate):
         rivals = proof.updates if len(proof.writes) == 1 else ()
         return [Arrow(proof.writes[0], update, "rf", "strong") for update in rivals]
     strong = [arrow for edge in proof.edges for arrow in _arrows(trace, edge, "strong")]
     unique: dict[tuple[int, int], Arrow] = {}
-    for arrow in (*strong, *_support(trace, proof.edges)):
+    given = _dashed(trace, proof.given if isinstance(proof, Violation) else ())
+    for arrow in (*strong, *_support(trace, proof.edges), *given):
         unique.setdefault((arrow.before, arrow.after), arrow)
     return list(unique.values())
 
 
-def proof_diagram(trace: Trace, quotes: Quotes, arrows: list[Arrow]) -> Element | None:
-    """`None` if there is nothing to draw, or too much."""
+def proof_diagram(trace: Trace, quotes: Quotes, arrows: list[Arrow], claim: str) -> Element | None:
+    """`None` if there is nothing to draw, or too much. Any `claim` opens its key."""
     events = dict.fromkeys(end for arrow in arrows for end in (arrow.before, arrow.after))
     if not 0 < len(events) <= MAX_EVENTS:
         return None
+    rules = dict.fromkeys(f"{a.label}: {a.rule}" for a in arrows if a.rule not in ("", a.label))
+    title = "The events of the proof, by thread, and the orderings between them"
+    return _graph(trace, quotes, events, arrows).svg(title, [*filter(None, [claim]), *rules])
+
+
+def execution_diagram(execution: Execution) -> Element:
+    """Every event of a short trace, with the sources and the order of writes."""
+    trace = execution.trace
+    arrows = [Arrow(w, read, "rf", "plain") for read, w in enumerate(execution.sources) if w >= 0]
+    for _, writes in execution.orders():
+        arrows += [Arrow(*pair, "co", "dashed") for pair in pairwise(writes)]
+    events = [event for event in range(trace.size) if event not in execution.omitted]
+    drawing = _graph(trace, Quotes(trace), events, arrows)
+    return drawing.svg("The events by thread, with each read's source and the order of writes")
+
+
+def _graph(trace: Trace, quotes: Quotes, events: Collection[int], arrows: list[Arrow]) -> Drawing:
     # Columns in the order that the cycle visits them keep most arrows short.
     threads = list(dict.fromkeys(_thread(trace, event) for event in events))
     columns = [sorted(e for e in events if _thread(trace, e) == thread) for thread in threads]
@@ -89,11 +122,11 @@ def proof_diagram(trace: Trace, quotes: Quotes, arrows: list[Arrow]) -> Element 
     gap = 170 if len(columns) <= 2 else 88
     boxes = _lay_out(drawing, trace, quotes, columns, places, picked, spacing=complex(gap, 80))
     for arrow in arrows:
-        drawing.arrow(boxes[arrow.before], boxes[arrow.after], arrow.label, arrow.style)
-    return drawing.svg("The events of the proof, by thread, and the orderings between them")
+        drawing.arrow(boxes[arrow.before], boxes[arrow.after], shortened(arrow.label), arrow.style)
+    return drawing
 
 
-def timeline(trace: Trace, quotes: Quotes, order: list[int], sources: Ints) -> Element:
+def timeline(trace: Trace, quotes: Quotes, order: list[int], sources: Sequence[int]) -> Element:
     """The first events of `order`, from top to bottom."""
     places = {event: row for row, event in enumerate(order[:MAX_EVENTS])}
     threads = sorted({trace.thread[event] for event in places})
@@ -111,10 +144,17 @@ def timeline(trace: Trace, quotes: Quotes, order: list[int], sources: Ints) -> E
 
 
 def _arrows(trace: Trace, edge: Edge, style: str) -> Iterator[Arrow]:
-    for hop in edge.path:
-        yield Arrow(hop.before, hop.after, _hop_name(trace, hop), style)
-    if not edge.path:
-        yield Arrow(edge.before, edge.after, _NAMES.get(edge.reason, edge.reason), style)
+    """A rule that is no more than a name for several edges is drawn as those."""
+    rule = edge.label if edge.name else ""
+    if edge.path:
+        for hop in edge.path:
+            yield Arrow(hop.before, hop.after, edge.name or _hop_name(trace, hop), style, rule)
+    elif edge.parts[bool(edge.name) :] and (rule == edge.name or edge.before == edge.after):
+        for part in edge.parts:
+            yield from _arrows(trace, part, style)
+    else:
+        name = edge.name or _NAMES.get(edge.reason, edge.reason)
+        yield Arrow(edge.before, edge.after, name, style, rule)
 
 
 def _hop_name(trace: Trace, hop: Hop) -> str:
@@ -131,10 +171,16 @@ def _support(trace: Trace, edges: Iterable[Edge]) -> Iterator[Arrow]:
         elif edge.reason is Reason.OLDER:
             reads.append((edge.after, edge.about))
         yield from (Arrow(*ends, "rf", "dashed") for ends in reads if INITIAL not in ends)
-        if edge.because:
-            for each in edge.because.edges:
-                yield from _arrows(trace, each, "dashed")
-            yield from _support(trace, edge.because.edges)
+        rest = rest_of_cycle(edge) or ()
+        yield from _dashed(trace, edge.because.edges if edge.because else rest or edge.parts)
+        if rest and rest[-1].after != edge.after:
+            yield Arrow(edge.after, rest[-1].after, "rf", "dashed")
+
+
+def _dashed(trace: Trace, edges: Sequence[Edge]) -> Iterator[Arrow]:
+    for edge in edges:
+        yield from _arrows(trace, edge, "dashed")
+    yield from _support(trace, edges)
 
 
 def _thread(trace: Trace, event: int) -> int:
@@ -176,7 +222,8 @@ def _lay_out(
 def _texts(trace: Trace, quotes: Quotes, event: int) -> tuple[str, str]:
     if event == INITIAL:
         return "", "initial value"
-    return str(trace.line[event]), shortened(printable(quotes.operation(event)))
+    operation, half = shortened(printable(quotes.operation(event))), half_of(trace, event)
+    return str(trace.line[event]), f"{operation} ({half})" if half else operation
 
 
 def _event_box(box: Box, line: str, operation: str, picked: bool) -> Element:

@@ -4,7 +4,7 @@ Points are complex numbers. Colours are attributes, for a light page; a style sh
 them through the classes `paper` and `accent`, and the `color` of the whole.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -20,7 +20,7 @@ _SAMPLES = 40
 _BENDS = (28, 48, 75, 120)
 _LABEL_PLACES = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)
 _HEAD = 8
-_LONGEST_TEXT = 44
+_LONGEST_TEXT, _LONGEST_KEY = 44, 100
 
 
 _Controls = tuple[complex, complex, complex, complex]
@@ -54,8 +54,8 @@ class Box(NamedTuple):
         return element("rect", **place, **attributes)
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 1]}…"
+def shortened(text: str, longest: int = _LONGEST_TEXT) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 def width_of(text: str) -> float:
@@ -112,12 +112,17 @@ class Drawing:
         if label:
             self.labels.append((label, points, style == "strong"))
 
-    def svg(self, title: str) -> Element:
+    def svg(self, title: str, key: Sequence[str] = ()) -> Element:
+        """The lines of `key` go beneath the rest."""
         while self.labels:
             self._label(*self.labels.pop(0))
-        points = [*self.drawn, *(corner for box in self.boxes for corner in box.corners())]
-        across, down = [point.real for point in points], [point.imag for point in points]
-        low, high = complex(min(across), min(down)), complex(max(across), max(down))
+        for row, line in enumerate(shortened(line, _LONGEST_KEY) for line in key):
+            low, high = self._extent()
+            start, width = complex(low.real, high.imag + (9 if row else 28)), width_of(line) * 0.9
+            self.add(
+                Box(start + width / 2, width, 16), caption(line, start, "start", font_size=11.5)
+            )
+        low, high = self._extent()
         size = high - low + complex(2 * _MARGIN, 2 * _MARGIN)
         sheet = Box((low + high) / 2, round(size.real), round(size.imag))
         return element(
@@ -135,6 +140,11 @@ class Drawing:
             font_family=_FONT,
             font_size=13,
         )
+
+    def _extent(self) -> tuple[complex, complex]:
+        points = [*self.drawn, *(corner for box in self.boxes for corner in box.corners())]
+        across, down = [point.real for point in points], [point.imag for point in points]
+        return complex(min(across), min(down)), complex(max(across), max(down))
 
     def _route(self, start: Box, end: Box) -> list[complex]:
         best, least = [], float("inf")

@@ -3,21 +3,21 @@
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from mmsat.budget import Budget
 from mmsat.evidence import Conflict
-from mmsat.explain.core import find_core
+from mmsat.explain.core import find_core, prove_core
 from mmsat.explain.guesses import scene_of_failure
 from mmsat.explain.proof import LostUpdate, Proof, Unwritten, WakeCount
-from mmsat.explain.prover import MAX_EVENTS, prove
+from mmsat.explain.prover import MAX_EVENTS
 from mmsat.formats import writer
 from mmsat.kinds import INITIAL
 from mmsat.model.syntax import Model
 from mmsat.report.names import event_labels, printable
 from mmsat.report.phrases import Sentence
 from mmsat.report.proof_json import ProofWriter
-from mmsat.report.quotes import Quotes
+from mmsat.report.quotes import Quotes, Row, aligned
 from mmsat.report.words import Narrator
 from mmsat.trace import Trace
 
@@ -29,14 +29,6 @@ PROOF_GOES_ON = "... The proof goes on; the JSON has all of it."
 _GLANCE = 20
 _SAMPLE = 3
 _PROVING_SHARE = 0.25
-
-
-class Row(NamedTuple):
-    """One line of a core."""
-
-    label: str
-    text: str
-    note: str = ""
 
 
 class Explanation:
@@ -53,14 +45,14 @@ class Explanation:
         uncut = self.core.trace.size == self.whole.size > MAX_EVENTS
         if uncut and len(self.core.suspects) <= _GLANCE:
             return None  # only a count could do, and the backend would have named its events
-        return prove(self.core.trace, self.model, Budget(self.seconds * _PROVING_SHARE))
+        return prove_core(self.core, self.whole, self.model, Budget(self.seconds * _PROVING_SHARE))
 
     def proof_json(self) -> dict[str, Any] | None:
         if not self.proof:
             return None
-        record = ProofWriter(self.core.trace, self.model).proof(self.proof)
+        record = ProofWriter(self.core.taken.trace, self.model).proof(self.proof)
         if isinstance(self.proof, Unwritten):
-            line = Quotes(self.whole, self.core.events).failed_write(self.proof.read)
+            line = self.narrator().quotes.failed_write(self.proof.read)
             record |= {"failed": line} if line else {}
         return record
 
@@ -78,9 +70,7 @@ class Explanation:
         return writer.to_text(self.core.trace)
 
     def lines(self) -> list[str]:
-        rows = self.rows()
-        digits = max([len(row.label) for row in rows], default=0)
-        lines = [f"{label:<{digits}}  {text}{note and f'  ({note})'}" for label, text, note in rows]
+        lines = aligned(self.rows())
         if heading := self.excerpt_heading():
             lines.insert(0, heading)
         told = list(islice(_indented(self.argument(), ""), MAX_SENTENCES + 1))
@@ -92,7 +82,8 @@ class Explanation:
         return [self.narrator().tell(self.proof)] if self.proof else []
 
     def narrator(self) -> Narrator:
-        return Narrator(self.core.trace, self.model, Quotes(self.whole, self.core.events))
+        trace, events = self.core.taken
+        return Narrator(trace, self.model, Quotes(self.whole, events))
 
     def remarks(self) -> list[str]:
         remarks = []
@@ -163,7 +154,7 @@ class Explanation:
                 return scene_of_failure(self.whole, self.core.suspects)
             case LostUpdate(these, those) | WakeCount(these, those):
                 places = {*these[:_SAMPLE], *those[:_SAMPLE]} - {INITIAL}
-                return [self.core.events[place] for place in places]
+                return [self.core.taken.events[place] for place in places]
             case _:
                 return self.core.events[:MAX_ROWS]
 

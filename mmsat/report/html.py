@@ -1,42 +1,37 @@
-"""Results as HTML that needs no other file and no script, and is small for any trace."""
+"""Evidence as HTML that needs no other file and no script, and is small for any trace."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from heapq import nlargest
 from importlib.resources import files
 from itertools import count, islice
-from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
-from mmsat.evidence import Witness
-from mmsat.explain.proof import Chain, LostUpdate, Proof, Split
+from mmsat.decide import Verdict
+from mmsat.explain.proof import Chain, LostUpdate, Proof, Split, Violation
 from mmsat.report import diagrams
 from mmsat.report.explanation import MAX_SENTENCES, PROOF_GOES_ON, Explanation
+from mmsat.report.flags import Flags
 from mmsat.report.hierarchy import hierarchy
 from mmsat.report.markup import element, preformatted, to_html
-from mmsat.report.phrases import Sentence
-from mmsat.report.quotes import Quotes
-from mmsat.report.witness import event_orders, order_title
+from mmsat.report.phrases import Sentence, name_of_axiom
+from mmsat.report.quotes import Quotes, Row
+from mmsat.report.witness import Execution
 from mmsat.report.words import Narrator
-
-if TYPE_CHECKING:
-    from mmsat.result import Classification, Result
+from mmsat.trace import Trace
 
 MAX_CASES = 2  # of a proof, as pictures: those with the most to show
 MAX_VIEWS = 6  # of a witness
+MAX_GRAPH = 24  # events; under axioms, a longer witness is drawn location by location
 
 HIERARCHY_KEY = "A tick marks a model that allows the trace. Arrows lead to weaker models."
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def section(results: "Result | Classification", title: str | None = None) -> str:
-    """One trace's part of a page. The title defaults to its file and name."""
-    if isinstance(results, dict):
-        trace, body = next(iter(results.values())).trace, _classification(results)
-    else:
-        trace, body = results.trace, [verdict_heading(results), *evidence(results)]
+def section(trace: Trace, body: Iterable[Element]) -> str:
+    """One trace's part of a page."""
     place = f"{trace.file}:{trace.line[0]}" if trace.file and trace.size else trace.file
-    title = title or " · ".join(filter(None, (trace.name, place)))
+    title = " · ".join(filter(None, (trace.name, place)))
     return to_html(element("section", element("h2", title) if title else None, *body))
 
 
@@ -58,13 +53,12 @@ def page(sections: Iterable[str]) -> str:
     )
 
 
-def fragment(results: "Result | Classification") -> str:
+def fragment(section: str) -> str:
     """For a notebook, which has no style sheet of ours."""
-    return f'<style>{style_sheet()}</style><div class="mmsat notebook">{section(results)}</div>'
+    return f'<style>{style_sheet()}</style><div class="mmsat notebook">{section}</div>'
 
 
-def picture(results: "Result | Classification") -> str:
-    parts = [_hierarchy(results)] if isinstance(results, dict) else evidence(results)
+def first_picture(parts: Iterable[Element]) -> str:
     return next((to_html(svg) for part in parts for svg in part.iter("svg")), "")
 
 
@@ -73,52 +67,72 @@ def style_sheet() -> str:
     return files(__package__).joinpath("style.css").read_text(encoding="utf-8")
 
 
-def verdict_heading(result: "Result") -> Element:
-    verdict = element("span", result.verdict, class_=f"verdict {result.verdict}")
-    return element("h3", verdict, " under ", element("code", result.model.name))
+def heading(verdict: Verdict, model: str) -> Element:
+    word = element("span", verdict, class_=f"verdict {verdict}")
+    return element("h3", word, " under ", element("code", model))
 
 
-def evidence(result: "Result") -> list[Element]:
-    if result.decision.conflict:
-        parts = result.explained(_explanation)
-        return parts or [element("p", f"There is no explanation: {result.unexplained}")]
-    if result.decision.witness:
-        return _witness(result, result.decision.witness)
-    return [element("p", result.reason)]
+def paragraph(text: str | None) -> Element:
+    return element("p", text)
 
 
-def _hierarchy(results: "Classification") -> Element:
-    return hierarchy({name: result.verdict for name, result in results.items()})
-
-
-def _classification(results: "Classification") -> list[Element]:
-    parts = [
-        element("p", "Strongest that hold: ", element("b", ", ".join(results.strongest) or "none")),
-        _figure(_hierarchy(results), HIERARCHY_KEY),
-        *(element("p", f"Left out {note}.", class_="note") for note in results.notes_on_left_out()),
+def of_classification(
+    verdicts: Mapping[str, Verdict], strongest: Sequence[str], left_out: Iterable[str]
+) -> list[Element]:
+    return [
+        element("p", "Strongest that hold: ", element("b", ", ".join(strongest) or "none")),
+        _figure(hierarchy(verdicts), HIERARCHY_KEY),
+        *(element("p", f"Left out {note}.", class_="note") for note in left_out),
     ]
-    unknown = [result for result in results.values() if result.reason]
-    for result in results.telling(witness=True) + unknown:
-        parts += [verdict_heading(result), *evidence(result)]
+
+
+def of_flags(flags: Flags) -> list[Element]:
+    parts = []
+    for sentence, rows in flags.paragraphs():
+        parts += [paragraph(sentence), _table(rows)] if rows else [paragraph(sentence)]
     return parts
 
 
-def _explanation(explanation: Explanation) -> list[Element]:
-    rows = (
-        element(
-            "tr", element("th", label), element("td", element("code", text)), element("td", note)
-        )
-        for label, text, note in explanation.rows()
-    )
+def of_explanation(explanation: Explanation) -> list[Element]:
     narrator = explanation.narrator()
     leaves = _leaves(narrator, explanation.proof, "") if explanation.proof else ()
     return [
         element("div", *_pictures(narrator, leaves), class_="pictures"),
         element("div", _sentences(explanation.argument(), count()), class_="proof"),
         element("p", explanation.excerpt_heading() or "These lines are inconsistent on their own:"),
-        element("table", *rows, class_="core"),
+        _table(explanation.rows()),
         *(element("p", remark, class_="note") for remark in explanation.remarks()),
     ]
+
+
+def of_witness(execution: Execution) -> list[Element]:
+    trace, omitted = execution.trace, len(execution.omitted)
+    if execution.model.axioms and omitted < trace.size <= MAX_GRAPH:
+        figures = [_figure(diagrams.execution_diagram(execution), *_legend(["rf", "co"]))]
+        notes = ["A read that no rf leads to returns the initial value."]
+    else:
+        figures, notes = _timelines(execution)
+    if omitted:
+        notes.append(f"Uncertain events that never happened: {omitted:,}.")
+    return [
+        element("div", *figures, class_="pictures"),
+        element("p", " ".join(notes), class_="note"),
+    ]
+
+
+def _timelines(execution: Execution) -> tuple[list[Element], list[str]]:
+    trace, tables = execution.trace, (table for table in execution.tables() if table.order)
+    figures = []
+    for title, order in islice(tables, MAX_VIEWS):
+        cut = f": the first {diagrams.MAX_EVENTS} of {len(order):,}"
+        timeline = diagrams.timeline(trace, Quotes(trace), order, execution.sources)
+        figures.append(_figure(timeline, title + cut * (len(order) > diagrams.MAX_EVENTS)))
+    notes = ["Each read returns the latest write above it (a dashed arrow), or the initial value."]
+    if any(family.forwarding for family in execution.model.families):
+        notes.append("It may also return its own thread's write early, from the store buffer.")
+    if next(tables, None):
+        notes.append("There are more orders; --witness prints them all.")
+    return figures, notes
 
 
 def _leaves(narrator: Narrator, proof: Proof, cases: str) -> Iterator[tuple[str, Proof]]:
@@ -132,18 +146,20 @@ def _leaves(narrator: Narrator, proof: Proof, cases: str) -> Iterator[tuple[str,
 
 def _pictures(narrator: Narrator, leaves: Iterable[tuple[str, Proof]]) -> Iterator[Element]:
     drawable = [
-        (cases, diagrams.arrows_of(narrator.trace, proof))
+        (cases, proof, diagrams.arrows_of(narrator.trace, proof))
         for cases, proof in leaves
-        if isinstance(proof, Chain | LostUpdate)
+        if isinstance(proof, Chain | Violation | LostUpdate)
     ]
-    for cases, arrows in nlargest(MAX_CASES, drawable, key=lambda each: len(each[1])):
-        diagram = diagrams.proof_diagram(narrator.trace, narrator.quotes, arrows)
+    for cases, proof, arrows in nlargest(MAX_CASES, drawable, key=lambda each: len(each[2])):
+        claim = f"This breaks {name_of_axiom(proof.axiom)}." if isinstance(proof, Violation) else ""
+        diagram = diagrams.proof_diagram(narrator.trace, narrator.quotes, arrows, claim)
         if diagram is not None:
-            legend = (
-                element("span", element("b", label), f" {diagrams.LEGEND[label]}")
-                for label in dict.fromkeys(arrow.label for arrow in arrows)
-            )
+            legend = _legend(dict.fromkeys(arrow.label for arrow in arrows if not arrow.rule))
             yield _figure(diagram, cases and element("div", f"One case: {cases}."), *legend)
+
+
+def _legend(labels: Iterable[str]) -> list[Element]:
+    return [element("span", element("b", label), f" {diagrams.LEGEND[label]}") for label in labels]
 
 
 def _sentences(sentences: Iterable[Sentence], told: Iterator[int]) -> Element:
@@ -157,26 +173,12 @@ def _sentences(sentences: Iterable[Sentence], told: Iterator[int]) -> Element:
     return items
 
 
-def _witness(result: "Result", witness: Witness) -> list[Element]:
-    orders = (view for view in event_orders(result.ordered, result.model, witness) if view.order)
-    figures = []
-    for view, order in islice(orders, MAX_VIEWS):
-        title = order_title(view)
-        if len(order) > diagrams.MAX_EVENTS:
-            title += f": the first {diagrams.MAX_EVENTS} of {len(order):,}"
-        timeline = diagrams.timeline(result.ordered, Quotes(result.ordered), order, witness.sources)
-        figures.append(_figure(timeline, title))
-    notes = ["Each read returns the latest write above it (a dashed arrow), or the initial value."]
-    if any(family.forwarding for family in result.model.families):
-        notes.append("It may also return its own thread's write early, from the store buffer.")
-    if witness.omitted:
-        notes.append(f"Uncertain events that never happened: {len(witness.omitted):,}.")
-    if next(orders, None):
-        notes.append("There are more views; --witness prints them all.")
-    return [
-        element("div", *figures, class_="pictures"),
-        element("p", " ".join(notes), class_="note"),
-    ]
+def _table(rows: Iterable[Row]) -> Element:
+    cells = (
+        (element("th", label), element("td", element("code", text)), element("td", note))
+        for label, text, note in rows
+    )
+    return element("table", *(element("tr", *row) for row in cells), class_="core")
 
 
 def _figure(svg: Element, *caption: Element | str) -> Element:

@@ -6,6 +6,7 @@ from mmsat.buffers import to_list
 from mmsat.kinds import FENCE, READ, WRITE
 from mmsat.model.relations import EVERY_EVENT
 from mmsat.model.syntax import Family, Model
+from mmsat.sorts import HALVES, SORTS, word_for
 from mmsat.trace import Trace
 
 _SORTS = {READ: "reads", WRITE: "writes", FENCE: "fences"}
@@ -19,16 +20,34 @@ def printable(text: str) -> str:
 
 
 def event_labels(trace: Trace) -> list[int] | list[str]:
-    """Each event's line. Events that share a line are told apart as in `7.1` and `7.2`."""
+    """Each event's line. Events that share a line are told apart as in `7.1` and `7.2`.
+
+    The halves of an update are one event to its author, and have one label.
+    """
     lines = to_list(trace.line)
-    if len(set(lines)) == len(lines):
+    halves = trace.sorts & HALVES
+    repeats = {e for e in range(trace.size if halves else 0) if half_of(trace, e) == "write"}
+    if len(set(lines)) == len(lines) - len(repeats):
         return lines
     passed: Counter[int] = Counter()
     labels = []
-    for line in lines:
-        passed[line] += 1
+    for event, line in enumerate(lines):
+        passed[line] += event not in repeats
         labels.append(f"{line}.{passed[line]}")
     return labels
+
+
+def half_of(trace: Trace, event: int) -> str:
+    """`read` or `write`, if the event is that half of an update; otherwise empty."""
+    if event < 0 or not HALVES >> trace.sort[event] & 1:
+        return ""
+    return "read" if trace.kind[event] & READ else "write"
+
+
+def mark_of(trace: Trace, event: int) -> str:
+    """As in `release`, `fence` or `fence r,rw`."""
+    kind, mark, _ = SORTS[trace.sort[event]]
+    return " ".join(["fence"] * (kind == FENCE) + [word_for(mark)] * bool(mark))
 
 
 def view_name(trace: Trace, model: Model, family: int, thread: int, location: int) -> str:

@@ -15,11 +15,12 @@ from mmsat.explain.proof import (
     Unwritten,
     UnwrittenFinal,
     ViewId,
+    Violation,
     WakeCount,
     WokeTooMany,
 )
 from mmsat.model.syntax import Model
-from mmsat.report.names import event_labels, view_name
+from mmsat.report.names import event_labels, half_of, mark_of, view_name
 from mmsat.trace import Trace
 
 Json = dict[str, Any]
@@ -42,6 +43,8 @@ class ProofWriter:
         match proof:
             case Chain():
                 return {"kind": "cycle", **self._chain(proof)}
+            case Violation():
+                return self._violation(proof)
             case Split():
                 return self._split(proof)
             case Unwritten(read):
@@ -65,32 +68,65 @@ class ProofWriter:
             data["final"] = self.trace.finals[subject].line
         elif topic is Topic.FIRST:
             data["events"] = [self.labels[subject], self.labels[other]]
+        elif topic is Topic.HAPPENED:
+            data["event"] = self.labels[subject]
         else:
             data["read" if topic is Topic.SOURCE else "wait"] = self.labels[subject]
         if view:
             data["view"] = name_of_view(self.trace, self.model, view)
         data["cases"] = [
-            {"if": self.labels[answer], "proof": self.proof(proof)} for answer, proof in split.cases
+            {
+                "if": answer == subject if topic is Topic.HAPPENED else self.labels[answer],
+                "proof": self.proof(proof),
+            }
+            for answer, proof in split.cases
         ]
         return data
 
+    def _violation(self, violation: Violation) -> Json:
+        axiom, start, edges, given, *_ = violation
+        test = "~" * axiom.negated + axiom.test
+        data: Json = {"kind": "axiom", "axiom": axiom.name, "label": axiom.label, "test": test}
+        if not edges and not axiom.negated:
+            data["event"] = self.labels[start]
+        data["edges"] = self._edges(edges)
+        if given:
+            data["given"] = self._edges(given)
+        return data
+
     def _chain(self, chain: Chain) -> Json:
-        view = name_of_view(self.trace, self.model, chain.view)
-        return {"view": view, "edges": [self._edge(edge) for edge in chain.edges]}
+        view = name_of_view(self.trace, self.model, chain.view) if chain.view else "writes"
+        return {"view": view, "edges": self._edges(chain.edges)}
+
+    def _edges(self, edges: tuple[Edge, ...]) -> list[Json]:
+        return [self._edge(edge) for edge in edges]
 
     def _edge(self, edge: Edge) -> Json:
-        before, after, reason, about, label, path, because = edge
+        before, after, reason, about, label, path, because, *_ = edge
         data: Json = {"from": self.labels[before], "to": self.labels[after], "reason": str(reason)}
-        if path:
-            data["label"] = label
-            data["path"] = [self._hop(hop) for hop in path]
+        if reason is Reason.RULE:
+            data["label"] = label or (str(path[0].step) if path else "")
         elif reason is Reason.FINAL:
             data["about"] = self.trace.finals[about].line
         elif about != NOBODY:
             data["about"] = self.labels[about]
+        if path:
+            data["path"] = [self._hop(hop) for hop in path]
         if because:
             data["because"] = self._chain(because)
-        return data
+        return data | self._under_axioms(edge) if self.model.axioms else data
+
+    def _under_axioms(self, edge: Edge) -> Json:
+        trace, labels = self.trace, self.labels
+        data = {
+            "from_half": half_of(trace, edge.before),
+            "to_half": half_of(trace, edge.after),
+            "name": edge.name,
+            "marks": [{"event": labels[e], "mark": mark_of(trace, e)} for e in edge.marked],
+            "parts": self._edges(edge.parts),
+            "otherwise": edge.otherwise and self._violation(edge.otherwise),
+        }
+        return {key: value for key, value in data.items() if value}
 
     def _hop(self, hop: Hop) -> Json:
         data: Json = {"step": str(hop.step), "to": self.labels[hop.after]}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mmsat.formats import writer
 from mmsat.kinds import NO_END, READ, UNCERTAIN, WRITE
@@ -9,6 +10,19 @@ from mmsat.trace import Trace
 
 _LONGEST_LINE = 200
 _NUMBER = r"(?i)(?<![\w\[.$-])-?(?:0x[0-9a-f]{1,32}|[0-9]{19,20})\b"
+
+
+class Row(NamedTuple):
+    """One quoted line."""
+
+    label: str
+    text: str
+    note: str = ""
+
+
+def aligned(rows: Sequence[Row]) -> list[str]:
+    digits = max([len(row.label) for row in rows], default=0)
+    return [f"{label:<{digits}}  {text}{note and f'  ({note})'}" for label, text, note in rows]
 
 
 class Quotes:

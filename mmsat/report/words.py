@@ -15,12 +15,15 @@ from mmsat.explain.proof import (
     Topic,
     Unwritten,
     UnwrittenFinal,
+    Violation,
     WakeCount,
     WokeTooMany,
 )
 from mmsat.kinds import INITIAL, WRITE
 from mmsat.model.relations import Step
-from mmsat.report.phrases import Phrases, Sentence
+from mmsat.model.syntax import Test
+from mmsat.report.forcing import rest_of_cycle
+from mmsat.report.phrases import STEPS, Phrases, Sentence, name_of_axiom
 
 _OBVIOUS = (Step.PO, Step.PO_LOC, Step.RT)  # steps that the core's lines show at a glance
 
@@ -32,7 +35,7 @@ class Narrator(Phrases):
 
     def condition(self, question: Question, answer: int) -> str:
         """What a case assumes, to follow `If`."""
-        subject, name = question.subject, self.names[answer]
+        subject, name = question.subject, self.names[max(answer, INITIAL)]
         match question.topic:
             case Topic.SOURCE:
                 return f"{self.names[subject]} read {'from ' * (answer != INITIAL)}{name}"
@@ -42,11 +45,15 @@ class Narrator(Phrases):
                 return f"{name} woke {self.names[subject]}"
             case Topic.FIRST:
                 return f"{name} is before {self.names[subject + question.other - answer]}"
+            case Topic.HAPPENED:
+                return f"{self.names[subject]} {'never ' * (answer != subject)}happened"
 
     def _tell(self, proof: Proof) -> Sentence:
         match proof:
             case Chain():
                 return self._cycle(proof)
+            case Violation():
+                return self.violation(proof)
             case Split():
                 return self._split(proof)
             case Unwritten(read):
@@ -78,10 +85,7 @@ class Narrator(Phrases):
         if overwrite := _overwrite_of_initial(cycle):
             ending = f"the final {self._final(overwrite.about)} is the initial value"
             return Sentence(f"{ending}, but {self.names[overwrite.before]} overwrote that.")
-        # Reading starts at the first line, though not at a fence, which is told with its two sides.
-        starts = [e.before for e in edges if e.before != INITIAL and not self.is_fence(e.before)]
-        start = min(starts, key=self.trace.line.__getitem__, default=edges[0].before)
-        steps = self.steps(_starting_at(start, edges))
+        steps = self.steps(self.from_first_line(edges))
         if any(edge.reason is Reason.MISSED and self.is_blocked(edge.after) for edge in edges):
             return Sentence("a wake-up was lost, as these orderings form a cycle:", steps)
         return Sentence(f"these orderings form a cycle{where}:", steps)
@@ -116,28 +120,36 @@ class Narrator(Phrases):
             case Topic.FIRST:
                 both = self.listing([subject, other], "and")
                 return f"neither order of {both} fits{self.where(view)}"
+            case Topic.HAPPENED:
+                return f"it makes no difference whether {self.names[subject]} happened"
 
     def _excluded_sources(self, read: int, cases: dict[int, Proof]) -> Iterator[Sentence]:
         """Take out of `cases` the writes that come too late or too early, and tell of them."""
         alike: dict[str, list[tuple[int, list[Edge]]]] = defaultdict(list)
         for source, proof in list(cases.items()):
-            if isinstance(proof, Chain) and (exclusion := self._exclusion(read, proof)):
+            if isinstance(proof, Chain):
+                scope = self.where(proof.view)
+            elif isinstance(proof, Violation) and _is_a_plain_cycle(proof):
+                scope = f", by {name_of_axiom(proof.axiom)}"
+            else:
+                continue
+            if exclusion := self._exclusion(read, proof):
                 del cases[source]
-                alike[exclusion[0] + self.where(proof.view)].append((source, exclusion[1]))
+                alike[exclusion[0] + scope].append((source, exclusion[1]))
         for why, group in alike.items():
-            obvious = {source: edges for source, edges in group if self._are_obvious(edges)}
+            obvious = {source: found for source, edges in group if (found := self._obvious(edges))}
             if obvious:
-                labels = sorted({edge.label for edges in obvious.values() for edge in edges})
+                labels = sorted(set().union(*obvious.values()))
                 sources = self.listing(list(obvious), "or")
                 yield Sentence(f"Not {sources}: {why} ({'; '.join(labels)}).")
             for source, edges in group:
                 if source not in obvious:
                     yield Sentence(f"Not {self.names[source]}: {why}, since", self.steps(edges))
 
-    def _exclusion(self, read: int, cycle: Chain) -> tuple[str, list[Edge]] | None:
+    def _exclusion(self, read: int, cycle: Chain | Violation) -> tuple[str, list[Edge]] | None:
         """If the source comes too late or too early, words for that and the edges that show it."""
-        for edge in cycle.edges:
-            _, *back = _starting_at(edge.before, cycle.edges)
+        for at, edge in enumerate(cycle.edges):
+            back = [*cycle.edges[at + 1 :], *cycle.edges[:at]]
             lemma = edge.because.edges if edge.because else ()
             if not back:
                 continue
@@ -149,9 +161,13 @@ class Narrator(Phrases):
                 return f"{self.names[edge.before]} overwrote it first", [*back, *lemma]
         return None
 
-    def _are_obvious(self, edges: list[Edge]) -> bool:
+    def _obvious(self, edges: list[Edge]) -> set[str]:
+        """The rules behind the edges, if they need no more said."""
+        edges = [each for edge in edges for each in rest_of_cycle(edge) or [edge]]
         simple = all(len(edge.path) == 1 and edge.path[0].step in _OBVIOUS for edge in edges)
-        return simple and len(edges) <= 2
+        if not simple or len(edges) > 2:
+            return set()
+        return {edge.label or STEPS[edge.path[0].step] for edge in edges}
 
     def _lost_update(self, proof: LostUpdate) -> Sentence:
         updates, writes = proof
@@ -191,9 +207,8 @@ def _overwrite_of_initial(proof: Proof | None) -> Edge | None:
     return next((e for e in edges if e.reason is Reason.FINAL and e.after == INITIAL), None)
 
 
-def _starting_at(event: int, cycle: tuple[Edge, ...]) -> tuple[Edge, ...]:
-    start = next(at for at, edge in enumerate(cycle) if edge.before == event)
-    return cycle[start:] + cycle[:start]
+def _is_a_plain_cycle(violation: Violation) -> bool:
+    return violation.axiom.test is not Test.EMPTY and not violation.given
 
 
 def _count(number: int, noun: str) -> str:

@@ -8,7 +8,6 @@ from mmsat.checking import check
 from mmsat.decide import refusals
 from mmsat.formats import parse
 from mmsat.model.catalogue import built_in_models
-from mmsat.report import html
 from mmsat.report.hierarchy import hierarchy
 from mmsat.report.markup import to_html
 from mmsat.result import Classification
@@ -43,7 +42,7 @@ def page_answer(text: str, model: str, seconds: float) -> dict[str, Any]:
         result = results[model]
         result.explain_seconds = _share_until(deadline)
         answer["verdict"] = str(result.verdict)
-        answer["evidence"] = "".join(map(to_html, html.evidence(result)))
+        answer["evidence"] = "".join(map(to_html, result.html_evidence()))
         answer["core"] = result.core
     return answer
 

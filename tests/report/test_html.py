@@ -20,7 +20,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def pictures(result):
-    return [svg for part in html.evidence(result) for svg in part.iter("svg")]
+    return [svg for part in result.html_evidence() for svg in part.iter("svg")]
 
 
 def texts(svg):
@@ -66,7 +66,7 @@ def test_every_sort_of_evidence_can_be_shown():
     for _ in range(80):
         trace = parse(random_trace(rng, ALL_FEATURES))
         result = check(trace, "sc" if trace.waits else rng.choice(MODELS))
-        assert f'class="verdict {result.verdict}"' in html.section(result)
+        assert f'class="verdict {result.verdict}"' in result.to_html()
 
 
 def test_the_hierarchy_gives_every_models_verdict_in_words_and_boxes_do_not_overlap():
@@ -88,7 +88,7 @@ def test_layers_undo_a_crossing():
 def test_users_text_stays_text():
     model = parse_model(f'serialize all respecting po as "{MARKUP}"', MARKUP)
     trace = parse(f"# {MARKUP}\n0: x := 1\n0: x == 0")
-    page = html.page([html.section(check(trace, model)), html.notice(MARKUP, f"{MARKUP}\n\x1b")])
+    page = html.page([check(trace, model).to_html(), html.notice(MARKUP, f"{MARKUP}\n\x1b")])
     assert "<img" not in page
     assert page.count("&lt;img") == 5
     assert "\x1b" not in page
@@ -97,7 +97,7 @@ def test_users_text_stays_text():
 @pytest.mark.parametrize("bug", [False, True])
 def test_a_report_is_small_and_self_contained_for_a_long_trace(bug):
     trace = parse(simulate("sc", Shape(ops=20_000, threads=16, locations=16, bug=bug)))
-    page = html.page([html.section(check(trace, "gdo"))])
+    page = html.page([check(trace, "gdo").to_html()])
     assert len(page) < 250_000
     assert not any(word in page for word in ("<script", "<link", "src=", "href=", "url("))
 

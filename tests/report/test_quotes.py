@@ -10,7 +10,6 @@ from corpus import ROOT
 
 from mmsat.checking import check
 from mmsat.formats import parse, read_chunks
-from mmsat.report import html
 
 COMMENTED = (ROOT / "tests" / "data" / "reports" / "comments-dropped.trace").read_text()
 
@@ -37,7 +36,7 @@ def test_lines_are_quoted_however_the_trace_arrived(tmp_path, monkeypatch):
 def test_witnesses_pages_and_pictures_quote_too():
     assert_quoted(check(parse(COMMENTED), "pso").to_text(witness=True))
     result = check(parse(COMMENTED))
-    assert_quoted(html.section(result).partition("<table")[2])
+    assert_quoted(result.to_html().partition("<table")[2])
     assert_quoted(result.to_svg())
     assert ">[flag_store] y := 0xdeadbeefdeadbeef</text>" in result.to_svg()
 
@@ -84,7 +83,7 @@ def test_a_comment_is_cut_short_and_stays_text():
     result = check(parse("0: x == 1 #\t<b>\x1b[0m" + "." * 9999))
     assert "0: x == 1 # <b>\\x1b[0m..." in str(result)
     assert len(str(result)) < 400
-    assert "<b>" not in html.section(result)
+    assert "<b>" not in result.to_html()
 
 
 def test_json_lines_keep_their_label_meta_and_hexadecimal():

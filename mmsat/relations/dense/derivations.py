@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from mmsat.kinds import NONE
+from mmsat.errors import UndecidedError
+from mmsat.kinds import NONE, WRITE
 from mmsat.model.relations import (
+    IDENTITY,
     At,
     Closure,
     Difference,
@@ -27,14 +29,15 @@ from mmsat.relations.dense.masks import bits, lowest
 from mmsat.relations.dense.steps import first_begun
 
 _STARTS = 24  # pairs to look for the shortest violation at
+_LONGEST = 10_000  # links in a route; terms share their parts, so there could be exponentially many
 
 
 class Link(NamedTuple):
-    """`term` relates two nodes. Sets, unions, paths, closures and fixpoints make no link.
+    """`term` relates two nodes. Unions, paths, closures, fixpoints and `id` make no link.
 
     Attributes:
-        routes: nothing for a step, and otherwise one for each operand that has to hold. That of an
-            `Inverse` leads from `after` to `before`, and that of a `Domain` to any node.
+        routes: nothing for a step or a set, and otherwise one for each operand that has to hold.
+            That of an `Inverse` leads from `after` to `before`, and a `Domain`'s to any node.
         through: the source behind `fr`, the read behind `superseded`, or the event whose stamp
             makes `po-rt`.
     """
@@ -64,10 +67,13 @@ class Deriver:
     def violation(self, axiom: Axiom) -> tuple[int, Route]:
         """A node, and a route from it that breaks the test: a cycle, unless that is `empty`."""
         term = Closure(axiom.relation) if axiom.test is Test.ACYCLIC else axiom.relation
+        rows, nodes = self.bounds.lower(term).rows(), self.bounds.execution.nodes
+        # Of equal routes, one from the latest write serves most cases alike.
+        starts = sorted(range(nodes.size), key=lambda node: (not nodes.kind[node] & WRITE, -node))
         pairs = (
             (node, after)
-            for node, row in enumerate(self.bounds.lower(term).rows())
-            for after in bits(row if axiom.test is Test.EMPTY else row & 1 << node)
+            for node in starts
+            for after in bits(rows[node] if axiom.test is Test.EMPTY else rows[node] & 1 << node)
         )
         best = min(islice(pairs, _STARTS), key=lambda pair: self._measured(term, *pair)[0])
         return best[0], self.route(term, *best)
@@ -85,7 +91,7 @@ class Deriver:
             case Step():
                 return 1, (Link(term, before, after, (), self._through(term, before, after)),)
             case At():
-                return 0, ()
+                return 0, () if term is IDENTITY else (Link(term, before, after),)
             case Union(branches):
                 fitting = (each for each in branches if lower(each).has(before, after))
                 found = (self._measured(each, before, after) for each in fitting)
@@ -121,18 +127,20 @@ class Deriver:
 
     def _joined(self, pairs: Iterator[tuple[Relation, int, int]]) -> tuple[int, Route]:
         lengths, routes = zip(*(self._measured(*pair) for pair in pairs), strict=True)
+        if sum(map(len, routes)) > _LONGEST:
+            raise UndecidedError("no short derivation")
         return sum(lengths), tuple(chain(*routes))
 
     def _along(
         self, parts: tuple[Relation, ...], before: int, after: int
     ) -> Iterator[tuple[Relation, int, int]]:
-        goals = [
-            1 << after
-        ]  # from the last part back: where it must end, for the rest to get there
+        # From the last part back: where it must end, for the rest to get there.
+        goals = [1 << after]
         for part in parts[:0:-1]:
             goals.append(self.bounds.lower(part).leading_to(goals[-1]))
         for part in parts:
-            middle = lowest(self.bounds.lower(part).row(before) & goals.pop())
+            fitting = self.bounds.lower(part).row(before) & goals.pop()
+            middle = lowest(fitting & 1 << before or fitting & 1 << after or fitting)
             yield part, before, middle
             before = middle
 

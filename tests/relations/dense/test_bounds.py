@@ -99,7 +99,16 @@ def test_each_sure_pair_has_an_unbroken_route_of_sure_steps():
                         seen.add(type(link.term).__name__)
                         if isinstance(link.term, Step):
                             assert bounds.lower(link.term).has(link.before, link.after), text
-    assert seen == {"Step", "Named", "Inverse", "Domain", "Product", "Intersection", "Difference"}
+    assert seen == {
+        "Step",
+        "At",
+        "Named",
+        "Inverse",
+        "Domain",
+        "Product",
+        "Intersection",
+        "Difference",
+    }
 
 
 def test_a_violation_is_the_shortest_cycle_with_the_names_on_it():
@@ -111,14 +120,14 @@ def test_a_violation_is_the_shortest_cycle_with_the_names_on_it():
     node, route = Deriver(bounds).violation(bounds.failing())
     links = [*links_in(route, node, node)]
     assert [link.term.name for link in links if isinstance(link.term, Named)] == [
-        *("order", "talk", "order", "talk")
+        *("talk", "order", "talk", "order")
     ]
     initial_x = bounds.execution.nodes.initial[0]
     assert [(link[:3], link.through) for link in links if not link.routes] == [
-        (("po", 0, 2), NONE),
         (("rf", 2, 3), NONE),
         (("po", 3, 4), NONE),
         (("fr", 4, 0), initial_x),
+        (("po", 0, 2), NONE),
     ]
 
 

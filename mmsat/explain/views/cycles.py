@@ -6,11 +6,12 @@ from itertools import islice, pairwise
 from typing import cast
 
 from mmsat.evidence import Reason
-from mmsat.explain.case import Case, Grounds, Pair
+from mmsat.explain.case import Grounds
 from mmsat.explain.proof import NOBODY, Chain, Edge, Hop, Question, Topic, ViewId
+from mmsat.explain.views.case import Pair, ViewCase
 from mmsat.kinds import INITIAL, NONE, WRITE
 from mmsat.model.relations import Step
-from mmsat.relations.dense.derivations import Deriver
+from mmsat.relations.dense.derivations import Deriver, Link, Route
 
 _STARTS = 24  # events to look for the shortest cycle through
 
@@ -20,7 +21,7 @@ _OLDER = 12
 _PER_ROUND = 12
 
 
-def shortest_cycle(case: Case) -> tuple[Chain, Grounds]:
+def shortest_cycle(case: ViewCase) -> tuple[Chain, Grounds]:
     tracer = _Tracer(case)
     # A new cycle passes through the last round's edges, which mostly share a read or a source.
     hubs = (
@@ -33,10 +34,14 @@ def shortest_cycle(case: Case) -> tuple[Chain, Grounds]:
     return tracer.chain(view, events), frozenset(tracer.grounds)
 
 
+def _steps(route: Route) -> list[Link]:
+    return [link for link in route if isinstance(link.term, Step)]
+
+
 class _Tracer:
     """An argument for an edge may use only what was inferred in earlier rounds."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: ViewCase) -> None:
         self.case = case
         self.grounds: set[Question] = set()
         self.inferred: dict[tuple[ViewId, int], list[tuple[int, float, int]]] = defaultdict(list)
@@ -93,7 +98,7 @@ class _Tracer:
         deriver, event = Deriver(bounds), bounds.execution.nodes.event
         ends = before, self.case.facts.size if after == INITIAL else after
         routes = (
-            (deriver.route(rule.relation, *ends), rule.label)
+            (_steps(deriver.route(rule.relation, *ends)), rule.label)
             for rule in self.case.model.families[view.family].rules
             if bounds.lower(rule.relation).has(*ends)
         )

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from mmsat.evidence import Reason
-from mmsat.explain.case import Case, Inference, Pair
+from mmsat.explain.case import Case, Open
 from mmsat.explain.counts import UNSIGNED
 from mmsat.explain.facts import Facts
 from mmsat.explain.proof import Question, Topic, ViewId
+from mmsat.explain.views.case import Inference, Pair, ViewCase
 from mmsat.kinds import BLOCKED, NOTIFY, WOKEN
 from mmsat.relations.dense.masks import bits
 
 
-def queue_inferences(case: Case) -> Iterator[Inference]:
+def queue_inferences(case: ViewCase) -> Iterator[Inference]:
     """Waits are defined only for a model with one view, so that is the view."""
     if not case.facts.trace.waits:
         return
@@ -43,7 +44,7 @@ def _around_empty_queues(facts: Facts, view: ViewId, wait: int, waker: int) -> I
             )
 
 
-def _in_turn(case: Case, view: ViewId, wait: int) -> Iterator[Inference]:
+def _in_turn(case: ViewCase, view: ViewId, wait: int) -> Iterator[Inference]:
     wakers = _wakers(case)
     for other in _beside(case.facts, wait, WOKEN):
         if wakers.get(other, wakers[wait]) != wakers[wait]:
@@ -53,7 +54,7 @@ def _in_turn(case: Case, view: ViewId, wait: int) -> Iterator[Inference]:
             yield Inference(waits, Reason.QUEUED_FIRST, premise=notifies, asked=asked)
 
 
-def open_wakers(case: Case) -> Iterator[tuple[Question, list[int]]]:
+def open_wakers(case: Case) -> Iterator[Open]:
     """The woken waits that have no notify yet, each with those that have a wake-up to spare."""
     facts, wakers = case.facts, _wakers(case)
     used = list(wakers.values())

@@ -1,16 +1,18 @@
 """The orderings that sources, final values and agreement force, beyond a model's own rules."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from mmsat.evidence import Reason
-from mmsat.explain.case import Case, Inference, Pair
+from mmsat.explain.case import Open
 from mmsat.explain.proof import NOBODY, Question, Topic, ViewId
-from mmsat.explain.queues import queue_inferences
+from mmsat.explain.views.case import Inference, Pair, ViewCase
+from mmsat.explain.views.queues import queue_inferences, queue_rivals
 from mmsat.kinds import INITIAL, WRITE
 from mmsat.relations.dense.masks import bits
 
 
-def is_refuted(case: Case) -> bool:
+def is_refuted(case: ViewCase) -> bool:
     """Infer in rounds until there is a cycle, or nothing new. Early rounds make short proofs."""
     case.apply_rules()
     if any(case.cycles()):
@@ -21,11 +23,29 @@ def is_refuted(case: Case) -> bool:
     return bool(case.closing)
 
 
-def _new(case: Case, inferences: Iterator[Inference]) -> list[Inference]:
+def open_orders(case: ViewCase) -> Iterator[Open]:
+    facts = case.facts
+    sources = set(case.sources.values())
+    rivals = [
+        (one, other)
+        for one, other in combinations(bits(facts.writes & case.happened), 2)
+        if facts.location[one] == facts.location[other]
+        and (case.model.agreeing or one in sources or other in sources)
+    ]
+    for one, other in (*rivals, *queue_rivals(facts)):
+        for view, members in case.members.items():
+            ordered = case.holds(view, one, other) or case.holds(view, other, one)
+            if members >> one & 1 and not ordered:
+                yield Question(Topic.FIRST, one, other, view), [one, other]
+                if case.model.agreeing:
+                    break
+
+
+def _new(case: ViewCase, inferences: Iterator[Inference]) -> list[Inference]:
     return [each for each in inferences if not case.holds(*each.pair)]
 
 
-def _outright(case: Case) -> Iterator[Inference]:
+def _outright(case: ViewCase) -> Iterator[Inference]:
     for question, answer in case.answers.items():
         if question.topic is Topic.SOURCE:
             for view, members in case.members.items():
@@ -43,7 +63,9 @@ def _outright(case: Case) -> Iterator[Inference]:
     yield from (each for each in queue_inferences(case) if not each.premise)
 
 
-def _of_source(case: Case, view: ViewId, question: Question, source: int) -> Iterator[Inference]:
+def _of_source(
+    case: ViewCase, view: ViewId, question: Question, source: int
+) -> Iterator[Inference]:
     facts, read, asked = case.facts, question.subject, (question,)
     own = facts.own_write(read) if case.model.families[view.family].forwarding else NOBODY
     if source != own or facts.kind[read] & WRITE:
@@ -55,7 +77,7 @@ def _of_source(case: Case, view: ViewId, question: Question, source: int) -> Ite
             yield Inference(Pair(view, read, write), Reason.OVERWRITTEN, INITIAL, asked=asked)
 
 
-def _dependent(case: Case) -> Iterator[Inference]:
+def _dependent(case: ViewCase) -> Iterator[Inference]:
     for view in case.members:
         for read, source in case.sources.items():
             if source != INITIAL and case.members[view] >> read & 1:
@@ -65,7 +87,7 @@ def _dependent(case: Case) -> Iterator[Inference]:
     yield from queue_inferences(case)
 
 
-def _nothing_between(case: Case, view: ViewId, source: int, read: int) -> Iterator[Inference]:
+def _nothing_between(case: ViewCase, view: ViewId, source: int, read: int) -> Iterator[Inference]:
     order, asked = case.order[view], (Question(Topic.SOURCE, read),)
     rivals = case.facts.writes_beside(read) & case.happened & ~(1 << source)
     for write in bits(rivals & order[source] & ~order[read]):
@@ -77,7 +99,7 @@ def _nothing_between(case: Case, view: ViewId, source: int, read: int) -> Iterat
             yield Inference(Pair(view, write, source), Reason.OLDER, read, premise, asked)
 
 
-def _agreement(case: Case) -> Iterator[Inference]:
+def _agreement(case: ViewCase) -> Iterator[Inference]:
     for write in bits(case.facts.writes & case.happened):
         views = [view for view, members in case.members.items() if members >> write & 1]
         rivals, told = case.facts.writes_beside(write), 0
