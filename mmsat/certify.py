@@ -8,16 +8,17 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from mmsat.backends import lazy
-from mmsat.backends.lazy.order.search import TangledError
 from mmsat.backends.solvers import DEFAULT_SOLVER, Solver
 from mmsat.budget import Budget
 from mmsat.buffers import to_list
-from mmsat.errors import ConsistentError
-from mmsat.evidence import Clause, Conflict, Lemma, renamed
+from mmsat.errors import ConsistentError, TangledError
+from mmsat.evidence import Clause, Conflict, Lemma, Refutation, renamed
 from mmsat.kinds import BLOCKED, NONE, NOTIFY, READ, WOKEN
+from mmsat.model.forms import views_for
 from mmsat.model.syntax import Model
 from mmsat.relations.sparse.links import Links
 from mmsat.trace import Trace
+from mmsat.verify import find_gap
 
 if TYPE_CHECKING:
     from mmsat.explain.piece import Piece
@@ -33,14 +34,23 @@ def find_lemmas(
     trace: Trace, model: Model, conflict: Conflict, budget: Budget
 ) -> list[Lemma] | None:
     """None if there are none within reach. Raises `ConsistentError` if there can't be any."""
+    views = views_for(model, trace)
     for suspects in _hints(trace, conflict) if trace.size > _SMALL else ():
-        piece = _piece_around(trace, model, suspects)
+        piece = _piece_around(trace, views, suspects)
         try:
-            if len(piece.items) < trace.size and (found := _prove(piece.subtrace(), model, budget)):
-                return renamed(found, piece.events())
-        except ConsistentError:
+            if len(piece.items) < trace.size and (found := _prove(piece.subtrace(), views, budget)):
+                lemmas = renamed(found, piece.events())
+                # An axiom may forbid a piece because of what the piece leaves out.
+                if not (
+                    model.axioms and find_gap(trace, model, Refutation(lemmas, resolve), budget)
+                ):
+                    return lemmas
+        except (ConsistentError, TangledError):
             pass  # suspects are only a hint
-    return _prove(trace, model, budget)
+    try:
+        return _prove(trace, views, budget)
+    except TangledError:
+        return _prove_densely(trace, model, budget)
 
 
 def resolve(clauses: list[Clause], budget: Budget) -> Iterator[Clause]:
@@ -86,11 +96,10 @@ def _piece_around(trace: Trace, model: Model, suspects: list[int]) -> "Piece":
 def _prove(trace: Trace, model: Model, budget: Budget) -> list[Lemma] | None:
     if trace.size > _WORK:
         return None
-    views = len(model.views(trace.thread_count))
-    try:
-        answer = lazy.prove(trace, model, budget, max(_WORK // (trace.size * views + _PASS), 1))
-    except TangledError:
+    if model.axioms:
         return _prove_densely(trace, model, budget)
+    views = len(model.views(trace.thread_count))
+    answer = lazy.prove(trace, model, budget, max(_WORK // (trace.size * views + _PASS), 1))
     if isinstance(answer, Conflict):
         return answer.lemmas and answer.lemmas()
     if trace.waits:

@@ -26,5 +26,12 @@ class OutOfTimeError(UndecidedError):
     """The budget ran out, or its owner cancelled it."""
 
 
+class TangledError(UndecidedError):
+    """A relation has a cycle that passes no member of its view, which the scheduler can't place."""
+
+    def __str__(self) -> str:
+        return "the model's relation has a cycle outside a view"
+
+
 class ConsistentError(Exception):
     """What was to be proved inconsistent is not."""

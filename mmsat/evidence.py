@@ -41,6 +41,7 @@ class Reason(StrEnum):
     UNFORWARDED = "unforwarded"  # the thread's latest write, a read that has another source
     FINAL = "final"  # a write, the location's last write
     AGREEING = "agreeing"  # as ASSUMED, of two writes: views that agree share what is assumed
+    RESERVED = "reserved"  # an update twice: a reservation holds it behind another than its source
     ASSUMED = "assumed"  # any two events
     WOKEN = "woken"  # a wait, the notify that woke it
     RESUMED = "resumed"  # a notify, a wait that it woke, a later event of that thread
@@ -56,12 +57,18 @@ Edge = tuple[Reason, tuple[int, ...]]
 class Cycle(NamedTuple):
     """Edges in one view, each starting where the last ended, so not all that they assume holds.
 
-    They assume `sources`, the source of some reads, and whatever their reasons call later or last.
+    They assume whatever their reasons call later or last, and these:
+
+    Attributes:
+        sources: the source of some reads. A write that a reservation holds counts as an update of
+            the write before it.
+        orders: pairs of writes in `co`, for the paths that take `co` or `fr`.
     """
 
     view: View
     edges: list[Edge]
     sources: dict[int, int]
+    orders: Sequence[tuple[int, int]] = ()
 
 
 class Tally(StrEnum):
@@ -145,11 +152,16 @@ def events_in(lemmas: list[Lemma]) -> set[int]:
         match lemma:
             case Count(_, counted):
                 events.update(counted)
-            case Cycle(_, edges, sources):
-                events.update(sources, sources.values(), *[path for _, path in edges])
+            case Cycle(_, edges, sources, orders):
+                events.update(sources, sources.values(), *orders, *[path for _, path in edges])
             case Failure(_, sources, orders, present, omitted):
                 events.update(sources, sources.values(), *orders, present, omitted)
     return events - {INITIAL}
+
+
+def reads_in(lemmas: list[Lemma]) -> set[int]:
+    """Those whose sources are assumed."""
+    return {read for lemma in lemmas if not isinstance(lemma, Count) for read in lemma.sources}
 
 
 def renamed(lemmas: list[Lemma], events: Ints | Sequence[int]) -> list[Lemma]:
@@ -162,10 +174,10 @@ def renamed(lemmas: list[Lemma], events: Ints | Sequence[int]) -> list[Lemma]:
         if isinstance(lemma, Count):
             return Count(lemma.tally, [*map(name, lemma.events)])
         sources = {name(read): name(source) for read, source in lemma.sources.items()}
+        orders = [(name(earlier), name(later)) for earlier, later in lemma.orders]
         if isinstance(lemma, Cycle):
             edges = [(reason, (*map(name, path),)) for reason, path in lemma.edges]
-            return Cycle(lemma.view, edges, sources)
-        orders = [(name(earlier), name(later)) for earlier, later in lemma.orders]
+            return Cycle(lemma.view, edges, sources, orders)
         present, omitted = [*map(name, lemma.present)], [*map(name, lemma.omitted)]
         return Failure(lemma.axiom, sources, orders, present, omitted)
 

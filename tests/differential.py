@@ -28,8 +28,6 @@ from mmsat.workloads import programs
 from mmsat.workloads.machines import MACHINES, Shape, simulate
 
 ALL_BACKENDS = ("lazy", "sat", "smt", "reference")
-AXIOM_BACKENDS = ("sat", "smt", "reference")
-"""Those that decide axioms. The others are left out of such cases."""
 
 _MARKED_FEATURES = FEATURES - {"stamps"}
 _PLAIN_RUN = "0: x := 1\n0: y == 0\n1: x == 1\n1: y := 1"
@@ -210,13 +208,9 @@ def verdicts(case, seconds=None):
         return {}
     answers = {}
     for backend in case.backends:
-        if model.axioms and backend not in AXIOM_BACKENDS:
-            continue
         given = parse(case.padding + case.trace) if backend == "lazy" else trace
         decision = decide(given, model, find_backend(backend), Budget(seconds))
         answers[backend] = decision.reason or str(decision.verdict)
-        if model.axioms and "lazy" not in AXIOM_BACKENDS and "refut" in answers[backend]:
-            answers[backend] = "inconsistent"  # refutations are certified through that backend
         if decision.conflict and not decision.checked:
             answers[f"{backend}'s refutation"] = "unchecked"
     return answers

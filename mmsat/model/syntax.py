@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mmsat.model.architectures import ANY_MACHINE, Architecture
-from mmsat.model.relations import EVERY_EVENT, Events, Relation, Step, steps
+from mmsat.model.relations import EVERY_EVENT, Along, Events, Relation, Runs, Step, steps, terms
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,27 @@ class Family:
     rules: tuple[Rule, ...]
     forwarding: bool
     bare: bool = False
+
+    @cached_property
+    def steps(self) -> frozenset[Step]:
+        return steps(*(rule.relation for rule in self.rules))
+
+    @cached_property
+    def is_static(self) -> bool:
+        """Whether it holds or fails whatever the order of writes is."""
+        return self.bare and self.steps.isdisjoint((Step.CO, Step.FR))
+
+    @cached_property
+    def compares_sources(self) -> bool:
+        """Whether a step from an access to another of its location may rest on what they read."""
+        found = terms(*(rule.relation for rule in self.rules))
+        runs = any(isinstance(term, Along) and term.runs is Runs.SOURCE for term in found)
+        return runs or not self.steps.isdisjoint((Step.FR, Step.FOREIGN))
+
+    @cached_property
+    def rests_on_sources(self) -> bool:
+        named = (Step.RF, Step.RFE, Step.RFI, Step.SUPERSEDED)
+        return self.compares_sources or not self.steps.isdisjoint(named)
 
 
 class View(NamedTuple):
@@ -95,6 +116,7 @@ class Model:
         architecture: the events that it knows, and how it takes them.
         reserving: no other thread's write comes between the source of a load-reserved and its
             store-conditional. Only `linear` sets this, and only where the views keep `po-loc`.
+        derived: it is the linear form of axioms, so part of a trace may fail though all holds.
     """
 
     name: str
@@ -107,14 +129,15 @@ class Model:
     flags: tuple[Flag, ...] = ()
     architecture: Architecture = ANY_MACHINE
     reserving: bool = False
+    derived: bool = False
 
     def __repr__(self) -> str:
         return f"<Model {self.name}>"
 
     @cached_property
     def steps(self) -> frozenset[Step]:
-        rules = (rule.relation for family in self.families for rule in family.rules)
-        return steps(*rules, *(axiom.relation for axiom in self.axioms))
+        in_axioms = steps(*(axiom.relation for axiom in self.axioms))
+        return in_axioms.union(*(family.steps for family in self.families))
 
     @cached_property
     def is_one_view_of_all(self) -> bool:

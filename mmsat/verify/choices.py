@@ -4,11 +4,24 @@ from collections.abc import Hashable
 
 from mmsat import buffers
 from mmsat.evidence import TRUE, Clause
-from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
+from mmsat.kinds import (
+    ACCESS,
+    DIFFERS,
+    INITIAL,
+    NO_SOURCE,
+    NONE,
+    NOTIFY,
+    READ,
+    UNCERTAIN,
+    WOKEN,
+    WRITE,
+    Dependency,
+)
 from mmsat.trace.columns import Trace
 from mmsat.verify.flaw import FlawError
 
 _SIEVE = 1 << 10
+_RMW = Dependency.RMW
 
 
 class Choices:
@@ -61,7 +74,7 @@ class Choices:
     def sources(self, read: int) -> dict[int, int]:
         """A literal for each possible source. None holds if the read never happened."""
         if read not in self.options:
-            self._choose(read, self.possible_sources(read), self.happened(read))
+            self._choose(self.event(read, READ), self.possible_sources(read), self.happened(read))
         return self.options[read]
 
     def possible_sources(self, read: int) -> list[int]:
@@ -97,6 +110,18 @@ class Choices:
             self._choose(key, [notify for notify in notifies if self.trace.loaded[notify]], TRUE)
         return self.options[key]
 
+    def reservation_around(self, write: int) -> tuple[int, int]:
+        """The reserved pair of its thread and location that it is in or ends; else NONE twice."""
+        trace = self.trace
+        for row in range(len(trace.dependency)):
+            load, store = trace.dependency_read[row], trace.dependency_event[row]
+            if trace.dependency[row] != _RMW or not load < write <= store:
+                continue
+            same_thread = trace.thread[store] == trace.thread[write]
+            if same_thread and trace.location[store] == trace.location[write]:
+                return load, store
+        return NONE, NONE
+
     def _choose(self, key: Hashable, events: list[int], when: int) -> None:
         """If `when` holds, one of the events is chosen. A chosen event happened."""
         if len(events) == 1:
@@ -124,7 +149,7 @@ class Choices:
         """One pass over the trace. The sieve spares most writes a look in the dictionary."""
         trace = self.trace
         for read in reads:
-            self.writers[trace.location[self.event(read, READ)], trace.loaded[read]] = []
+            self.writers[trace.location[self.event(read, ACCESS)], trace.loaded[read]] = []
         for final in trace.finals:
             self.writers[final.location, final.value] = []
             self.finals.setdefault(final.location, []).append(final.value)

@@ -2,9 +2,9 @@ cimport cython
 from mmsat.trace.columns cimport Trace
 from mmsat.verify.choices cimport Choices
 
-cdef int TRUE, ACCESS, INITIAL, SORT, WRITE, ENDED, OWN, PO, PO_LOC, RF, SUPERSEDED
+cdef int TRUE, ACCESS, INITIAL, NONE, READ, SORT, WRITE, ENDED, OWN, PO, PO_LOC, RF, SUPERSEDED
 cdef object _RULE, _INITIAL, _SOURCE, _ASSUMED, _OVERWRITTEN, _OLDER, _UNFORWARDED, _FINAL
-cdef object _AGREEING, _SUPERSEDED
+cdef object _AGREEING, _RESERVED, _SUPERSEDED
 
 cpdef order_of_writes(model, view)
 
@@ -12,7 +12,7 @@ cpdef order_of_writes(model, view)
 cdef class CycleCheck:
     cdef Choices choices
     cdef Trace trace
-    cdef object model, view, family
+    cdef object model, view, family, orders
     cdef list edges, assumed
     cdef dict sources, last_readers
     cdef int thread
@@ -21,9 +21,11 @@ cdef class CycleCheck:
     cdef state(self)
     @cython.locals(start=int, at=int, events=tuple, event=int)
     cdef _check_members(self)
-    @cython.locals(first=int, last=int, read=int)
+    @cython.locals(first=int, last=int, read=int, is_update=bint)
     cdef bint _holds(self, reason, tuple events) except -1
     cdef bint _is_overwritten(self, int read, int origin, int write) except -1
+    @cython.locals(load=int, store=int, earlier=int)
+    cdef _held_behind(self, int write)
     cdef bint _assume_order(self, int first, int second) except -1
     cdef bint _assume_last(self, int write, int last) except -1
     cdef bint _is_member(self, int event) noexcept
@@ -34,7 +36,7 @@ cdef class CycleCheck:
     cdef bint _is_own_write(self, int write, int read) noexcept
     @cython.locals(previous=int, event=int, steps=int)
     cdef bint _follows_a_rule(self, tuple path) except -1
-    @cython.locals(steps=int, accesses=bint, same_location=bint)
+    @cython.locals(steps=int, reads_it=bint, accesses=bint, same_location=bint)
     cdef int _steps(self, int first, int second) except -1
     @cython.locals(read=int, saw=int)
     cdef bint _is_superseded(self, int event, int write) except -1

@@ -3,17 +3,19 @@
 from collections.abc import Hashable
 
 from mmsat.evidence import TRUE, Cycle, Reason
-from mmsat.kinds import ACCESS, INITIAL, SORT, WRITE
+from mmsat.kinds import ACCESS, INITIAL, NONE, READ, SORT, WRITE
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Model, View
 from mmsat.verify import matching, waking
 from mmsat.verify.choices import Choices
 from mmsat.verify.flaw import FlawError
+from mmsat.verify.letters import Assumptions
 from mmsat.verify.matching import ENDED, OWN, PO, PO_LOC, RF, SUPERSEDED
 
 _RULE, _INITIAL, _SOURCE, _ASSUMED = Reason.RULE, Reason.INITIAL, Reason.SOURCE, Reason.ASSUMED
 _OVERWRITTEN, _OLDER, _UNFORWARDED = Reason.OVERWRITTEN, Reason.OLDER, Reason.UNFORWARDED
-_FINAL, _AGREEING, _SUPERSEDED = Reason.FINAL, Reason.AGREEING, Step.SUPERSEDED
+_FINAL, _AGREEING, _RESERVED = Reason.FINAL, Reason.AGREEING, Reason.RESERVED
+_SUPERSEDED = Step.SUPERSEDED
 
 
 def order_of_writes(model: Model, view: View) -> Hashable:
@@ -34,7 +36,7 @@ class CycleCheck:
         self.choices = choices
         self.trace = self.choices.trace
         self.model = model
-        self.view, self.edges, self.sources = cycle
+        self.view, self.edges, self.sources, self.orders = cycle
         self.family, self.thread = self.view
         self.own, self.other = self.family.members
         self.assumed: list[int] = []
@@ -47,7 +49,16 @@ class CycleCheck:
         if self.family not in self.model.families or not has_thread:
             raise FlawError("it has a cycle in a view that the model does not have")
         for read, source in self.sources.items():
-            self.assumed.append(self.choices.sources(read).get(source, -TRUE))
+            if self.trace.kind[read] & READ:
+                self.assumed.append(self.choices.sources(read).get(source, -TRUE))
+            elif self._held_behind(self.choices.event(read, WRITE)) != source:
+                raise FlawError("it has a write that no reservation holds where it says")
+        for earlier, later in self.orders:
+            if not self._writes_beside(
+                self.choices.event(earlier, WRITE), self.choices.event(later, WRITE)
+            ):
+                raise FlawError("it orders two writes to different locations")
+            self._assume_order(earlier, later)
         self._check_members()
         if _SUPERSEDED in self.model.steps:
             for read in sorted(self.sources):
@@ -79,10 +90,16 @@ class CycleCheck:
 
     def _holds(self, reason: Reason, events: tuple[int, ...]) -> bool:
         first, last = events[0], events[len(events) - 1]
-        if reason is _INITIAL:
-            return first == INITIAL and last != INITIAL
         if reason is _RULE:
             return self._follows_a_rule(events)
+        if self.family.bare:
+            return False
+        if reason is _INITIAL:
+            return first == INITIAL and last != INITIAL
+        if reason is _RESERVED:
+            # An update can't directly follow two writes, so anything holds.
+            is_update = first in self.sources and self.trace.kind[first] & WRITE != 0
+            return is_update and self._held_behind(first) not in (None, self.sources[first])
         if reason is _ASSUMED or reason is _AGREEING:
             return self._assume_order(first, last)
         if reason is _SOURCE:
@@ -116,6 +133,23 @@ class CycleCheck:
             if read == origin:
                 return self._assume_order(origin, write)
         return False
+
+    def _held_behind(self, write: int) -> int | None:
+        """The write that it directly follows by being within a reserved pair, if that is known.
+
+        Only the thread's own writes come between the load's source and the store. Coherence puts
+        there just those between the two in program order, and in that order.
+        """
+        load, store = self.choices.reservation_around(write) if self.model.reserving else (0, NONE)
+        if store == NONE:
+            return None
+        self.assumed.append(self.choices.happened(store))
+        for earlier in range(write - 1, load, -1):
+            if self.trace.thread[earlier] == self.trace.thread[write] and self._writes_beside(
+                earlier, write
+            ):
+                return earlier
+        return self.sources.get(load)
 
     def _assume_order(self, first: int, second: int) -> bool:
         """Both are members of the view."""
@@ -167,7 +201,12 @@ class CycleCheck:
                 steps |= OWN if self.trace.thread[event] == self.thread else 0
             letters.append(steps)
             previous = event
-        return matching.follows_a_rule(self.family, tuple(letters))
+        extras: matching.Extras = ()
+        if further := matching.further_terms(self.family):
+            if INITIAL in path:
+                return False
+            extras = Assumptions(self.trace, self.sources, self.orders).extras(path, further)
+        return matching.follows_a_rule(self.family, tuple(letters), extras)
 
     def _steps(self, first: int, second: int) -> int:
         """The basic relations that have this pair."""
@@ -181,7 +220,8 @@ class CycleCheck:
             steps |= PO | PO_LOC if same_location else PO
         if len(trace.begin) and trace.end[first] < trace.begin[second]:
             steps |= ENDED
-        return steps | RF if self.sources.get(second) == first else steps
+        reads_it = trace.kind[second] & READ != 0 and self.sources.get(second) == first
+        return steps | RF if reads_it else steps
 
     def _is_superseded(self, event: int, write: int) -> bool:
         """Whether `event` saw another write, and its thread later read `write` there."""

@@ -15,8 +15,8 @@ from mmsat.kinds import (
     WRITE,
 )
 from mmsat.trace.columns import Trace
+from mmsat.verify.circuits import NOBODY, OWN
 from mmsat.verify.flaw import FlawError
-from mmsat.verify.plan import NOBODY, OWN
 
 _KINDS = 8
 _SLOW_ENOUGH_TO_TIME = 1 << 10  # events

@@ -1,164 +1,156 @@
-"""Lays a circuit over an execution, as edges that one sweep can carry a maximum along."""
+"""Lays a circuit over an execution, as a graph that one sweep can carry a maximum along."""
 
 import cython
 
 from mmsat import buffers
-from mmsat.buffers import Ints
-from mmsat.errors import UndecidedError
-from mmsat.model.relations import Events
-from mmsat.verify import links
+from mmsat.buffers import Ints, Stack
+from mmsat.sorts import INITIAL_WRITE
+from mmsat.verify.circuits import NOBODY, OWN, Circuit
 from mmsat.verify.execution import Execution
-from mmsat.verify.links import Pairs
-from mmsat.verify.plan import Circuit, Link, table
+from mmsat.verify.links import Links
 
-_SAME = Link.SAME
-_MAX_ITEMS = 2**31 - 2
-_DONE = 2**31 - 1
+_UNSEEN = 0
+_EVENTS_PER_TICK = 1 << 14
 
 
-class Layers:
-    """Bundles of edges in topological order. Layer `k` has the nodes from `k * (size + 1)` on.
+class SortedGraph:
+    """Paths start at the first `entries` nodes, which are the events. Edges lead to higher nodes.
 
     Attributes:
-        bundles: pairs, with the nodes that their tails and their heads count from.
-        exit: the first node of the layer that paths end in.
+        exits: for each event, the node where the paths to it end, or `NOBODY` if there are none.
+        tails: those of the edges into the k-th further node are from `start[k]` to `start[k + 1]`.
+        loops: whether the relation has a cycle.
     """
 
-    def __init__(self, nodes: int, exit: int) -> None:
-        self.nodes = nodes
-        self.exit = exit
-        self.bundles: list[tuple[Pairs, int, int]] = []
+    def __init__(self, entries: int) -> None:
+        self.entries = entries
+        self.exits = buffers.ints(entries, 0)
+        self.tails = Stack(4 * entries)
+        self.start = Stack(2 * entries)
+        self.start.push(0)
+        self.loops = False
 
-    def clear(self, mark: Ints) -> None:
-        nodes = self.nodes
-        for node in range(nodes):
-            mark[node] = 0
+    def node_count(self) -> int:
+        return self.entries + self.start.size - 1
 
     def spread(self, mark: Ints) -> None:
-        """Give each node the highest mark that leads to it.
+        """Give each further node the highest mark of the entries that lead to it."""
+        for node in range(self.start.size - 1):
+            highest = 0
+            for edge in range(self.start.items[node], self.start.items[node + 1]):
+                highest = max(highest, mark[self.tails.items[edge]])
+            mark[self.entries + node] = highest
 
-        Marks start even and turn odd as they move, so a node can tell its own from one that has
-        come round a cycle.
-        """
-        for pairs, tails, heads in self.bundles:
-            ends = pairs.ends
-            with cython.nogil:
-                for index in range(pairs.count):
-                    head = heads + ends[2 * index + 1]
-                    mark[head] = max(mark[head], mark[tails + ends[2 * index]] | 1)
+    def arriving(self, mark: Ints, event: int) -> int:
+        """After `spread`, the highest mark of the events that the relation has before `event`."""
+        return mark[self.exits[event]] if self.exits[event] != NOBODY else 0
 
 
-class Wiring:
-    """Builds graphs, and keeps all that a later view can use. Threads share one."""
+class Sorter:
+    """Tarjan's search for strongly connected components, run backwards from each event's exit.
 
-    def __init__(self, execution: Execution) -> None:
+    It visits states: an event in a layer. Their edges are never listed, and only a component that
+    joins the paths from two nodes becomes a node itself.
+
+    Attributes:
+        seen: by state, `_UNSEEN`; or while its component is open, the lowest place in `open` that
+            it is known to be reached from; or after that, `-2 - node`.
+        open: from place 1 on, the states whose component is open.
+        found: the nodes that lead to those; `first_found` has where each place's start.
+        calls: the search's own stack: an event, its layer and place, and the wire and pair at hand.
+    """
+
+    def __init__(self, execution: Execution, circuit: Circuit, links: Links, thread: int) -> None:
         self.execution = execution
-        self._graphs: dict[Circuit, Layers] = {}
-        self._links: dict[Link, Pairs] = {}
+        self.links = links
+        self.thread = thread
+        self.layers, self.exit = circuit.layers, circuit.exit
+        self.first_wire, self.letter, self.tail = circuit.first_wire, circuit.letter, circuit.tail
+        self.sets = circuit.sets
+        self.graph = SortedGraph(self.execution.size + 1)
+        self.seen = buffers.ints(self.layers * self.graph.entries, _UNSEEN)
+        self.open, self.first_found = Stack(64), Stack(64)
+        self.open.size = self.first_found.size = 1
+        self.found, self.calls = Stack(64), Stack(256)
 
-    def of(self, circuit: Circuit, thread: int) -> Layers:
-        """The graph of `circuit` in the view of `thread`."""
-        if circuit.personal:
-            return self._build(circuit, thread)
-        if circuit not in self._graphs:
-            self._graphs[circuit] = self._build(circuit, thread)
-        return self._graphs[circuit]
-
-    def _build(self, circuit: Circuit, thread: int) -> Layers:
-        stride = self.execution.size + 1
-        if stride * (circuit.layers + len(circuit.wires)) > _MAX_ITEMS:
-            raise UndecidedError("this model's relations are too large to verify on this trace")
-        graph = Layers(stride * circuit.layers, stride * circuit.exit)
-        for link, events, tail, head in circuit.wires:
+    def sort(self) -> SortedGraph:
+        entries = self.graph.entries
+        for first in range(0, entries, _EVENTS_PER_TICK):
             self.execution.tick()
-            graph.bundles.append((self._pairs(link, events, thread), stride * tail, stride * head))
-        if circuit.loops:
-            graph.bundles = [(_Sorter(graph).sort(), 0, 0)]
-        return graph
+            with cython.nogil:
+                for event in range(first, min(first + _EVENTS_PER_TICK, entries)):
+                    self._search(event, self.exit)
+                    self.graph.exits[event] = -2 - self.seen[event * self.layers + self.exit]
+        return self.graph
 
-    def _pairs(self, link: Link, events: Events, thread: int) -> Pairs:
-        if link is _SAME:
-            return links.pairs_within(self.execution, table(events), thread)
-        if link not in self._links:
-            self._links[link] = links.pairs_of(self.execution, link)
-        return self._links[link]
-
-
-class _Sorter:
-    """Tarjan's search for strongly connected components, run against the edges."""
-
-    def __init__(self, graph: Layers) -> None:
-        self.graph = graph
-        self.nodes = self.graph.nodes
-        self._list_edges()
-        # The nodes whose component is still open, from 1; and the lowest of those that each
-        # node is known to be reached from, or else 0 before its visit and `_DONE` after.
-        self.open = buffers.ints(self.nodes + 1, 0)
-        self.height = 0
-        self.low = buffers.ints(self.nodes, 0)
-        # The search's own stack: at each depth a place in `open`, and the edge being tried.
-        self.places = buffers.ints(self.nodes, 0)
-        self.edges = buffers.ints(self.nodes, 0)
-
-    def _list_edges(self) -> None:
-        graph = self.graph
-        edges = 0
-        for pairs, _, _ in graph.bundles:
-            edges += pairs.count
-        self.sorted = Pairs(edges + self.nodes)
-        # The edges into each node are a linked list. They count from 1, so that 0 ends it.
-        self.first = buffers.ints(self.nodes, 0)
-        self.following = buffers.ints(edges + 1, 0)
-        self.tail = buffers.ints(edges + 1, 0)
-        edge = 0
-        for pairs, tails, heads in graph.bundles:
-            for index in range(pairs.count):
-                edge += 1
-                head = heads + pairs.ends[2 * index + 1]
-                self.tail[edge] = tails + pairs.ends[2 * index]
-                self.following[edge] = self.first[head]
-                self.first[head] = edge
-
-    def sort(self) -> Pairs:
-        for node in range(self.nodes):
-            if not self.low[node]:
-                self._search(node)
-        return self.sorted
-
-    def _search(self, root: int) -> None:
-        depth = 0
-        self._enter(root, depth)
-        while depth >= 0:
-            place, edge = self.places[depth], self.edges[depth]
-            node = self.open[place]
-            while edge and self.low[self.tail[edge]]:
-                self.low[node] = min(self.low[node], self.low[self.tail[edge]])
-                edge = self.following[edge]
-            if edge:
-                self.edges[depth] = edge
-                depth += 1
-                self._enter(self.tail[edge], depth)
+    def _search(self, event: int, layer: int) -> int:
+        place, wire, pair = self._open(event, layer), self.first_wire[layer] - 1, 0
+        while True:
+            if pair:
+                earlier = event if pair < 0 else self.links.tails.items[pair]
+                if not self._follow(event * self.layers + layer, wire, earlier):
+                    self._call(event, layer, place, wire, pair)
+                    event, layer = earlier, self.tail[wire]
+                    place, wire, pair = self._open(event, layer), self.first_wire[layer] - 1, 0
+                else:
+                    pair = 0 if pair < 0 else self.links.following.items[pair]
+            elif wire + 1 < self.first_wire[layer + 1]:
+                wire += 1
+                pair = self._first_pair(wire, event)
             else:
-                depth -= 1
-                if self.low[node] == place:
+                if self.seen[event * self.layers + layer] == place:
                     self._close(place)
+                if not self.calls.size:
+                    return 0
+                pair, wire, place = self.calls.pop(), self.calls.pop(), self.calls.pop()
+                layer, event = self.calls.pop(), self.calls.pop()
 
-    def _enter(self, node: int, depth: int) -> None:
-        self.height += 1
-        self.open[self.height] = node
-        self.low[node] = self.places[depth] = self.height
-        self.edges[depth] = self.first[node]
+    def _first_pair(self, wire: int, event: int) -> int:
+        """0 if there is none, and -1 for the event with itself."""
+        link = self.letter[wire] - 1
+        return self.links.first[link * self.graph.entries + event] if link >= 0 else -1
 
-    def _close(self, bottom: int) -> None:
-        """Lead every edge into the component to its first node, and that to the others."""
-        root = self.open[bottom]
-        for place in range(bottom, self.height + 1):
-            node = self.open[place]
-            self.low[node] = _DONE
-            edge = self.first[node]
-            while edge:
-                self.sorted.add(self.tail[edge], root)
-                edge = self.following[edge]
-        for place in range(bottom + 1, self.height + 1):
-            self.sorted.add(root, self.open[place])
-        self.height = bottom - 1
+    def _follow(self, state: int, wire: int, earlier: int) -> bool:
+        """Take in the edge from `earlier` along the wire; False if that must be searched first."""
+        is_event = earlier < self.execution.size
+        role = self.execution.role(earlier, self.thread) if is_event else INITIAL_WRITE
+        if not self.sets[2 * OWN * wire + role]:
+            return True
+        layer = self.tail[wire]
+        seen = self.seen[earlier * self.layers + layer] if layer else -2 - earlier
+        if seen > 0:
+            self.seen[state] = min(self.seen[state], seen)
+            self.graph.loops = True
+        elif seen < 0 and -2 - seen != NOBODY:
+            self.found.push(-2 - seen)
+        return seen != _UNSEEN
+
+    def _call(self, event: int, layer: int, place: int, wire: int, pair: int) -> int:
+        self.calls.push(event)
+        self.calls.push(layer)
+        self.calls.push(place)
+        self.calls.push(wire)
+        return self.calls.push(pair)
+
+    def _open(self, event: int, layer: int) -> int:
+        self.first_found.push(self.found.size)
+        place = self.seen[event * self.layers + layer] = self.open.push(event * self.layers + layer)
+        return place
+
+    def _close(self, bottom: int) -> int:
+        """End the component that starts at this place."""
+        first = self.first_found.items[bottom]
+        node = self.found.items[first] if first < self.found.size else NOBODY
+        joins = False
+        for index in range(first + 1, self.found.size):
+            joins |= self.found.items[index] != node
+        if joins:
+            node = self.graph.node_count()
+            for index in range(first, self.found.size):
+                self.graph.tails.push(self.found.items[index])
+            self.graph.start.push(self.graph.tails.size)
+        for place in range(bottom, self.open.size):
+            self.seen[self.open.items[place]] = -2 - node
+        self.open.size = self.first_found.size = bottom
+        self.found.size = first
+        return 0

@@ -1,25 +1,29 @@
 cimport cython
 from mmsat cimport buffers
+from mmsat.buffers cimport Stack
 from mmsat.verify.execution cimport Execution
 
-cdef int ACCESS, INITIAL, READ, SORT, WRITE
-cdef object _NEXT, _NEXT_HERE, _READER, _NEWER, _RELEASED, _FIRST_BEGUN
+cdef int ACCESS, INITIAL, READ, SORT, WRITE, NOBODY
+cdef object _NEXT, _NEXT_HERE, _NEXT_ELSEWHERE, _NEXT_SOURCE, _NEXT_WRITE, _OVERWRITER
+cdef object _RF, _RFE, _RFI, _FOREIGN, _SUPERSEDED
+cdef dict _DEPENDENCIES
 
 @cython.final
-cdef class Pairs:
-    cdef int[::1] ends
-    cdef Py_ssize_t count
-    cdef void add(self, int tail, int head) noexcept nogil
-
-@cython.locals(event=int)
-cdef Pairs pairs_within(Execution execution, bytes events, int thread)
-cdef Pairs pairs_of(Execution execution, link)
-@cython.locals(event=int)
-cdef void _neighbours(Pairs pairs, Execution execution, int kinds, int[::1] group, int groups)
-@cython.locals(event=int, read=int, seen=int, newer=int, index=Py_ssize_t, neighbours=Py_ssize_t)
-cdef void _redirect_to_newer(Pairs pairs, Execution execution)
-@cython.locals(event=int)
-cdef void _readers(Pairs pairs, Execution execution)
-@cython.locals(event=int)
-cdef void _released(Pairs pairs, Execution execution)
-cdef void _begun(Pairs pairs, Execution execution, bint first)
+cdef class Links:
+    cdef Execution execution
+    cdef int[::1] overwritten, first
+    cdef Stack tails, following
+    cdef int start
+    cdef int add(self, int tail, int head) except -1
+    cdef add_all(self, link)
+    cdef _add_next(self, bint elsewhere)
+    @cython.locals(accesses=bint)
+    cdef bint _share_location(self, int first, int second) noexcept
+    @cython.locals(is_news=bint)
+    cdef _add_next_here(self, bint new_source)
+    cdef _add_reads(self, bint own, bint foreign, bint staying)
+    cdef _add_superseded(self)
+    cdef _add_overwrites(self, bint of_reads)
+    cdef _add_dependencies(self, int dependency)
+    @cython.locals(event=int, low=Py_ssize_t, high=Py_ssize_t, middle=Py_ssize_t, events="int[::1]")
+    cdef _add_begun(self, bint first)

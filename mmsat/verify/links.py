@@ -1,103 +1,158 @@
-"""Lists the pairs of each link, as a flat array of tails and heads.
-
-Where a link is followed many times in a row, each pair comes after the one that leads to it.
-The event `size` stands for the initial writes.
-"""
+"""Lists the pairs of links, by their heads. The event `size` stands for the initial writes."""
 
 from mmsat import buffers
-from mmsat.buffers import Ints
-from mmsat.kinds import ACCESS, INITIAL, READ, SORT, WRITE
+from mmsat.buffers import Ints, Stack
+from mmsat.kinds import ACCESS, INITIAL, READ, SORT, WRITE, Dependency
+from mmsat.model.relations import Step
+from mmsat.verify.circuits import NOBODY, Link
 from mmsat.verify.execution import Execution
-from mmsat.verify.plan import Link
 
-_NEXT, _NEXT_HERE, _READER, _NEWER = Link.NEXT, Link.NEXT_HERE, Link.READER, Link.NEWER
-_RELEASED, _FIRST_BEGUN = Link.RELEASED, Link.FIRST_BEGUN
-
-
-class Pairs:
-    """Room for one pair for each event."""
-
-    def __init__(self, capacity: int) -> None:
-        self.ends = buffers.ints(2 * capacity, 0)
-        self.count = 0
-
-    def add(self, tail: int, head: int) -> None:
-        self.ends[2 * self.count] = tail
-        self.ends[2 * self.count + 1] = head
-        self.count += 1
+_NEXT, _NEXT_HERE, _NEXT_ELSEWHERE = Link.NEXT, Link.NEXT_HERE, Link.NEXT_ELSEWHERE
+_NEXT_SOURCE, _NEXT_WRITE, _OVERWRITER = Link.NEXT_SOURCE, Link.NEXT_WRITE, Link.OVERWRITER
+_RF, _RFE, _RFI, _FOREIGN, _SUPERSEDED = Step.RF, Step.RFE, Step.RFI, Step.FOREIGN, Step.SUPERSEDED
+_DEPENDENCIES: dict[Link | Step, int] = {
+    Step.ADDR: Dependency.ADDR,
+    Step.DATA: Dependency.DATA,
+    Step.BRANCH: Dependency.CTRL,
+    Step.RMW: Dependency.RMW,
+}
 
 
-def pairs_within(execution: Execution, events: bytes, thread: int) -> Pairs:
-    """The pairs of `Link.SAME`."""
-    pairs = Pairs(execution.size)
-    for event in range(execution.size):
-        if events[execution.role(event, thread)]:
-            pairs.add(event, event)
-    return pairs
+class Links:
+    """The pairs of several links, as a list for each link and head. Pairs count from 1.
 
+    Attributes:
+        overwritten: for each write, the one before it in `co`.
+        first: at `link * (size + 1) + head`, the first pair of that list, or 0.
+        tails, following: by pair, its tail and the next pair of its list.
+        start: where the link that is being added starts in `first`.
+    """
 
-def pairs_of(execution: Execution, link: Link) -> Pairs:
-    """The pairs of any other link."""
-    pairs = Pairs(execution.size)
-    if link is _NEXT:
-        _neighbours(pairs, execution, SORT, execution.trace.thread, execution.trace.thread_count)
-    elif link is _NEXT_HERE or link is _NEWER:
-        track = execution.tracks()
-        _neighbours(pairs, execution, ACCESS, track, execution.track_count)
-        if link is _NEWER:
-            _redirect_to_newer(pairs, execution)
-    elif link is _READER:
-        _readers(pairs, execution)
-    elif link is _RELEASED:
-        _released(pairs, execution)
-    elif len(execution.trace.begin):
-        _begun(pairs, execution, link is _FIRST_BEGUN)
-    return pairs
+    def __init__(self, execution: Execution, overwritten: Ints, count: int) -> None:
+        self.execution = execution
+        self.overwritten = overwritten
+        self.first = buffers.ints(count * (self.execution.size + 1), 0)
+        self.tails = Stack(count * self.execution.size + 1)
+        self.following = Stack(count * self.execution.size + 1)
+        self.tails.size = self.following.size = 1
+        self.start = 0
 
+    def add(self, tail: int, head: int) -> int:
+        self.following.push(self.first[self.start + head])
+        self.first[self.start + head] = self.tails.push(tail)
+        return 0
 
-def _neighbours(pairs: Pairs, execution: Execution, kinds: int, group: Ints, groups: int) -> None:
-    latest = buffers.ints(groups, -1)
-    for event in range(execution.size):
-        if execution.kind[event] & kinds:
-            if latest[group[event]] >= 0:
-                pairs.add(latest[group[event]], event)
-            latest[group[event]] = event
+    def add_all(self, link: Link | Step) -> None:
+        execution = self.execution
+        if link is _NEXT or link is _NEXT_ELSEWHERE:
+            self._add_next(link is _NEXT_ELSEWHERE)
+        elif link is _NEXT_HERE or link is _NEXT_SOURCE:
+            self._add_next_here(link is _NEXT_SOURCE)
+        elif link is _RF or link is _RFE or link is _RFI or link is _FOREIGN:
+            self._add_reads(link is _RF or link is _RFI, link is not _RFI, link is _FOREIGN)
+        elif link is _SUPERSEDED:
+            self._add_superseded()
+        elif link is _NEXT_WRITE or link is _OVERWRITER:
+            self._add_overwrites(link is _OVERWRITER)
+        elif link in _DEPENDENCIES:
+            self._add_dependencies(_DEPENDENCIES[link])
+        elif link is Link.RELEASED:
+            release = execution.releases()
+            for event in range(execution.size):
+                if release[event] < execution.size:
+                    self.add(event, release[event])
+        elif len(execution.trace.begin):
+            self._add_begun(link is Link.FIRST_BEGUN)
 
+    def _add_next(self, elsewhere: bool) -> None:
+        trace, kind = self.execution.trace, self.execution.kind
+        latest = buffers.ints(trace.thread_count, NOBODY)
+        for event in range(trace.size):
+            if not kind[event] & SORT:
+                continue
+            previous, latest[trace.thread[event]] = latest[trace.thread[event]], event
+            if previous != NOBODY and not (elsewhere and self._share_location(previous, event)):
+                self.add(previous, event)
 
-def _redirect_to_newer(pairs: Pairs, execution: Execution) -> None:
-    neighbours, pairs.count = pairs.count, 0
-    for index in range(neighbours):
-        event, read = pairs.ends[2 * index], pairs.ends[2 * index + 1]
-        seen = event if execution.kind[event] & WRITE else execution.source[event]
-        newer = execution.source[read]
-        if execution.kind[read] & READ and newer != seen:
-            pairs.add(event, execution.size if newer == INITIAL else newer)
+    def _share_location(self, first: int, second: int) -> bool:
+        trace = self.execution.trace
+        accesses = trace.kind[first] & ACCESS != 0 and trace.kind[second] & ACCESS != 0
+        return accesses and trace.location[first] == trace.location[second]
 
+    def _add_next_here(self, new_source: bool) -> None:
+        execution = self.execution
+        track, source = execution.tracks(), execution.source
+        latest = buffers.ints(execution.track_count, NOBODY)
+        last_read = buffers.ints(execution.track_count, NOBODY)
+        for event in range(execution.size):
+            if not execution.kind[event] & ACCESS:
+                continue
+            previous, latest[track[event]] = latest[track[event]], event
+            is_news = False
+            if new_source and execution.kind[event] & READ:
+                read, last_read[track[event]] = last_read[track[event]], event
+                is_news = read != NOBODY and source[read] != source[event]
+            if previous != NOBODY and (is_news or not new_source):
+                self.add(previous, event)
 
-def _readers(pairs: Pairs, execution: Execution) -> None:
-    for event in range(execution.size):
-        if execution.source[event] >= 0:
-            pairs.add(execution.source[event], event)
+    def _add_reads(self, own: bool, foreign: bool, staying: bool) -> None:
+        """Those of the thread's `own` writes, and those of others'; or such reads to themselves."""
+        thread = self.execution.trace.thread
+        for read in range(self.execution.size):
+            source = self.execution.source[read]
+            if source >= 0 and (own if thread[source] == thread[read] else foreign):
+                self.add(read if staying else source, read)
 
+    def _add_superseded(self) -> None:
+        """To the source of the thread's next access to the location, if that saw another write."""
+        execution = self.execution
+        track, source = execution.tracks(), execution.source
+        latest = buffers.ints(execution.track_count, NOBODY)
+        for read in range(execution.size):
+            if not execution.kind[read] & ACCESS:
+                continue
+            event, latest[track[read]] = latest[track[read]], read
+            if event != NOBODY and execution.kind[read] & READ:
+                seen = event if execution.kind[event] & WRITE else source[event]
+                if source[read] != seen:
+                    self.add(event, execution.size if source[read] == INITIAL else source[read])
 
-def _released(pairs: Pairs, execution: Execution) -> None:
-    release = execution.releases()
-    for event in range(execution.size):
-        if release[event] < execution.size:
-            pairs.add(event, release[event])
+    def _add_overwrites(self, of_reads: bool) -> None:
+        execution, location = self.execution, self.execution.trace.location
+        next_write = buffers.ints(execution.size, NOBODY)
+        first_write = buffers.ints(execution.trace.location_count, NOBODY)
+        for write in range(execution.size):
+            if execution.kind[write] & WRITE and self.overwritten[write] == INITIAL:
+                first_write[location[write]] = write
+            elif execution.kind[write] & WRITE:
+                next_write[self.overwritten[write]] = write
+        for event in range(execution.size):
+            if not execution.kind[event] & (READ if of_reads else WRITE):
+                continue
+            # The first view has shown that an update comes right after its source.
+            seen = event if execution.kind[event] & WRITE else execution.source[event]
+            head = first_write[location[event]] if seen == INITIAL else next_write[seen]
+            if head != NOBODY:
+                self.add(event, head)
 
+    def _add_dependencies(self, dependency: int) -> None:
+        trace = self.execution.trace
+        for row in range(len(trace.dependency)):
+            event = trace.dependency_event[row]
+            if trace.dependency[row] == dependency and self.execution.kind[event]:
+                self.add(trace.dependency_read[row], event)
 
-def _begun(pairs: Pairs, execution: Execution, first: bool) -> None:
-    import numpy as np  # slow to load, and no built-in model comes here
-
-    present = np.flatnonzero(np.asarray(execution.kind))
-    begin, end = np.asarray(execution.trace.begin), np.asarray(execution.trace.end)
-    events = present[np.argsort(begin[present])]
-    if first:
-        later = np.searchsorted(begin[events], end[events], side="right")
-    else:
-        later = np.arange(1, len(events) + 1)
-    found = later < len(events)
-    ends = np.column_stack((events[found], events[later[found]]))
-    np.asarray(pairs.ends)[: ends.size] = ends.ravel()
-    pairs.count = len(ends)
+    def _add_begun(self, first: bool) -> None:
+        begin, end = self.execution.trace.begin, self.execution.trace.end
+        present = [event for event in range(self.execution.size) if self.execution.kind[event]]
+        events = buffers.ints_of(sorted(present, key=buffers.to_list(begin).__getitem__))
+        for index in range(len(events)):
+            low, high = index + 1, len(events) if first else 0
+            while low < high:
+                middle = (low + high) // 2
+                if begin[events[middle]] > end[events[index]]:
+                    high = middle
+                else:
+                    low = middle + 1
+            if low < len(events):
+                self.add(events[index], events[low])

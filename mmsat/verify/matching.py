@@ -5,14 +5,15 @@ relations that lead to it from the event before.
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
-from mmsat.model.relations import At, Closure, Path, Relation, Step, Union
+from mmsat.model.relations import Along, At, Closure, Here, Path, Relation, Step, Union, terms
 from mmsat.model.syntax import Family
 
 # The bits of a letter, above those of its sort. With ENDED, the event before ended before it began.
 OWN, PO, PO_LOC, RF, SUPERSEDED, ENDED = (64 << bit for bit in range(6))
 
-_LETTERS = {
+_BITS: dict[Relation, int] = {
     Step.PO: PO,
     Step.PO_LOC: PO_LOC,
     Step.RF: RF,
@@ -21,43 +22,77 @@ _LETTERS = {
 }
 _SHORT = 16  # letters
 
+
+class Extra(NamedTuple):
+    """The rest of a letter, for the families that need it. A fence's location is None."""
+
+    steps: frozenset[Relation]
+    location: int | None
+
+
 Word = tuple[int, ...]
+Extras = tuple[Extra, ...]
 
 
-def follows_a_rule(family: Family, word: Word) -> bool:
-    return (_remembered if len(word) <= _SHORT else _follows_a_rule)(family, word)
+@lru_cache(maxsize=256)
+def further_terms(family: Family) -> list[Relation]:
+    """Those of its rules that take an `Extra` to match."""
+    found = terms(*(rule.relation for rule in family.rules))
+    basic = {*_BITS, Step.PO_RT}
+    return [term for term in found if isinstance(term, Step | Along | Here) and term not in basic]
 
 
-def _follows_a_rule(family: Family, word: Word) -> bool:
-    return any(len(word) - 1 in _reach(rule.relation, word, {0}) for rule in family.rules)
+def follows_a_rule(family: Family, word: Word, extras: Extras) -> bool:
+    return (_remembered if len(word) <= _SHORT else _follows_a_rule)(family, word, extras)
+
+
+def _follows_a_rule(family: Family, word: Word, extras: Extras) -> bool:
+    matcher = _Matcher(word, extras)
+    return any(len(word) - 1 in matcher.reach(rule.relation, {0}) for rule in family.rules)
 
 
 _remembered = lru_cache(maxsize=4096)(_follows_a_rule)
 
 
-def _reach(relation: Relation, word: Word, places: set[int]) -> set[int]:
-    """The places in the word that `relation` leads to from any of `places`."""
-    match relation:
-        case At(events):
-            return {at for at in places if events.has(word[at] % OWN, bool(word[at] & OWN))}
-        case Union(branches):
-            return {at for branch in branches for at in _reach(branch, word, places)}
-        case Path(parts):
-            for part in parts:
-                places = _reach(part, word, places)
-            return places
-        case Closure(body):
-            reached: set[int] = set()
-            while places := _reach(body, word, places) - reached:
-                reached |= places
-            return reached
-        case Step.PO_RT:
-            begun = _step(PO | ENDED, word, places)
-            return begun | _step(PO, word, begun)
-        case Step():
-            return _step(_LETTERS[relation], word, places)
-    raise AssertionError(relation)
+class _Matcher(NamedTuple):
+    word: Word
+    extras: Extras
 
+    def reach(self, relation: Relation, places: set[int]) -> set[int]:
+        """The places in the word that `relation` leads to from any of `places`."""
+        word, extras = self
+        match relation:
+            case _ if not places:
+                return places
+            case At(events):
+                return {at for at in places if events.has(word[at] % OWN, bool(word[at] & OWN))}
+            case Union(branches):
+                return {at for branch in branches for at in self.reach(branch, places)}
+            case Path(parts):
+                for part in parts:
+                    places = self.reach(part, places)
+                return places
+            case Closure(body):
+                reached: set[int] = set()
+                while places := self.reach(body, places) - reached:
+                    reached |= places
+                return reached
+            case Here(closure):
+                locations = {extras[at].location for at in places} - {None}
+                return {at for each in locations for at in self._within(each, closure, places)}
+            case Step.PO_RT:
+                begun = self._step(PO | ENDED, places)
+                return begun | self._step(PO, begun)
+            case Step.FOREIGN:
+                return {at for at in places if relation in extras[at].steps}
+            case _ if relation in _BITS:
+                return self._step(_BITS[relation], places)
+        return {at for at in self._step(0, places) if relation in extras[at].steps}
 
-def _step(bits: int, word: Word, places: set[int]) -> set[int]:
-    return {at + 1 for at in places if at + 1 < len(word) and word[at + 1] & bits == bits}
+    def _within(self, location: int | None, relation: Relation, places: set[int]) -> set[int]:
+        here = {at for at, extra in enumerate(self.extras) if extra.location == location}
+        return self.reach(relation, places & here) & here
+
+    def _step(self, bits: int, places: set[int]) -> set[int]:
+        word = self.word
+        return {at + 1 for at in places if at + 1 < len(word) and word[at + 1] & bits == bits}

@@ -4,9 +4,9 @@ import cython
 
 from mmsat import buffers
 from mmsat.buffers import Ints
+from mmsat.verify.circuits import NOBODY, OWN
 from mmsat.verify.execution import Execution
 from mmsat.verify.flaw import FlawError
-from mmsat.verify.plan import NOBODY, OWN
 
 
 class LoadedOrder:

@@ -3,8 +3,8 @@
 from mmsat import buffers
 from mmsat.buffers import Ints
 from mmsat.kinds import BLOCKED, NOTIFY, WOKEN
+from mmsat.verify.circuits import NOBODY
 from mmsat.verify.execution import Execution
-from mmsat.verify.plan import NOBODY
 
 
 def check_queues(execution: Execution, order: Ints) -> None:

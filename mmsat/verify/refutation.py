@@ -8,6 +8,7 @@ can't all be true, there is no such execution.
 from mmsat.budget import Budget
 from mmsat.evidence import Count, Cycle, Failure, Refutation
 from mmsat.kinds import READ
+from mmsat.model.forms import views_for
 from mmsat.model.syntax import Model
 from mmsat.trace.columns import Trace
 from mmsat.verify import counts
@@ -24,7 +25,9 @@ def find_gap(trace: Trace, model: Model, refutation: Refutation, budget: Budget)
     """
     lemmas, resolve = refutation
     try:
-        reads = [e for e in range(trace.size) if trace.kind[e] & READ] if model.axioms else []
+        failed = [lemma for lemma in lemmas if isinstance(lemma, Failure)] if model.axioms else []
+        views = model if failed or not lemmas else views_for(model, trace)
+        reads = [e for e in range(trace.size) if trace.kind[e] & READ] if views.axioms else []
         for lemma in lemmas:
             reads += counts.reads_of(lemma) if isinstance(lemma, Count) else lemma.sources
         choices = Choices(trace, reads)
@@ -32,13 +35,13 @@ def find_gap(trace: Trace, model: Model, refutation: Refutation, budget: Budget)
             if not number % 256:
                 budget.tick()
             if isinstance(lemma, Count):
-                counts.state(choices, model, lemma)
+                counts.state(choices, views, lemma)
             elif isinstance(lemma, Cycle):
-                CycleCheck(choices, model, lemma).state()
-        if model.axioms:
+                CycleCheck(choices, views, lemma).state()
+        if views.axioms:
             from mmsat.verify.axioms import failures
 
-            failures.state(choices, model, [f for f in lemmas if isinstance(f, Failure)], budget)
+            failures.state(choices, model, failed, budget)
         if not choices.contradicted:
             check_contradiction(choices.clauses, resolve, budget)
     except FlawError as flaw:

@@ -2,11 +2,13 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
 from mmsat.verify.orders cimport LoadedOrder
+from mmsat.verify.wiring cimport Wiring
 
-cdef int INITIAL, READ, WRITE, NOBODY
+cdef int INITIAL, READ, WRITE, NOBODY, _RMW
 
 @cython.final
 cdef class Replay:
+    cdef Wiring wiring
     cdef Execution execution
     cdef int[::1] agreed, memory
 
@@ -18,5 +20,7 @@ cdef class Replay:
     cdef int _find_stale_read(self, LoadedOrder order, int[::1] own_write) noexcept nogil
     @cython.locals(index=int, event=int)
     cdef int _find_dissent(self, LoadedOrder order, bint first) noexcept nogil
+    @cython.locals(write=int)
+    cdef check_reservations(self)
     @cython.locals(location=int, value="long long", write=int)
     cdef void check_finals(self)

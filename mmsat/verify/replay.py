@@ -4,24 +4,27 @@ import cython
 
 from mmsat import buffers
 from mmsat.buffers import Ints
-from mmsat.kinds import INITIAL, READ, WRITE
-from mmsat.verify.execution import Execution
+from mmsat.kinds import INITIAL, READ, WRITE, Dependency
+from mmsat.verify.circuits import NOBODY
 from mmsat.verify.flaw import FlawError
 from mmsat.verify.orders import LoadedOrder
-from mmsat.verify.plan import NOBODY
+from mmsat.verify.wiring import Wiring
+
+_RMW = Dependency.RMW
 
 
 class Replay:
     """Checks one order after another; each thread needs its own.
 
     Attributes:
-        agreed: if the views must agree, the write that each write overwrites; otherwise empty.
+        agreed: the write that each write overwrites; empty if no two orders need share that.
         memory: the latest write to each location, after one spare entry for the fences.
     """
 
-    def __init__(self, execution: Execution, agreed: Ints) -> None:
-        self.execution = execution
-        self.agreed = agreed
+    def __init__(self, wiring: Wiring) -> None:
+        self.wiring = wiring
+        self.execution = self.wiring.execution
+        self.agreed = self.wiring.overwritten
         self.memory = buffers.ints(self.execution.trace.location_count + 1, INITIAL)
 
     def check(self, order: LoadedOrder, forwarding: bool, first: bool) -> None:
@@ -68,6 +71,17 @@ class Replay:
                     return event
                 memory[location[event] + 1] = event
         return NOBODY
+
+    def check_reservations(self) -> None:
+        """Only its own thread writes between a store-conditional and what its load had read."""
+        execution, trace = self.execution, self.execution.trace
+        for row in range(len(trace.dependency)):
+            load, store = trace.dependency_read[row], trace.dependency_event[row]
+            write = store if trace.dependency[row] == _RMW and execution.kind[store] else NOBODY
+            while write != NOBODY and self.agreed[write] != execution.source[load]:
+                write = self.agreed[write]
+                if write == INITIAL or trace.thread[write] != trace.thread[store]:
+                    raise execution.flaw(store, "has lost its reservation")
 
     def check_finals(self) -> None:
         trace = self.execution.trace

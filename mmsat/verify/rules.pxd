@@ -1,10 +1,11 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
-from mmsat.verify.graphs cimport Layers, Wiring
+from mmsat.verify.graphs cimport SortedGraph
+from mmsat.verify.wiring cimport Wiring
 from mmsat.verify.orders cimport LoadedOrder
 
-cdef object _PO_LOC, _PO_RT, _RT
+cdef object _PO_LOC, _PO_RT, _RT, _RF
 cdef int NOBODY, OWN, _UNMARKED, _ANYWHERE
 cdef long long NO_BEGIN
 
@@ -12,7 +13,7 @@ cdef long long NO_BEGIN
 cdef class Rules:
     cdef Execution execution
     cdef LoadedOrder order
-    cdef Wiring graphs
+    cdef Wiring wiring
     cdef int[::1] mark
     cdef unsigned char[::1] origins, targets
 
@@ -27,11 +28,10 @@ cdef class Rules:
         self, int[::1] group, long long[::1] latest, bint stamped, int[::1] release
     ) noexcept nogil
     @cython.locals(event=int, part=int, by_thread=bint)
-    cdef int _search(self, Layers graph, check) except -2
-    @cython.locals(index=int, event=int, early=int)
-    cdef int _find_early(self, Layers graph, int only) except -2
+    cdef int _search(self, SortedGraph graph, check) except -2
+    @cython.locals(index=int, event=int, early=bint)
+    cdef int _find_early(self, SortedGraph graph, check, int only) except -2
+    @cython.locals(openers="unsigned long long", stays=bint, any_read=bint, leads=bint, origin=int)
+    cdef _move_to_openers(self, check)
     @cython.locals(index=int, event=int, location=int)
-    cdef int _find_early_by(self, Layers graph, int thread) except -2
-    cdef int _mark_on_initial_writes(self, Layers graph) noexcept
-
-cdef int _mark(int number) noexcept nogil
+    cdef int _find_early_by(self, SortedGraph graph, int[::1] positions, int thread) except -2

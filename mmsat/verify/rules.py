@@ -6,11 +6,13 @@ from mmsat import buffers
 from mmsat.buffers import Ints, Longs
 from mmsat.kinds import NO_BEGIN
 from mmsat.model.relations import Step
-from mmsat.verify.graphs import Layers, Wiring
+from mmsat.verify.circuits import NOBODY, OWN, Circuit, table
+from mmsat.verify.graphs import SortedGraph
 from mmsat.verify.orders import LoadedOrder
-from mmsat.verify.plan import NOBODY, OWN, Check, Circuit, table
+from mmsat.verify.plan import Check
+from mmsat.verify.wiring import Wiring
 
-_PO_LOC, _PO_RT, _RT = Step.PO_LOC, Step.PO_RT, Step.RT
+_PO_LOC, _PO_RT, _RT, _RF = Step.PO_LOC, Step.PO_RT, Step.RT, Step.RF
 _UNMARKED = 2**31 - 1
 _ANYWHERE = -1
 
@@ -20,13 +22,13 @@ class Rules:
 
     Attributes:
         origins, targets: the sets at the two ends of the relation that is being checked.
-        mark: working memory for a graph's nodes.
+        mark: working memory for a graph's nodes. An origin's mark is its position, from 1.
     """
 
-    def __init__(self, order: LoadedOrder, graphs: Wiring) -> None:
+    def __init__(self, order: LoadedOrder, wiring: Wiring) -> None:
         self.order = order
         self.execution = self.order.execution
-        self.graphs = graphs
+        self.wiring = wiring
         self.mark = buffers.ints(0, 0)
         self.origins, self.targets = buffers.octets(2 * OWN), buffers.octets(2 * OWN)
 
@@ -39,7 +41,7 @@ class Rules:
         buffers.load(self.targets, table(targets))
         middle = check.middle
         if isinstance(middle, Circuit):
-            event = self._search(self.graphs.of(middle, thread), check)
+            event = self._search(self.wiring.graph_of(middle, thread), check)
         else:
             event = self._scan_step(middle, per_location)
         if event != NOBODY:
@@ -91,75 +93,80 @@ class Rules:
                 return event
         return NOBODY
 
-    def _search(self, graph: Layers, check: Check) -> int:
-        if len(self.mark) < graph.nodes:
-            self.mark = buffers.ints(graph.nodes, 0)
-        event = self._find_early(graph, _ANYWHERE)
+    def _search(self, graph: SortedGraph, check: Check) -> int:
+        if len(self.mark) < graph.node_count():
+            self.mark = buffers.ints(graph.node_count(), 0)
+        event = self._find_early(graph, check, _ANYWHERE)
         if event == NOBODY or not check.leaves_location:
             return event
         # The order holds a view for each location, and pairs between those do not count.
         trace = self.execution.trace
         by_thread = check.extends_back and trace.thread_count < trace.location_count
+        positions = buffers.copy(self.mark[: trace.size])
         for part in range(trace.thread_count if by_thread else trace.location_count):
             self.execution.tick()
-            event = self._find_early_by(graph, part) if by_thread else self._find_early(graph, part)
+            if by_thread:
+                event = self._find_early_by(graph, positions, part)
+            else:
+                event = self._find_early(graph, check, part)
             if event != NOBODY:
                 break
         return event
 
-    def _find_early(self, graph: Layers, only: int) -> int:
+    def _find_early(self, graph: SortedGraph, check: Check, only: int) -> int:
         """A target that an origin placed at or after it leads to, both on the location `only`."""
         events, role, mark = self.order.events, self.order.role, self.mark
         location, origins, targets = self.execution.trace.location, self.origins, self.targets
         with cython.nogil:
-            graph.clear(mark)
+            for event in range(graph.entries):
+                mark[event] = 0
             for index in range(self.order.size):
                 if only == _ANYWHERE or location[events[index]] == only:
-                    mark[events[index]] = _mark(index) * (origins[role[index]])
-        graph.spread(mark)
+                    mark[events[index]] = (index + 1) * origins[role[index]]
+        if check.extends_back:
+            self._move_to_openers(check)
         with cython.nogil:
+            graph.spread(mark)
             for index in range(self.order.size):
                 event = events[index]
-                early = targets[role[index]] & (mark[graph.exit + event] > _mark(index))
+                early = graph.arriving(mark, event) > index and targets[role[index]]
                 if early and (only == _ANYWHERE or location[event] == only):
                     return event
-        index = self._mark_on_initial_writes(graph)
-        return NOBODY if index == NOBODY else events[index]
+        position = graph.arriving(mark, self.execution.size)  # nothing precedes the initial writes
+        return events[position - 1] if position else NOBODY
 
-    def _find_early_by(self, graph: Layers, thread: int) -> int:
-        """A target that an origin in `thread`, placed at or after it on its location, leads to.
+    def _move_to_openers(self, check: Check) -> None:
+        """Take the origins' marks along the check's lead, to where its circuit starts."""
+        trace, source = self.execution.trace, self.execution.source
+        marks, openers = buffers.copy(self.mark[: trace.size]), check.openers
+        stays, any_read = check.lead is None, check.lead is _RF
+        for event in range(trace.size):
+            origin = event if stays else source[event]
+            leads = origin >= 0 and (
+                stays or any_read or trace.thread[origin] != trace.thread[event]
+            )
+            self.mark[event] = marks[origin] if leads and openers >> trace.sort[event] & 1 else 0
 
-        The marks are one entry of a vector clock: the last of these origins to lead there.
+    def _find_early_by(self, graph: SortedGraph, positions: Ints, thread: int) -> int:
+        """The same on every location, for the paths that open in `thread`.
+
+        The marks are one entry of a vector clock: the last opener to lead to a node. Earlier ones
+        then do too. `positions` has that of each opener's origin.
         """
-        events, role, mark, trace = (
-            self.order.events,
-            self.order.role,
-            self.mark,
-            self.execution.trace,
-        )
-        earliest = buffers.ints(trace.location_count, _UNMARKED)
+        trace, mark = self.execution.trace, self.mark
+        events, role = self.order.events, self.order.role
+        first_opener = buffers.ints(self.order.size + 1, _UNMARKED)  # by such a position
+        earliest = buffers.ints(trace.location_count, _UNMARKED)  # of those from this position on
         with cython.nogil:
-            graph.clear(mark)
-            for index in range(self.order.size):
-                event = events[index]
-                if trace.thread[event] == thread and self.origins[role[index]]:
-                    mark[event] = _mark(event)
-        graph.spread(mark)
-        with cython.nogil:
+            for event in range(trace.size - 1, -1, -1):
+                mark[event] = 0
+                if trace.thread[event] == thread and positions[event]:
+                    mark[event] = first_opener[positions[event]] = event + 1
+            graph.spread(mark)
             for index in range(self.order.size - 1, -1, -1):
                 event = events[index]
                 location = trace.location[event]
-                if trace.thread[event] == thread and self.origins[role[index]]:
-                    earliest[location] = min(earliest[location], _mark(event))
-                if self.targets[role[index]] & (mark[graph.exit + event] > earliest[location]):
+                earliest[location] = min(earliest[location], first_opener[index + 1])
+                if graph.arriving(mark, event) >= earliest[location] and self.targets[role[index]]:
                     return event
-        return self._mark_on_initial_writes(graph)
-
-    def _mark_on_initial_writes(self, graph: Layers) -> int:
-        """The number in the mark that has reached them, or `NOBODY`. Nothing may precede them."""
-        return self.mark[graph.exit + self.execution.size] // 2 - 1
-
-
-def _mark(number: int) -> int:
-    """Even and positive, as `Layers.spread` asks."""
-    return 2 * number + 2
+        return graph.arriving(mark, trace.size) - 1

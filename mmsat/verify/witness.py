@@ -7,16 +7,21 @@ from mmsat import buffers
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.evidence import Witness
+from mmsat.model.forms import views_for
 from mmsat.model.syntax import Model
 from mmsat.trace.columns import Trace
 from mmsat.verify import queues
+from mmsat.verify.circuits import NOBODY
 from mmsat.verify.execution import Execution
 from mmsat.verify.flaw import FlawError
-from mmsat.verify.graphs import Wiring
 from mmsat.verify.orders import LoadedOrder
-from mmsat.verify.plan import NOBODY, Plan, plans_for
+from mmsat.verify.plan import Plan, plans_for
 from mmsat.verify.replay import Replay
 from mmsat.verify.rules import Rules
+from mmsat.verify.wiring import Wiring
+
+DENSE_EVENTS = 256
+"""Up to here, axioms are evaluated as they stand. Beyond, their linear form is trusted."""
 
 _WORTH_THREADS = 1 << 21  # events times views
 _MAX_THREADS = 4
@@ -30,12 +35,14 @@ def find_flaw(trace: Trace, model: Model, witness: Witness, budget: Budget) -> s
     Nothing in the witness is trusted. Raises `OutOfTimeError` when the budget runs out.
     """
     try:
+        sources, orders, omitted, form = witness
+        if model.axioms and form is not None and trace.size > DENSE_EVENTS:
+            model = views_for(model, trace)
         if model.axioms:
             from mmsat.verify.axioms.witness import AxiomCheck
 
             AxiomCheck(trace, model, budget).check(witness)
         else:
-            sources, orders, omitted, _ = witness
             _check(Execution(trace, sources, omitted, budget), model, orders)
     except FlawError as flaw:
         return str(flaw)
@@ -51,8 +58,8 @@ def _check(execution: Execution, model: Model, orders: list[Ints]) -> None:
     if len(orders) != len(views):
         raise FlawError(f"it has {len(orders)} orders for {len(views)} views")
     jobs = iter([(plan, thread, orders[index]) for index, (plan, thread) in enumerate(views)])
-    agreed = buffers.ints(execution.size if model.agreeing else 0, 0)
-    judge = _Judge(execution, Wiring(execution), agreed)
+    agreed = buffers.ints(execution.size if model.agreeing or model.reserving else 0, 0)
+    judge = _Judge(Wiring(execution, agreed))
     if not views:
         judge.replay.check_finals()
         return
@@ -62,15 +69,16 @@ def _check(execution: Execution, model: Model, orders: list[Ints]) -> None:
         _share_out(judge, jobs)
     else:
         judge.drain(jobs)
+    if model.reserving:
+        judge.replay.check_reservations()
 
 
 def _share_out(judge: "_Judge", jobs: Iterator[Job]) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
-    shared = judge.order.execution, judge.rules.graphs, judge.replay.agreed
     spare = min(os.cpu_count() or 1, _MAX_THREADS) - 1
     with ThreadPoolExecutor(_MAX_THREADS) as pool:
-        running = [pool.submit(_Judge(*shared).drain, jobs) for _ in range(spare)]
+        running = [pool.submit(_Judge(judge.rules.wiring).drain, jobs) for _ in range(spare)]
         judge.drain(jobs)
         for future in running:
             future.result()
@@ -79,10 +87,10 @@ def _share_out(judge: "_Judge", jobs: Iterator[Job]) -> None:
 class _Judge:
     """Checks views one after another, in memory of its own."""
 
-    def __init__(self, execution: Execution, graphs: Wiring, agreed: Ints) -> None:
-        self.order = LoadedOrder(execution)
-        self.replay = Replay(execution, agreed)
-        self.rules = Rules(self.order, graphs)
+    def __init__(self, wiring: Wiring) -> None:
+        self.order = LoadedOrder(wiring.execution)
+        self.replay = Replay(wiring)
+        self.rules = Rules(self.order, wiring)
 
     def drain(self, jobs: Iterator[Job]) -> None:
         """Check jobs that other judges may be taking too. A failure leaves none for them."""
@@ -98,7 +106,8 @@ class _Judge:
         order, execution = self.order, self.order.execution
         execution.tick()
         order.load(events, plan.members, thread)
-        self.replay.check(order, plan.forwarding, first)
+        if not plan.bare:
+            self.replay.check(order, plan.forwarding, first)
         if execution.trace.waits:
             queues.check_queues(execution, order.events)
         for check in plan.checks:

@@ -55,7 +55,7 @@ def proofs():
 
 def test_random_traces_reach_every_sort_of_step(proofs):
     records = [record for _, _, record in proofs]
-    assert values_of("reason", records) == set(Reason)
+    assert values_of("reason", records) == set(Reason) - {Reason.RESERVED}
     assert values_of("on", records) == set(Topic) - {Topic.HAPPENED}  # only axioms ask that
     assert values_of("step", records) == {"po", "po-loc", "po-rt", "rf", "rt", "superseded"}
     assert values_of("kind", records) == {

@@ -68,7 +68,7 @@ def test_both_provers_satisfy_the_verifier_and_use_every_reason():
         assert gap(mmsat.parse(text), model, lemmas) is None, (text, model.text)
         for lemma in lemmas:
             used.update([lemma.tally] if isinstance(lemma, Count) else dict(lemma.edges))
-    assert used == {*Reason, *Tally}
+    assert used == {*Reason, *Tally} - {Reason.RESERVED}
 
 
 def every_short_lemma(rng, trace, model, witness):
@@ -195,7 +195,7 @@ def test_no_refutation_passes_under_a_model_that_allows_the_trace():
         ([(Reason.RULE, (0, 1)), (Reason.RULE, (2, 0))], {}, "breaks off"),
         ([(Reason.RULE, (0, 4)), (Reason.RULE, (4, 0))], {}, "does not exist"),
         ([(Reason.RULE, (0, 1)), (Reason.RULE, (1, 0))], {}, "'rule' on the lines [2, 1]"),
-        ([(Reason.RULE, (0, 1)), (Reason.SOURCE, (1, 0))], {0: 1}, "of another kind"),
+        ([(Reason.RULE, (0, 1)), (Reason.SOURCE, (1, 0))], {0: 1}, "no reservation"),
         ([(Reason.RULE, (0, 1)), (Reason.ASSUMED, (1, 0))], {}, "don't contradict"),
     ],
 )

@@ -5,13 +5,16 @@ from functools import partial
 from mmsat.backends import Backend, find_backend
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.order.engine import order_writes
-from mmsat.backends.lazy.order.search import TangledError
 from mmsat.backends.solvers import DEFAULT_SOLVER, solver_name
 from mmsat.budget import Budget
+from mmsat.errors import OutOfTimeError, TangledError, UndecidedError
 from mmsat.evidence import Conflict, Tally, Witness, counted
 from mmsat.kinds import UNCERTAIN
+from mmsat.model.forms import linear_form
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
+
+MAX_NONLINEAR_EVENTS = 2000
 
 
 def backend(solver: str | None) -> Backend:
@@ -32,19 +35,44 @@ def prove(trace: Trace, model: Model, budget: Budget, passes: int) -> Witness | 
 
 
 def _decide(solver: str, trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
+    try:
+        if not model.axioms:
+            return _decide_views(solver, trace, model, budget)
+        form = linear_form(model, trace)
+        if isinstance(form, str):
+            return _decide_densely(solver, trace, model, budget, form)
+        answer = _decide_views(solver, trace, form, budget)
+        return answer._replace(form=form) if isinstance(answer, Witness) else answer
+    except TangledError:
+        return find_backend(f"sat:{solver}")(trace, model, budget)
+
+
+def _decide_densely(
+    solver: str, trace: Trace, model: Model, budget: Budget, obstacle: str
+) -> Witness | Conflict:
+    why = f"{obstacle} has no graph of linear size"
+    if trace.size > MAX_NONLINEAR_EVENTS:
+        limit = f"so this model is decided on at most {MAX_NONLINEAR_EVENTS:,} events"
+        raise UndecidedError(f"{why}, {limit}")
+    try:
+        return find_backend(f"sat:{solver}")(trace, model, budget)
+    except OutOfTimeError:
+        raise
+    except UndecidedError as error:
+        raise UndecidedError(f"{why}, and {error}") from error
+
+
+def _decide_views(solver: str, trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
     candidates = Candidates(trace)
     if conflict := _without_a_source(candidates):
         return conflict
-    try:
-        if candidates.open_count or trace.waits or trace.kinds & UNCERTAIN:
-            from mmsat.backends.lazy import sources
+    if candidates.open_count or trace.waits or trace.kinds & UNCERTAIN:
+        from mmsat.backends.lazy import sources
 
-            return sources.decide(trace, model, candidates, budget, solver)
-        known = candidates.sources
-        del candidates  # its tables are a fifth of the peak memory
-        return order_writes(trace, model, known, budget, solver)
-    except TangledError:
-        return find_backend(f"sat:{solver}")(trace, model, budget)
+        return sources.decide(trace, model, candidates, budget, solver)
+    known = candidates.sources
+    del candidates  # its tables are a fifth of the peak memory
+    return order_writes(trace, model, known, budget, solver)
 
 
 def _without_a_source(candidates: Candidates) -> Conflict | None:

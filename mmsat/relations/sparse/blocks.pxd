@@ -8,10 +8,10 @@ cdef int INITIAL, NO_SOURCE, WRITE, NONE
 
 @cython.final
 cdef class Blocks:
-    cdef Trace trace
-    cdef readonly int[::1] sources, first_reader, next_reader, successor, head, final_heads
+    cdef readonly Trace trace
+    cdef readonly int[::1] sources, follows, first_reader, next_reader, successor, head, final_heads
     cdef readonly dict final_writes
-    cdef int _source_slot(self, int read) noexcept
+    cdef int followed_slot(self, int read) noexcept nogil
     @cython.locals(event=int)
     cdef _list_readers(self)
     cdef _follow_chains(self)
@@ -21,6 +21,7 @@ cdef class Blocks:
     cdef _find_final_heads(self)
     cdef int tail(self, int slot) noexcept
     cdef bint starts_block(self, int event) noexcept nogil
+    cdef bint is_open_order(self, int slot, int write) noexcept nogil
     cdef bint is_final_head(self, int event) noexcept
     cdef add_edges(self, Edges edges, Links links, bint forwarding)
     cdef _put_initial_blocks_first(self, Edges edges)

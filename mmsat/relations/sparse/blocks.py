@@ -14,6 +14,8 @@ class Blocks:
     A slot names a write: its event, or `trace.size + location` for an initial write.
 
     Attributes:
+        sources: as given. `follows` is the same, but a write that a reservation holds in its place
+            counts there as an update of the write before it.
         first_reader: by slot; `next_reader` leads on to the rest, in the order of the trace.
         successor: by slot, the read-modify-write that reads it, or NONE.
         head: for a write, the first event of its block; NONE for any other event.
@@ -21,9 +23,10 @@ class Blocks:
         final_heads: by location, the head of the only block that ends in that value, or NONE.
     """
 
-    def __init__(self, trace: Trace, sources: Ints) -> None:
+    def __init__(self, trace: Trace, sources: Ints, follows: Ints) -> None:
         self.trace = trace
         self.sources = sources
+        self.follows = follows
         slots = trace.size + trace.location_count
         self.first_reader = buffers.ints(slots, NONE)
         self.next_reader = buffers.ints(trace.size, 0)
@@ -35,16 +38,16 @@ class Blocks:
         self.final_heads = buffers.ints(trace.location_count if trace.finals else 0, NONE)
         self._find_final_heads()
 
-    def _source_slot(self, read: int) -> int:
-        source = self.sources[read]
+    def followed_slot(self, read: int) -> int:
+        source = self.follows[read]
         return self.trace.size + self.trace.location[read] if source == INITIAL else source
 
     def _list_readers(self) -> None:
         for event in range(self.trace.size - 1, -1, -1):
             writes = self.trace.kind[event] & WRITE
             self.head[event] = event if writes else NONE
-            if self.sources[event] != NO_SOURCE:
-                slot = self._source_slot(event)
+            if self.follows[event] != NO_SOURCE:
+                slot = self.followed_slot(event)
                 self.next_reader[event] = self.first_reader[slot]
                 self.first_reader[slot] = event
                 if writes:
@@ -53,7 +56,7 @@ class Blocks:
     def _follow_chains(self) -> None:
         # A chain that loops has no head. Its edges form a cycle, so it is never scheduled.
         for event in range(self.trace.size):
-            if self.successor[event] != NONE and self.sources[event] < 0:
+            if self.successor[event] != NONE and self.follows[event] < 0:
                 link = self.successor[event]
                 while link != NONE:
                     self.head[link] = event
@@ -86,7 +89,13 @@ class Blocks:
 
     def starts_block(self, event: int) -> bool:
         """Whether `event` heads a block that is free to move, as an initial write's is not."""
-        return self.head[event] == event and self.sources[event] == NO_SOURCE
+        return self.head[event] == event and self.follows[event] == NO_SOURCE
+
+    def is_open_order(self, slot: int, write: int) -> bool:
+        """Whether `slot` is before `write` by a choice, and not by its place in a block."""
+        if slot >= self.trace.size or self.head[slot] == self.head[write]:
+            return False
+        return self.starts_block(self.head[slot])
 
     def is_final_head(self, event: int) -> bool:
         """Whether its block is the only one that ends in the location's final value."""
@@ -95,7 +104,7 @@ class Blocks:
     def add_edges(self, edges: Edges, links: Links, forwarding: bool) -> None:
         """Add all that the sources demand, short of an order between blocks."""
         for event in range(self.trace.size):
-            source = self.sources[event]
+            source = self.follows[event]
             if source == NO_SOURCE:
                 continue
             writes = self.trace.kind[event] & WRITE
@@ -104,7 +113,7 @@ class Blocks:
                 edges.add(own_write, event)
             if source != INITIAL and (own_write != source or writes):
                 edges.add(source, event)
-            update = self.successor[self._source_slot(event)]
+            update = self.successor[self.followed_slot(event)]
             if update != NONE and update != event:
                 edges.add(event, update)
                 if writes:  # two updates of one write: each would have to come first

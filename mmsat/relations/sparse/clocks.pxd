@@ -1,21 +1,27 @@
 cimport cython
 from mmsat cimport buffers
+from mmsat.trace.columns cimport Trace
 from mmsat.relations.sparse cimport grouping
-from mmsat.relations.sparse.closure cimport WholeClosure
-from mmsat.relations.sparse.edges cimport Edges
 from mmsat.relations.sparse.links cimport Links
+from mmsat.relations.sparse.reachability cimport Reachability
 
 cdef int ACCESS, NONE
 
 @cython.final
 cdef class Clocks:
-    cdef WholeClosure closure
+    cdef Reachability graph
+    cdef Trace trace
     cdef grouping.Groups before
-    cdef int[::1] thread, location, previous_here, next_here, first_here, clock, latest, nearest
-    cdef _renumber(self, Links links)
-    @cython.locals(at=int)
-    cdef add_edges(self, Edges edges, budget)
-    @cython.locals(at=int)
+    cdef int[::1] owner, rank, clock
+    cdef int[::1] event, thread, location, previous_here, next_here, exit, giver, latest, nearest
+    cdef int[::1] first_here
+    cdef _number_nodes(self)
+    cdef _number_accesses(self, Links links)
+    @cython.locals(rank=int)
+    cdef add_pairs(self, budget)
+    @cython.locals(place=int)
     cdef _wind(self, int thread)
-    @cython.locals(at=int)
-    cdef _add_news(self, Edges edges, int thread)
+    @cython.locals(latest=int, known=int)
+    cdef _add_news(self, int thread)
+    cdef inline int _latest_up_to(self, int limit, int latest, int location) noexcept
+    cdef inline int _add_unless_implied(self, int latest, int rank) except -1

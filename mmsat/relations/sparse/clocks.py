@@ -1,92 +1,134 @@
-"""Restricts a closure over program order to each location, at a cost of threads times events."""
+"""Restricts a relation to each location by vector clocks, one thread's entry at a time.
+
+What an event leads to, the earlier events of its thread lead to as well. So of a thread's accesses
+to a location, only the latest that leads to a target needs an edge: `po-loc` orders the others
+before it, and their sources before its source. This costs threads times the size of the graph.
+"""
 
 from mmsat import buffers
 from mmsat.budget import Budget
 from mmsat.kinds import ACCESS, NONE
 from mmsat.relations.sparse import grouping
-from mmsat.relations.sparse.closure import WholeClosure
-from mmsat.relations.sparse.edges import Edges
 from mmsat.relations.sparse.links import Links
+from mmsat.relations.sparse.reachability import Reachability
 
 
 class Clocks:
-    """Gives each access an edge from each thread's latest earlier access to its location.
+    """Nodes go by their place in the graph's order, and events by their rank in it.
 
-    Events are numbered here by their place in the closure's order, so that a pass over them stays
-    in the cache. The closure must have no cycle.
+    That keeps a pass in the cache. The graph must have no cycle.
 
     Attributes:
-        clock: the latest event of the thread at hand that is, or comes before, each event.
-        latest: for an access, that thread's latest access to its location that comes before it.
-        nearest: for an access, the last of those that have an edge to it. What comes before that
-            one needs no edge of its own.
+        owner, rank: by place, the thread and the rank of an event; NONE for a relay.
+        clock: by place, the latest event of the thread at hand that is it, or leads to it.
+        exit: by rank, the place where paths to it end, or NONE.
+        giver: by rank, the latest access up to it in `po-loc` that has an origin, or NONE.
+        latest: by rank, that thread's latest access to its location that leads to it, or to an
+            earlier access in `po-loc`.
+        nearest: by rank, the last access with an edge to it. In a transitive relation, what leads
+            to that one needs no edge of its own.
     """
 
-    def __init__(self, closure: WholeClosure, links: Links) -> None:
-        self.closure = closure
-        self._renumber(links)
+    def __init__(self, graph: Reachability, links: Links) -> None:
+        self.graph = graph
+        self.trace = self.graph.trace
+        self._number_nodes()
+        self._number_accesses(links)
 
-    def _renumber(self, links: Links) -> None:
-        trace, order, edges = self.closure.trace, self.closure.order, self.closure.edges
-        place = buffers.ints(trace.size, 0)
-        for at in range(trace.size):
-            place[order[at]] = at
-        self.thread = buffers.gather(trace.thread, order)
-        self.location = buffers.gather(trace.location, order)
+    def _number_nodes(self) -> None:
+        graph, trace = self.graph, self.trace
+        self.owner = buffers.ints(graph.size, NONE)
+        self.rank = buffers.ints(graph.size, 0)
+        self.event = buffers.ints(trace.size, 0)
+        count = 0
+        for place in range(graph.size):
+            node = graph.order[place]
+            if node < trace.size:
+                self.owner[place], self.rank[place] = trace.thread[node], count
+                self.event[count] = node
+                count += 1
+        self.before = grouping.group(
+            buffers.gather(graph.place, graph.edges.sources.used()),
+            buffers.gather(graph.place, graph.edges.targets.used()),
+            graph.size,
+        )
+        self.clock = buffers.ints(graph.size, 0)
+
+    def _number_accesses(self, links: Links) -> None:
+        graph, trace = self.graph, self.trace
+        self.thread = buffers.gather(trace.thread, self.event)
+        self.location = buffers.ints(trace.size, NONE)
         self.previous_here = buffers.ints(trace.size, NONE)
         self.next_here = buffers.ints(trace.size, NONE)
-        for event in range(trace.size):
+        self.exit = buffers.ints(trace.size, NONE)
+        self.giver = buffers.ints(trace.size, NONE)
+        for rank in range(trace.size):
+            event = self.event[rank]
             if not trace.kind[event] & ACCESS:
-                self.location[place[event]] = NONE
-            elif links.previous_here[event] != NONE:
-                self.previous_here[place[event]] = place[links.previous_here[event]]
-                self.next_here[place[links.previous_here[event]]] = place[event]
-        self.before = grouping.group(
-            buffers.gather(place, edges.sources.used()),
-            buffers.gather(place, edges.targets.used()),
-            trace.size,
-        )
+                continue
+            self.location[rank] = trace.location[event]
+            if graph.exits[event] != NONE:
+                self.exit[rank] = graph.place[graph.exits[event]]
+            if links.previous_here[event] != NONE:
+                previous = self.rank[graph.place[links.previous_here[event]]]
+                self.previous_here[rank], self.next_here[previous] = previous, rank
+                self.giver[rank] = self.giver[previous]
+            if graph.origins[event] != NONE:
+                self.giver[rank] = rank
         self.nearest = buffers.copy(self.previous_here)
-        self.clock = place
         self.latest = buffers.ints(trace.size, 0)
         self.first_here = buffers.ints(trace.location_count, 0)
 
-    def add_edges(self, edges: Edges, budget: Budget) -> None:
-        order = self.closure.order
-        for at in range(len(order)):
-            if self.previous_here[at] != NONE:
-                edges.add(order[self.previous_here[at]], order[at])
-        for thread in range(self.closure.trace.thread_count):
+    def add_pairs(self, budget: Budget) -> None:
+        for rank in range(self.trace.size if self.graph.transitive else 0):
+            if self.previous_here[rank] != NONE:
+                self.graph.pairs.add(self.event[self.previous_here[rank]], self.event[rank])
+        for thread in range(self.trace.thread_count):
             budget.tick()
             self._wind(thread)
-            self._add_news(edges, thread)
+            self._add_news(thread)
 
     def _wind(self, thread: int) -> None:
         start, before, clock = self.before.start, self.before.items, self.clock
         buffers.refill(self.first_here, NONE)
-        for at in range(len(clock)):
+        for place in range(len(clock)):
             latest = NONE
-            for edge in range(start[at], start[at + 1]):
+            for edge in range(start[place], start[place + 1]):
                 latest = max(latest, clock[before[edge]])
-            if self.thread[at] == thread:
-                latest = at
-                if self.location[at] != NONE and self.previous_here[at] == NONE:
-                    self.first_here[self.location[at]] = at
-            clock[at] = latest
+            if self.owner[place] == thread:
+                latest = self.rank[place]
+                if self.location[latest] != NONE and self.previous_here[latest] == NONE:
+                    self.first_here[self.location[latest]] = latest
+            clock[place] = latest
 
-    def _add_news(self, edges: Edges, thread: int) -> None:
-        order, clock, nearest = self.closure.order, self.clock, self.nearest
-        for at in range(len(order)):
-            if self.location[at] == NONE or self.thread[at] == thread:
+    def _add_news(self, thread: int) -> None:
+        transitive = self.graph.transitive
+        for rank in range(self.trace.size):
+            if self.location[rank] == NONE or (transitive and self.thread[rank] == thread):
                 continue
-            previous = self.previous_here[at]
-            latest = self.latest[previous] if previous != NONE else NONE
-            first = self.first_here[self.location[at]]
-            following = self.next_here[latest] if latest != NONE else first
-            while following != NONE and following <= clock[at]:
-                latest = following
-                following = self.next_here[latest]
-            self.latest[at] = latest
-            if latest > (clock[nearest[at]] if nearest[at] != NONE else NONE):
-                edges.add(order[latest], order[at])
-                nearest[at] = max(nearest[at], latest)
+            previous = self.previous_here[rank]
+            latest = known = self.latest[previous] if previous != NONE else NONE
+            if self.exit[rank] != NONE:
+                latest = self._latest_up_to(self.clock[self.exit[rank]], known, self.location[rank])
+            self.latest[rank] = latest
+            if latest == known:
+                continue
+            if transitive:
+                self._add_unless_implied(latest, rank)
+            elif self.giver[latest] > known:
+                origin = self.graph.origins[self.event[self.giver[latest]]]
+                self.graph.pairs.add(origin, self.event[rank])
+
+    def _latest_up_to(self, limit: int, latest: int, location: int) -> int:
+        following = self.next_here[latest] if latest != NONE else self.first_here[location]
+        while following != NONE and following <= limit:
+            latest = following
+            following = self.next_here[latest]
+        return latest
+
+    def _add_unless_implied(self, latest: int, rank: int) -> int:
+        nearest = self.nearest[rank]
+        if nearest == NONE or latest > self.clock[self.exit[nearest]]:
+            self.graph.pairs.add(self.event[latest], self.event[rank])
+            self.nearest[rank] = max(nearest, latest)
+        return 0

@@ -1,7 +1,7 @@
 cimport cython
 from mmsat.buffers cimport Stack
 
-cdef int MAX_EDGES
+cdef int MAX_EDGES, NONE
 
 @cython.final
 cdef class Edges:
@@ -13,4 +13,8 @@ cdef class Edges:
     cdef int relay(self, int event) except -1
     cdef int add(self, int source, int target) except -1
     cdef int relay_after(self, int node, int event) except -1
+    cdef int relay_nowhere(self) except -1
+    cdef int gate(self, int write) except -1
+    cdef int junction(self, int first, int second) except -2
+    cdef extend(self, Edges other)
     cdef int standing_at(self, int node, int event) except -1

@@ -2,6 +2,7 @@
 
 from mmsat.buffers import Stack
 from mmsat.errors import UndecidedError
+from mmsat.kinds import NONE
 
 MAX_EDGES = 1 << 28
 
@@ -10,10 +11,11 @@ class Edges:
     """Edges between nodes: first the trace's events, then relays, which only pass order along.
 
     A relay stands at an event, so that a path of nodes tells the events that it turns at. A relay
-    that gathers paths from many events stores `~event`: only its first edge comes from there.
+    that gathers paths from many events stores `~event`: only its first edge comes from there. The
+    number of events stands for the initial writes, and one more than that for nowhere.
 
     While `gated` is set, new edges count only in the view of the thread that their target stands
-    in; such an edge stores `~source`.
+    in; such an edge stores `~source`. So does the edge from itself that marks a channel's gate.
     """
 
     def __init__(self, event_count: int) -> None:
@@ -50,6 +52,28 @@ class Edges:
         relay = self.relay(event)
         self.add(node, relay)
         return relay
+
+    def relay_nowhere(self) -> int:
+        return self.relay(~(self.event_count + 1))
+
+    def gate(self, write: int) -> int:
+        gate = self.relay(~write)
+        self.add(~gate, gate)
+        return gate
+
+    def junction(self, first: int, second: int) -> int:
+        """A node after both, of which either may be NONE."""
+        if first == NONE or second == NONE:
+            return max(first, second)
+        relay = self.relay_nowhere()
+        self.add(first, relay)
+        self.add(second, relay)
+        return relay
+
+    def extend(self, other: "Edges") -> None:
+        """By edges between events."""
+        for edge in range(other.targets.size):
+            self.add(other.sources.items[edge], other.targets.items[edge])
 
     def standing_at(self, node: int, event: int) -> int:
         """`node`, or a relay after it: a path must name every event that it turns at."""

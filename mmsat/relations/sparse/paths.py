@@ -1,232 +1,272 @@
-"""Builds the edges whose paths between members are a relation.
+"""Builds the edges whose paths between members are a relation, by carrying ports along it.
 
-The builder carries a port for each event along the expression: a node that comes after every
-member with a path to that event so far, or NONE. A step moves ports, and where several must be
-passed on together a relay joins them. Each step adds about one edge for each event.
+`steps` says what a port is, and moves ports along each basic step.
 """
 
 from mmsat import buffers
 from mmsat.buffers import Ints
-from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE
-from mmsat.model.relations import EVERY_EVENT, At, Closure, Path, Relation, Step, Union, branches
+from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE, Dependency
+from mmsat.model.regular import image
+from mmsat.model.relations import Along, At, Closure, Here, Path, Relation, Step, Union
 from mmsat.relations.sparse import stamps
+from mmsat.relations.sparse.channels import Channels
 from mmsat.relations.sparse.edges import Edges
 from mmsat.relations.sparse.links import Links
-from mmsat.relations.sparse.plan import Branch
+from mmsat.relations.sparse.network import Crossing, LocalPairs
+from mmsat.relations.sparse.plan import (
+    CO_OR_FR,
+    Branch,
+    local_closure,
+    options_of,
+    stages_of,
+)
+from mmsat.relations.sparse.steps import Steps
+from mmsat.sorts import EVENTS
 from mmsat.trace.columns import Trace
 
-ANY = EVERY_EVENT.own
-PO, PO_LOC, PO_RT, RF, SUPERSEDED = Step.PO, Step.PO_LOC, Step.PO_RT, Step.RF, Step.SUPERSEDED
+PO, PO_LOC, PO_RT, RT, SUPERSEDED = Step.PO, Step.PO_LOC, Step.PO_RT, Step.RT, Step.SUPERSEDED
+RF, RFE, RFI, FOREIGN, CO, FR = Step.RF, Step.RFE, Step.RFI, Step.FOREIGN, Step.CO, Step.FR
+_DEPENDENCIES: dict[Relation, int] = {
+    Step.ADDR: Dependency.ADDR,
+    Step.DATA: Dependency.DATA,
+    Step.BRANCH: Dependency.CTRL,
+    Step.RMW: Dependency.RMW,
+}
+
+
+class _Ends:
+    """Where the branches of a union end. `nodes` are given, or else `grow` as ports arrive.
+
+    Attributes:
+        also: further nodes that take the same edges; may be empty.
+        own: where nodes grow, whether one is a relay of this union, and so can take more edges.
+    """
+
+    nodes: Ints
+    also: Ints
+    own: buffers.Bytes
+    grow: bool
 
 
 class Paths:
-    """Adds strands to `edges`.
+    """Adds branches to `edges`.
 
     Attributes:
+        known: the pairs of each `Here`, by its branch.
+        crossings: the relays that those pairs lead to.
         superseding: for an event with a `superseded` edge, the read that gives it; else 0. Empty
             if there is no such step.
     """
 
-    def __init__(self, trace: Trace, links: Links, sources: Ints, edges: Edges) -> None:
+    def __init__(
+        self,
+        trace: Trace,
+        links: Links,
+        sources: Ints,
+        edges: Edges,
+        known: dict[Branch, LocalPairs],
+    ) -> None:
         self.trace = trace
-        self.links = links
-        self.sources = sources
         self.edges = edges
-        self.carried = buffers.ints(trace.size, 0)
+        self.known = known
+        self.steps = Steps(trace, links, sources, edges)
+        self.channels = Channels(trace)
+        self.crossings: list[Crossing] = []
         self.superseding = buffers.ints(0, 0)
-        self.location = NONE
 
-    def add(self, strand: Branch, location: int) -> None:
-        """Relate the strand's members; only those on `location`, unless that is NONE."""
-        starts, relation, ends, members, gated, _ = strand
+    def add(self, branch: Branch, location: int) -> None:
+        """Relate the branch's members; only those on `location`, unless that is NONE."""
+        starts, relation, ends, members, gated, _ = branch
         if not (starts & self.trace.sorts and ends & self.trace.sorts):
             return
-        self.location = location
         self.edges.gated = gated
-        ports = self._members(starts)
-        if isinstance(relation, Closure) and starts == ends == members.own:
+        ports = self.members(starts, location)
+        if relation is PO or relation is PO_LOC:
+            links = self.steps.links_of(relation)
+            self._attach(self.steps.chain(ports, links, ends, starts & ends, True), location)
+        elif isinstance(relation, Closure) and starts == ends == members.own:
             self._close_over_members(relation.body, ports, members.other)
-        elif relation is PO or relation is PO_LOC:
-            self._chain(ports, self._links_of(relation), ends, starts & ends, True)
-            self._attach(ports, ends)
         else:
-            self._attach(self._follow(relation, ports, ends), ends)
+            self._lead(relation, ports, ends, self._ending_at(self.members(ends, location)))
         self.edges.gated = False
 
-    def _has(self, mask: int, event: int) -> bool:
-        return mask >> self.trace.sort[event] & 1 != 0
-
-    def _is_member(self, mask: int, event: int) -> bool:
-        here = self.location == NONE or self.location == self.trace.location[event]
-        return here and self._has(mask, event)
-
-    def _links_of(self, step: Relation) -> Ints:
-        return self.links.previous if step is PO else self.links.previous_here
-
-    def _members(self, mask: int) -> Ints:
+    def members(self, mask: int, location: int) -> Ints:
+        """Each is its own port."""
         ports = buffers.ints(self.trace.size, 0)
         for event in range(self.trace.size):
-            ports[event] = event if self._is_member(mask, event) else NONE
+            here = location == NONE or location == self.trace.location[event]
+            ports[event] = event if here and self.steps.has(mask, event) else NONE
         return ports
 
-    def _attach(self, ports: Ints, ends: int) -> None:
+    def _attach(self, ports: Ints, location: int) -> None:
         for event in range(self.trace.size):
-            if ports[event] != NONE and self._is_member(ends, event):
+            if ports[event] != NONE and location in (NONE, self.trace.location[event]):
                 self.edges.add(ports[event], event)
 
-    def _follow(self, relation: Relation, ports: Ints, wanted: int) -> Ints:
-        """The ports after `relation`, at least on the events in `wanted`. Uses up `ports`."""
-        if isinstance(relation, Path):
-            parts = relation.parts
-            for index in range(1, len(parts)):
-                after = parts[index]
-                needed = after.events.own if isinstance(after, At) else ANY
-                ports = self._follow(parts[index - 1], ports, needed)
-            return self._follow(parts[len(parts) - 1], ports, wanted)
-        if isinstance(relation, Union):
-            joined = buffers.ints(self.trace.size, NONE)
-            for branch in relation.branches:
-                self._join(joined, self._follow(branch, buffers.copy(ports), wanted))
-            return joined
-        if isinstance(relation, Closure):
-            return self._close(relation.body, ports)
+    def follow(self, relation: Relation, ports: Ints, wanted: int) -> Ints:
+        """The ports after `relation`, at least on the events in `wanted`."""
+        if isinstance(relation, Step) or relation is CO_OR_FR:
+            return self._step(relation, ports, wanted)
         if isinstance(relation, At):
-            return self._keep(ports, relation.events.own, relation.events.other)
-        if relation is PO or relation is PO_LOC:
-            return self._chain(ports, self._links_of(relation), wanted, 0, True)
-        if relation is RF:
-            return self._hop(ports, self.sources)
-        if relation is PO_RT:
-            overtaken = stamps.before_later_begins(self.trace, self.links, self.edges, ports)
-            return self._chain(overtaken, self.links.previous, wanted, 0, False)
-        return stamps.after_in_real_time(self.trace, self.edges, ports)
+            return self.steps.keep(ports, relation.events.own, relation.events.other)
+        if isinstance(relation, Closure):
+            return self._close(relation, ports, wanted, False)
+        if isinstance(relation, Along):
+            return self.steps.along(ports, relation, wanted)
+        if isinstance(relation, Here):
+            return self._cross(relation, ports)
+        if closure := self._starred(relation):
+            return self._close(closure, ports, wanted, True)
+        ends = self._ending_at(buffers.ints(self.trace.size, NONE))
+        ends.grow, ends.own = True, buffers.octets(self.trace.size)
+        self._lead(relation, ports, wanted, ends)
+        return ends.nodes
 
-    def _keep(self, ports: Ints, own: int, other: int) -> Ints:
+    def _starred(self, relation: Relation) -> Closure | None:
+        """The closure, if the relation is that or else any event with itself."""
+        if not isinstance(relation, Union) or len(relation.branches) != 2:
+            return None
+        stay, move = relation.branches
+        everywhere = isinstance(stay, At) and not self.trace.sorts & ~stay.events.other
+        return move if everywhere and isinstance(move, Closure) else None
+
+    def _step(self, step: Relation, ports: Ints, wanted: int) -> Ints:
+        steps = self.steps
+        if step is PO or step is PO_LOC:
+            return steps.chain(ports, steps.links_of(step), wanted, 0, True)
+        if step is RF:
+            return steps.hop(ports, steps.sources)
+        if step is RFE or step is RFI:
+            return steps.read(ports, step is RFI, wanted)
+        if step is FOREIGN:
+            return steps.keep_foreign(ports)
+        if step is RT:
+            return stamps.after_in_real_time(self.trace, self.edges, ports)
+        if step is PO_RT:
+            overtaken = stamps.before_later_begins(self.trace, steps.links, self.edges, ports)
+            return steps.chain(overtaken, steps.links.previous, wanted, 0, False)
+        if step in _DEPENDENCIES:
+            return steps.depend(ports, _DEPENDENCIES[step], wanted)
+        return self.channels.add(self.edges, ports, steps.sources, step is not FR, step is not CO)
+
+    def _cross(self, term: Here, ports: Ints) -> Ints:
+        local, first = self.known[local_closure(term)], self.edges.node_count()
+        arrivals = self.steps.relays_at_heads(local.pairs)
+        self.crossings.append((range(first, self.edges.node_count()), local))
+        self.steps.across(ports, local.pairs, arrivals)
+        return arrivals
+
+    def _ending_at(self, nodes: Ints) -> _Ends:
+        ends = _Ends()
+        ends.nodes, ends.also, ends.grow = nodes, buffers.ints(0, 0), False
+        return ends
+
+    def _lead(self, relation: Relation, ports: Ints, wanted: int, ends: _Ends) -> None:
+        """Lead `relation` to the `wanted` of `ends`. A union at its end then needs no relays."""
+        if not wanted & self.trace.sorts:
+            return
+        if isinstance(relation, Path):
+            *stages, (last, last_wanted) = stages_of(relation, wanted)
+            for part, needed in stages:
+                if not needed & self.trace.sorts:
+                    return
+                ports = self.follow(part, ports, needed)
+            self._lead(last, ports, last_wanted, ends)
+        elif (
+            isinstance(relation, Union) and relation is not CO_OR_FR and not self._starred(relation)
+        ):
+            for option in options_of(relation):
+                self._lead(option, ports, wanted, ends)
+        else:
+            self._arrive(self.follow(relation, ports, wanted), wanted, ends)
+
+    def _arrive(self, ports: Ints, wanted: int, ends: _Ends) -> None:
+        nodes = ends.nodes
         for event in range(self.trace.size):
-            if not self._has(own, event):
-                ports[event] = NONE
-            elif ports[event] != NONE and not self._has(other, event):
-                self.edges.gated = True
-                ports[event] = self.edges.relay_after(ports[event], event)
-                self.edges.gated = False
-        return ports
-
-    def _join(self, joined: Ints, ports: Ints) -> None:
-        for event in range(self.trace.size):
-            if joined[event] == NONE:
-                joined[event] = ports[event]
-            elif ports[event] != NONE:
-                joined[event] = self.edges.relay_after(joined[event], event)
-                self.edges.add(ports[event], joined[event])
-
-    def _hop(self, ports: Ints, origins: Ints) -> Ints:
-        """Give each event the port of its origin."""
-        moved = buffers.ints(self.trace.size, 0)
-        for event in range(self.trace.size):
-            origin = origins[event]
-            if origin < 0 or ports[origin] == NONE:
-                moved[event] = NONE
-            else:
-                moved[event] = ports[origin] = self.edges.standing_at(ports[origin], origin)
-        return moved
-
-    def _chain(self, ports: Ints, links: Ints, wanted: int, covering: int, turns: bool) -> Ints:
-        """Give each wanted event the ports of all the events before it along `links`.
-
-        A member in `covering` is itself ordered after what it receives, so it needs no relay.
-        What is carried along is a node, or `-2 - relay` for a relay that nobody has received yet
-        and so may still take more edges. Paths turn at the event that has the port if `turns`, and
-        otherwise where the port stands.
-        """
-        for event in range(self.trace.size):
-            carried = self.carried[links[event]] if links[event] >= 0 else NONE
             port = ports[event]
-            ports[event] = NONE
-            if self._has(wanted, event):
-                ports[event] = carried = carried if carried >= NONE else -2 - carried
-            if port == event and (carried == NONE or self._has(covering, event)):
-                carried = event
-            elif port == event and carried < NONE:
-                self.edges.add(event, -2 - carried)
-            elif port != NONE:
-                relay = self.edges.relay_after(
-                    port, ~event if turns else ~self.edges.event_at(port)
-                )
-                if carried != NONE:
-                    self.edges.add(carried if carried >= 0 else -2 - carried, relay)
-                carried = -2 - relay
-            self.carried[event] = carried
-        return ports
+            if port == NONE or not self.steps.has(wanted, event):
+                continue
+            if not ends.grow:
+                self._arrive_at(port, event, ends)
+            elif nodes[event] == NONE:
+                nodes[event] = port
+            else:
+                if not ends.own[event]:
+                    nodes[event] = self.edges.relay_after(nodes[event], event)
+                    ends.own[event] = True
+                self.edges.add(port, nodes[event])
 
-    def _close(self, body: Relation, ports: Ints) -> Ints:
-        exits = buffers.ints(self.trace.size, 0)
+    def _arrive_at(self, port: int, event: int, ends: _Ends) -> int:
+        if len(ends.also) and ends.also[event] not in (NONE, ends.nodes[event]):
+            self.edges.add(port, ends.also[event])
+        return self.edges.add(port, ends.nodes[event]) if ends.nodes[event] != NONE else 0
+
+    def _close(self, closure: Closure, ports: Ints, wanted: int, reflexive: bool) -> Ints:
+        """One relay for each event that a turn of the loop may end at, to some purpose."""
+        useful = image(closure, EVENTS) & (wanted | image(closure, wanted, True))
+        arrivals = buffers.ints(self.trace.size, NONE)
+        entries = buffers.ints(self.trace.size, 0)
         for event in range(self.trace.size):
-            exits[event] = self.edges.relay(event)
-            entry = self.edges.relay(event)
-            if ports[event] != NONE:
-                self.edges.add(ports[event], entry)
-            ports[event] = entry
-        self._loop(body, ports, exits)
-        return exits
+            entry = ports[event]
+            if self.steps.has(useful, event):
+                entry = arrivals[event] = self.edges.relay(event)
+                if ports[event] != NONE:
+                    entry = entry if reflexive else self.edges.relay_after(entry, event)
+                    self.edges.add(ports[event], entry)
+            entries[event] = entry
+        self._loop(closure.body, entries, useful, self._ending_at(arrivals))
+        return entries if reflexive else arrivals
 
     def _close_over_members(self, body: Relation, members: Ints, everywhere: int) -> None:
-        """A closure that is a whole strand, where an event in every view is its own relay."""
+        """A closure that is a whole branch, where an event in every view is its own relay."""
         entries = buffers.ints(self.trace.size, 0)
         for event in range(self.trace.size):
             if members[event] == NONE:
                 entries[event] = self.edges.relay(event)
-            elif self._has(everywhere, event):
+            elif self.steps.has(everywhere, event):
                 entries[event] = event
             else:
                 entries[event] = self.edges.relay_after(event, event)
-        self._loop(body, entries, members)
+        ends = self._ending_at(entries)
+        ends.also = members
+        self._loop(body, entries, EVENTS, ends)
 
-    def _loop(self, body: Relation, entries: Ints, exits: Ints) -> None:
-        """Lead every branch of `body` from the entries back to the entries, and to the exits."""
-        for branch in branches(body):
-            if branch is SUPERSEDED:
-                self._supersede(entries, exits)
-                continue
-            if branch is PO or branch is PO_LOC:
-                ports = self._hop(entries, self._links_of(branch))  # the loop does the rest
+    def _loop(self, body: Relation, entries: Ints, wanted: int, ends: _Ends) -> None:
+        for option in options_of(body):
+            if option is SUPERSEDED:
+                self._supersede(entries, ends)
+            elif option is PO or option is PO_LOC:  # to the next event, and the loop does the rest
+                self._arrive(self.steps.hop(entries, self.steps.links_of(option)), wanted, ends)
             else:
-                ports = self._follow(branch, buffers.copy(entries), ANY)
-            for event in range(self.trace.size):
-                if ports[event] != NONE:
-                    self._arrive(ports[event], entries[event], exits[event])
+                self._lead(option, entries, wanted, ends)
 
-    def _arrive(self, port: int, entry: int, exit_: int) -> int:
-        if exit_ != NONE and exit_ != entry:
-            self.edges.add(port, exit_)
-        return self.edges.add(port, entry)
-
-    def _supersede(self, entries: Ints, exits: Ints) -> None:
+    def _supersede(self, entries: Ints, ends: _Ends) -> None:
         """From an event to the source of its next read in `po-loc`, if that saw another write."""
         self.superseding = buffers.ints(self.trace.size, 0)
-        last_known = self.carried  # reads whose source is still open are passed over
+        last_known = self.steps.carried  # reads whose source is still open are passed over
         initial = NONE
         for read in range(self.trace.size):
-            previous = self.links.previous_here[read]
+            previous = self.steps.links.previous_here[read]
             earlier = last_known[previous] if previous >= 0 else NONE
-            source = self.sources[read]
+            source = self.steps.sources[read]
             last_known[read] = earlier if self._saw(read) == NO_SOURCE else read
             if source == NO_SOURCE or earlier == NONE or source == self._saw(earlier):
                 continue
             self.superseding[earlier] = read
             if source != INITIAL:
-                self._arrive(entries[earlier], entries[source], exits[source])
+                self._arrive_at(entries[earlier], source, ends)
                 continue
             if initial == NONE:
-                initial = self._before_all(exits)
+                initial = self._before_all(ends.also)
             self.edges.add(entries[earlier], initial)
 
     def _saw(self, event: int) -> int:
-        return event if self.trace.kind[event] & WRITE else self.sources[event]
+        return event if self.trace.kind[event] & WRITE else self.steps.sources[event]
 
-    def _before_all(self, exits: Ints) -> int:
-        """The initial writes, as a relay that stands just past the last event."""
+    def _before_all(self, members: Ints) -> int:
+        """The initial writes, as a relay."""
         relay = self.edges.relay(self.trace.size)
-        for other in range(self.trace.size):
-            if exits[other] != NONE:
-                self.edges.add(relay, exits[other])
+        for event in range(len(members)):
+            if members[event] != NONE:
+                self.edges.add(relay, event)
         return relay

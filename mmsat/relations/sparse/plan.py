@@ -1,31 +1,30 @@
-"""Cuts a family's rules into strands, each of which becomes edges in one way."""
+"""Cuts a family's rules into branches, each of which becomes edges in one way."""
 
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from mmsat.kinds import ACCESS, WRITE
-from mmsat.model import relations
-from mmsat.model.relations import At, Closure, Events, Path, Relation, Step, Union
+from mmsat.model import regular, relations
+from mmsat.model.relations import At, Closure, Events, Here, Path, Relation, Step, Union
 from mmsat.model.syntax import Family
-from mmsat.sorts import sorts_with
+from mmsat.sorts import ACCESSES, WRITES
 
-_WITHIN_A_THREAD = {Step.PO, Step.PO_LOC, Step.PO_RT}
-_WITHIN_A_LOCATION = {Step.PO_LOC, Step.RF, Step.SUPERSEDED}
+CO_OR_FR = relations.union(Step.CO, Step.FR)
+_ALL_ACCESSES = Events(ACCESSES, ACCESSES)
 
 
 class Reach(Enum):
-    """How a strand is kept from relating members of different views of a per-location family."""
+    """How a branch is kept from relating members of different views of a per-location family."""
 
     AS_IS = auto()  # it never does, or the family is not per location
-    BY_CLOCKS = auto()  # a closure over program order: one pass for each thread will do
+    BY_CLOCKS = auto()  # it opens with program order: one pass for each thread will do
     BY_LOCATION = auto()  # anything else: one copy for each location
 
 
 class Branch(NamedTuple):
     """`[starts] ; relation ; [ends]` between `members`. The two masks are within `members.own`.
 
-    A `gated` strand stays within one thread, and holds only in that thread's view.
+    A `gated` branch stays within one thread, and holds only in that thread's view.
     """
 
     starts: int
@@ -38,58 +37,104 @@ class Branch(NamedTuple):
 
 @lru_cache(maxsize=256)
 def branches_of(family: Family) -> tuple[Branch, ...]:
-    every = (branch for rule in family.rules for branch in relations.branches(rule.relation))
-    return tuple(dict.fromkeys(s for relation in every for s in _strands(relation, family)))
+    """Those with `co` or `fr` go last, so that the scheduler meets what is certain first."""
+    every = options_of(relations.union(*(rule.relation for rule in family.rules)))
+    branches = dict.fromkeys(each for relation in every for each in _branches(relation, family))
+    return tuple(sorted(branches, key=lambda branch: branch.relation in (Step.CO, CO_OR_FR)))
+
+
+@lru_cache(maxsize=1024)
+def options_of(relation: Relation) -> tuple[Relation, ...]:
+    """The branches of a union, with `co | fr` as one, since they can share a channel."""
+    options = () if relation is relations.NOTHING else relations.branches(relation)
+    if Step.CO not in options or Step.FR not in options:
+        return options
+    return *(each for each in options if each not in regular.ON_WRITE_ORDER), CO_OR_FR
+
+
+@lru_cache(maxsize=4096)
+def stages_of(path: Path, wanted: int) -> tuple[tuple[Relation, int], ...]:
+    """Each part, with the sorts where it has to end for the whole to end in `wanted`.
+
+    A last set that is the same in every view is left out, as the sorts before it say as much.
+    """
+    stages: list[tuple[Relation, int]] = []
+    for part in reversed(path.parts):
+        if stages or not _is_plain_set(part):
+            stages.append((part, wanted))
+        wanted = regular.image(part, wanted, True)
+    return tuple(reversed(stages))
+
+
+@lru_cache(maxsize=256)
+def local_closures(family: Family) -> tuple[Branch, ...]:
+    """A branch for each `Here` in its rules, inner ones first."""
+    terms = relations.terms(*(rule.relation for rule in family.rules))
+    return tuple(local_closure(term) for term in terms if isinstance(term, Here))
+
+
+def local_closure(term: Here) -> Branch:
+    return Branch(ACCESSES, term.closure, ACCESSES, _ALL_ACCESSES, False, Reach.BY_CLOCKS)
+
+
+def is_transitive(branch: Branch) -> bool:
+    """Whether it is a closure that may start and end at any member."""
+    whole = branch.starts == branch.ends == branch.members.own
+    return whole and isinstance(branch.relation, Closure)
 
 
 def orders_own_writes(family: Family) -> bool:
     """Whether every view plainly keeps each thread's writes to one location in program order."""
-    writes = sorts_with(WRITE)
     for starts, relation, ends, _, gated, _ in branches_of(family):
         steps = relations.branches(relation.body if isinstance(relation, Closure) else relation)
-        if starts & ends & writes == writes and not gated and {Step.PO, Step.PO_LOC} & set(steps):
+        if starts & ends & WRITES == WRITES and not gated and {Step.PO, Step.PO_LOC} & set(steps):
             return True
     return False
 
 
-def _strands(relation: Relation, family: Family) -> list[Branch]:
+def _branches(relation: Relation, family: Family) -> list[Branch]:
     members = family.members
-    if not (family.per_thread and relations.steps(relation) <= _WITHIN_A_THREAD):
-        return [_strand(relation, members, family)]
+    if not (family.per_thread and relations.steps(relation) <= regular.WITHIN_A_THREAD):
+        return [_branch(relation, members, family)]
     # A path within one thread is wholly the viewer's or wholly another's, so no set is in doubt.
-    theirs = _strand(_seen(relation, False), Events(members.other, members.other), family)
-    own = _strand(_seen(relation, True), Events(members.own, members.own), family)
+    theirs = _branch(_seen(relation, False), Events(members.other, members.other), family)
+    own = _branch(_seen(relation, True), Events(members.own, members.own), family)
     return [theirs] if own == theirs else [theirs, own._replace(gated=True)]
 
 
-def _strand(relation: Relation, members: Events, family: Family) -> Branch:
+def _branch(relation: Relation, members: Events, family: Family) -> Branch:
     parts = list(relations.parts(relation))
     starts = members.own & _take_filter(parts, 0)
     ends = members.own & _take_filter(parts, -1)
     relation = Path(tuple(parts)) if len(parts) > 1 else parts[0]
     if family.per_location and relation is Step.PO:
         relation = Step.PO_LOC
-    strand = Branch(starts, relation, ends, members, False, Reach.AS_IS)
-    if not family.per_location or relations.steps(relation) <= _WITHIN_A_LOCATION:
-        return strand
-    among_all_accesses = starts == ends == members.other == sorts_with(ACCESS)
-    if among_all_accesses and not family.per_thread and _closes_program_order(relation):
-        return strand._replace(reach=Reach.BY_CLOCKS)
-    return strand._replace(reach=Reach.BY_LOCATION)
+    branch = Branch(starts, relation, ends, members, False, Reach.AS_IS)
+    if not (family.per_location and regular.leaves_location(relation)):
+        return branch
+    by_clocks = _suits_clocks(branch, family)
+    return branch._replace(reach=Reach.BY_CLOCKS if by_clocks else Reach.BY_LOCATION)
+
+
+def _suits_clocks(branch: Branch, family: Family) -> bool:
+    """Clocks relate only a thread's latest access, and leave the earlier ones to `po-loc`."""
+    if family.per_thread or family.members != _ALL_ACCESSES or not regular.opening(branch.relation):
+        return False
+    if is_transitive(branch):
+        return True
+    keeps_order = any(rule.relation in (Step.PO, Step.PO_LOC) for rule in family.rules)
+    return keeps_order and not family.forwarding and Step.SUPERSEDED not in family.steps
+
+
+def _is_plain_set(relation: Relation) -> bool:
+    return isinstance(relation, At) and relation.events.own == relation.events.other
 
 
 def _take_filter(parts: list[Relation], end: int) -> int:
     """Remove the set at one end of a path, if it is the same in every view, and return its mask."""
-    part = parts[end]
-    if isinstance(part, At) and part.events.own == part.events.other:
-        del parts[end]
-        return part.events.own
+    if _is_plain_set(parts[end]):
+        return regular.staying(parts.pop(end))
     return relations.EVERY_EVENT.own
-
-
-def _closes_program_order(relation: Relation) -> bool:
-    steps = set(relations.branches(relation.body)) if isinstance(relation, Closure) else set()
-    return Step.PO in steps and steps <= {Step.PO, *_WITHIN_A_LOCATION}
 
 
 def _seen(relation: Relation, own: bool) -> Relation:

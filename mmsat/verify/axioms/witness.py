@@ -1,25 +1,16 @@
-"""Holds a witness against a model's axioms, and finds the flags that it raises."""
-
-from typing import NamedTuple
+"""Holds a witness against a model's axioms, and against the conditions of its flags."""
 
 from mmsat import buffers
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.evidence import Witness
 from mmsat.kinds import INITIAL, READ, UNCERTAIN, WRITE
-from mmsat.model.syntax import Flag, Model
+from mmsat.model.syntax import Axiom, Model
 from mmsat.trace.columns import Trace
 from mmsat.verify.axioms.bounds import Bounds
 from mmsat.verify.axioms.program import program_of, program_of_axioms
 from mmsat.verify.execution import Execution
 from mmsat.verify.flaw import FlawError
-
-
-class Raised(NamedTuple):
-    """`pair` shows the flag: two events, or `INITIAL`. It is empty if the lack of pairs does."""
-
-    flag: Flag
-    pair: tuple[int, ...]
 
 
 class AxiomCheck:
@@ -39,17 +30,13 @@ class AxiomCheck:
                 raise FlawError(f"it breaks the axiom '{bounds.axioms[number].name}'{pair}")
 
 
-def raised_flags(trace: Trace, model: Model, witness: Witness, budget: Budget) -> list[Raised]:
-    """The flags of `model` whose conditions hold, on a witness that has no flaw."""
-    if not model.flags:
-        return []
-    bounds = Bounds(trace, program_of(*[flag.condition for flag in model.flags]), budget)
+def offences(
+    trace: Trace, conditions: list[Axiom], witness: Witness, budget: Budget
+) -> list[tuple[int, ...] | None]:
+    """For each condition that holds on the witness, a pair that shows it, if one can; else None."""
+    bounds = Bounds(trace, program_of(*conditions), budget)
     _evaluate(bounds, witness)
-    return [
-        Raised(flag, bounds.offence(number))
-        for number, flag in enumerate(model.flags)
-        if not bounds.fails(number)
-    ]
+    return [None if bounds.fails(n) else bounds.offence(n) for n in range(len(conditions))]
 
 
 def _evaluate(bounds: Bounds, witness: Witness) -> None:

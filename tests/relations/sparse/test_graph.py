@@ -14,8 +14,9 @@ from mmsat.workloads.machines import Shape, simulate
 
 
 def graphs(trace, model):
-    blocks = Blocks(trace, Candidates(trace).sources)
-    return [Graph(trace, Links(trace), blocks, family, Budget()) for family in model.families]
+    sources = Candidates(trace).sources
+    blocks = Blocks(trace, sources, sources)
+    return [Graph(Links(trace), blocks, family, {}, Budget()) for family in model.families]
 
 
 @pytest.mark.parametrize("locations", [2, 2000])

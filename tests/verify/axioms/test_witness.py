@@ -14,9 +14,9 @@ from mmsat.buffers import ints_of
 from mmsat.errors import OutOfTimeError
 from mmsat.evidence import Witness
 from mmsat.kinds import INITIAL, NO_SOURCE
-from mmsat.verify import find_flaw
+from mmsat.verify import find_flaw, raised_flags
 from mmsat.verify.axioms.bounds import MAX_EVENTS
-from mmsat.verify.axioms.witness import AxiomCheck, raised_flags
+from mmsat.verify.axioms.witness import AxiomCheck
 from mmsat.verify.flaw import FlawError
 
 SC = mmsat.parse_model("acyclic po | rf | co | fr as sc")

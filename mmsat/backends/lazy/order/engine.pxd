@@ -1,14 +1,16 @@
 cimport cython
 from mmsat.backends.lazy.order cimport guess, timing
 from mmsat.backends.lazy.order.guess cimport Guess
+from mmsat.backends.lazy.order.lemmas cimport Lemmas
 from mmsat.backends.lazy.order.scheduler cimport Scheduler
 from mmsat.backends.lazy.order.search cimport Search
 from mmsat.trace.columns cimport Trace
 from mmsat.relations.sparse.blocks cimport Blocks
 from mmsat.relations.sparse.graph cimport Graph
 from mmsat.relations.sparse.links cimport Links
+from mmsat.relations.sparse.reservations cimport Reservations
 
-cdef int DONE, REFUTED, SMALL, LARGE
+cdef int DONE, NONE, REFUTED, SMALL, LARGE
 
 @cython.final
 cdef class _Engine:
@@ -16,7 +18,9 @@ cdef class _Engine:
     cdef Links links
     cdef Blocks blocks
     cdef object model, budget, solver
-    cdef dict graphs, guesses
+    cdef Reservations reservations
+    cdef dict graphs, guesses, known
     cdef decide(self)
+    cdef _order(self, list groups, dict orders)
     @cython.locals(by_time=Guess)
     cdef Guess _guess(self, family, int thread, strategy)

@@ -5,6 +5,7 @@ from itertools import repeat
 from mmsat.backends.lazy.order import guess, timing
 from mmsat.backends.lazy.order.codes import DONE, REFUTED
 from mmsat.backends.lazy.order.guess import Guess
+from mmsat.backends.lazy.order.lemmas import Lemmas
 from mmsat.backends.lazy.order.scheduler import Scheduler
 from mmsat.backends.lazy.order.search import Search
 from mmsat.backends.lazy.order.strategies import Strategy, strategies_for
@@ -12,11 +13,15 @@ from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
+from mmsat.kinds import NONE
 from mmsat.model.syntax import Family, Model, View
 from mmsat.parallel import in_parallel
 from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
 from mmsat.relations.sparse.links import Links
+from mmsat.relations.sparse.network import LocalPairs
+from mmsat.relations.sparse.plan import Branch
+from mmsat.relations.sparse.reservations import Reservations
 from mmsat.trace.columns import Trace
 
 SMALL = 32  # events; up to here a wrong guess costs less than making a good one
@@ -46,7 +51,10 @@ class _Engine:
         self.budget = budget
         self.solver = solver
         self.links = Links(trace)
-        self.blocks = Blocks(trace, sources)
+        self.reservations = Reservations(trace, self.links, sources) if model.reserving else None
+        follows = sources if self.reservations is None else self.reservations.follows
+        self.blocks = Blocks(trace, sources, follows)
+        self.known: dict[Branch, LocalPairs] = {}
         self.graphs: dict[Family, Graph] = {}
         self.guesses: dict[tuple[Family, bool], Guess] = {}
 
@@ -55,23 +63,42 @@ class _Engine:
         if len(views) * self.trace.size > MAX_VIEW_EVENTS:
             size = f"{len(views):,} views of {self.trace.size:,} events"
             raise UndecidedError(f"{size} pass the limit of {MAX_VIEW_EVENTS:,} in all")
-        groups = [views] if self.model.agreeing and views else [[view] for view in views]
-        for family in self.model.families:
-            self.graphs[family] = Graph(self.trace, self.links, self.blocks, family, self.budget)
+        if self.reservations is not None and self.reservations.broken != NONE:
+            restated = Lemmas(self.blocks, self.reservations)
+            restated.add_broken_reservation(self.reservations.broken, views[0])
+            return Conflict(restated.suspects().copy, restated.lemmas.copy)
+        orders: dict[View, Ints] = {}
+        # A cycle in one of these is often one of relays alone in the others, so it must come first.
+        for view in [view for view in views if view.family.is_static] if len(views) > 1 else ():
+            if conflict := self._order([[view]], orders):
+                return conflict
+        rest = [view for view in views if view not in orders] if orders else views
+        groups = [rest] if self.model.agreeing and rest else [[view] for view in rest]
+        return self._order(groups, orders) or Witness(
+            self.blocks.sources, [orders[view] for view in views]
+        )
+
+    def _order(self, groups: list[list[View]], orders: dict[View, Ints]) -> Conflict | None:
+        """The views of a group agree. Adds their orders."""
+        self.graphs = {}
+        for group in groups:
+            for family, _ in group:
+                if family not in self.graphs:
+                    graph = Graph(self.links, self.blocks, family, self.known, self.budget)
+                    self.graphs[family] = graph
         if self.trace.size >= LARGE and len(groups) > 1:
             answers = in_parallel(self.serialize, groups, self.budget)
         else:
             answers = map(self.serialize, groups, repeat(self.budget))
-        orders: list[Ints] = []
         for answer in answers:
             if isinstance(answer, Conflict):
                 return answer
-            orders += answer
+            orders.update(answer)
             if len(orders) * self.trace.size > LARGE:  # a short search never looks at the clock
                 self.budget.tick()
-        return Witness(self.blocks.sources, orders)
+        return None
 
-    def serialize(self, views: list[View], budget: Budget) -> list[Ints] | Conflict:
+    def serialize(self, views: list[View], budget: Budget) -> dict[View, Ints] | Conflict:
         """Try each strategy briefly, then again with more patience, the most promising first."""
         schedules = [(self.graphs[family], thread) for family, thread in views]
         family, thread = views[0]
@@ -81,8 +108,8 @@ class _Engine:
         while True:
             for strategy in strategies:
                 first_guess = self._guess(family, thread, strategy)
-                scheduler = Scheduler(self.trace, self.blocks, schedules, first_guess, budget)
-                search = Search(scheduler, views, self.solver)
+                scheduler = Scheduler(self.blocks, schedules, first_guess, budget)
+                search = Search(scheduler, views, self.reservations, self.solver)
                 ending = search.run(patience, budget)
                 if ending == DONE:
                     return search.orders()
@@ -96,7 +123,7 @@ class _Engine:
             patience = 6 * min(rates.values())
 
     def _guess(self, family: Family, thread: int, strategy: Strategy) -> Guess:
-        if self.trace.size <= SMALL:
+        if self.trace.size <= SMALL or family.bare:
             return guess.no_guess(self.trace)
         if (family, strategy.late) not in self.guesses:
             graph = self.graphs[family]

@@ -3,11 +3,13 @@ from mmsat cimport buffers
 from mmsat.backends.lazy.order.guess cimport Guess
 from mmsat.backends.lazy.order.write_order cimport WriteOrder
 from mmsat.buffers cimport Stack
+from mmsat.relations.sparse.blocks cimport Blocks
 
 cdef int NONE, REFUTED, REPAIRED, STUCK, UNDECIDED, _ROOM
 
 @cython.final
 cdef class Formula:
+    cdef Blocks blocks
     cdef WriteOrder order
     cdef Guess guess
     cdef int[::1] _first_into
@@ -17,6 +19,7 @@ cdef class Formula:
     cdef int clause_count(self) noexcept nogil
     cdef int first_into(self, int head) noexcept nogil
     cdef int literal(self, int first, int second) noexcept nogil
+    cdef bint puts_before(self, int head, int slot) noexcept nogil
     cdef int deny(self, int first, int second) except -1 nogil
     cdef int _new_literal(self, int first, int second, bint holds) except -1 nogil
     cdef int close_clause(self) except -1 nogil

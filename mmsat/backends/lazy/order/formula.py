@@ -6,6 +6,7 @@ from mmsat.backends.lazy.order.guess import Guess
 from mmsat.backends.lazy.order.write_order import WriteOrder
 from mmsat.buffers import Stack
 from mmsat.kinds import NONE
+from mmsat.relations.sparse.blocks import Blocks
 
 _ROOM = 16
 
@@ -24,7 +25,8 @@ class Formula:
         contradicted: the first decision of `order` that a changed variable contradicts.
     """
 
-    def __init__(self, order: WriteOrder, guess: Guess) -> None:
+    def __init__(self, blocks: Blocks, order: WriteOrder, guess: Guess) -> None:
+        self.blocks = blocks
         self.order = order
         self.guess = guess
         self._first_into = buffers.ints(len(self.guess.keys), 0)
@@ -63,6 +65,13 @@ class Formula:
             literal = self.next_into.items[literal]
             opposite = self.next_into.items[opposite]
         return NONE
+
+    def puts_before(self, head: int, slot: int) -> bool:
+        """Whether `head` is assigned before the block of `slot`, though it is scheduled later."""
+        if self.contradicted == UNDECIDED or slot >= self.blocks.trace.size:
+            return False
+        literal = self.literal(head, self.blocks.head[slot])
+        return literal != NONE and self.holds.items[literal] != 0
 
     def deny(self, first: int, second: int) -> int:
         """Add `second < first` to the open clause. A new variable starts as `first < second`."""

@@ -3,6 +3,7 @@ from mmsat.backends.lazy.order.cycles cimport Cycles
 from mmsat.trace.columns cimport Trace
 from mmsat.relations.sparse.blocks cimport Blocks
 from mmsat.relations.sparse.graph cimport Graph
+from mmsat.relations.sparse.reservations cimport Reservations
 
 cdef int INITIAL, NO_SOURCE, NONE, WRITE
 cdef object _RULE, _INITIAL, _SOURCE, _ASSUMED, _OVERWRITTEN, _UNFORWARDED, _FINAL
@@ -13,15 +14,22 @@ cdef class Lemmas:
     cdef Trace trace
     cdef Graph graph
     cdef object view
-    cdef list lemmas, superseding
-    cdef set ended
+    cdef Reservations reservations
+    cdef list lemmas, orders
+    cdef set ended, events
     cdef dict sources
     @cython.locals(nodes=list, causes=list, start=int, at=int, first=int, last=int, turn=int, cause=int)
     cdef add_clause(self, Cycles cycles, int clause, Graph graph, view)
-    cdef list suspects(self)
+    cdef add_broken_reservation(self, int update, view)
+    cdef _assume_reservation(self, int write)
+    cpdef list suspects(self)
     cdef _add(self, list edges)
     @cython.locals(source=int)
     cdef int _assume_source(self, int read) except -3
+    @cython.locals(link=int)
+    cdef _assume_order(self, int slot, int write)
+    @cython.locals(between=int, read=int)
+    cdef _assume_compared(self, int earlier, int later)
     @cython.locals(link=int)
     cdef tuple _before_block(self, int event, int head, int later)
     cdef list _through_relays(self, int first, list relays, int last)

@@ -1,11 +1,12 @@
 """Restates the scheduler's cycles in the terms of the definitions, for the verifier to check."""
 
 from mmsat.backends.lazy.order.cycles import Cycles
-from mmsat.evidence import Cycle, Edge, Reason
+from mmsat.evidence import Cycle, Edge, Lemma, Reason
 from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE
 from mmsat.model.syntax import View
 from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
+from mmsat.relations.sparse.reservations import Reservations
 
 _RULE, _INITIAL, _SOURCE, _ASSUMED = Reason.RULE, Reason.INITIAL, Reason.SOURCE, Reason.ASSUMED
 _OVERWRITTEN, _UNFORWARDED, _FINAL = Reason.OVERWRITTEN, Reason.UNFORWARDED, Reason.FINAL
@@ -15,15 +16,17 @@ class Lemmas:
     """Takes cycles in the graphs of views, which have relays and blocks where a lemma has neither.
 
     Attributes:
-        sources: those that the lemma at hand assumes.
-        superseding: the reads behind the steps of `superseded`, which no edge names.
+        sources, orders: those that the lemma at hand assumes.
+        events: all that the lemmas rest on.
     """
 
-    def __init__(self, blocks: Blocks) -> None:
+    def __init__(self, blocks: Blocks, reservations: Reservations | None) -> None:
+        self.reservations = reservations
+        self.orders: list[tuple[int, int]] = []
         self.blocks = blocks
         self.trace = self.blocks.trace
-        self.lemmas: list[Cycle] = []
-        self.superseding: list[int] = []
+        self.lemmas: list[Lemma] = []
+        self.events: set[int] = set()
         self.sources: dict[int, int] = {}
         self.ended: set[tuple[View, int]] = set()
 
@@ -46,11 +49,13 @@ class Lemmas:
             at = (start + turn) % len(nodes)
             if nodes[at] >= self.trace.size:
                 relays.append(nodes[at])
+                if causes[at] != NONE:
+                    self._assume_order(causes[at], graph.event_at(nodes[at]))
                 continue
             last, cause = nodes[at], causes[at]
             if cause != NONE:
                 edges.append(self._before_block(first, self.blocks.head[cause], last))
-            elif relays:
+            elif relays or graph.bare:
                 edges += self._through_relays(first, relays, last)
             else:
                 edges += self._direct(first, last, updates, rivals)
@@ -62,25 +67,50 @@ class Lemmas:
         for rival in rivals:
             self._add_last_writes(rival)
 
+    def add_broken_reservation(self, update: int, view: View) -> None:
+        self.view = view
+        self._assume_source(update)
+        self._assume_reservation(update)
+        self._add([(Reason.RESERVED, (update, update))])
+
     def suspects(self) -> list[int]:
         """The events that the lemmas turn at. With their sources, they are inconsistent."""
-        events = set(self.superseding)
-        for lemma in self.lemmas:
-            for _, path in lemma.edges:
-                events.update(path)
-        return sorted(events - {INITIAL})
+        return sorted(self.events - {INITIAL})
 
     def _add(self, edges: list[Edge]) -> None:
-        self.lemmas.append(Cycle(self.view, edges, self.sources))
-        self.sources = {}
+        self.lemmas.append(Cycle(self.view, edges, self.sources, self.orders))
+        for _, path in edges:
+            self.events.update(path)
+        if self.view.family.compares_sources or self.orders or self.reservations is not None:
+            self.events.update(self.sources)
+        self.sources, self.orders = {}, []
 
     def _assume_source(self, read: int) -> int:
-        source = self.sources[read] = self.blocks.sources[read]
+        """Or, for a write that a reservation holds, what it follows."""
+        source = self.sources[read] = self.blocks.follows[read]
+        if source != self.blocks.sources[read]:
+            self._assume_reservation(read)
         return source
+
+    def _assume_reservation(self, write: int) -> None:
+        row = self.reservations.holder[write] if self.reservations is not None else 0
+        load = self.trace.dependency_read[row]
+        self.events.add(self.trace.dependency_event[row])
+        self.events.add(load)
+        if self.blocks.sources[load] != NO_SOURCE:
+            self._assume_source(load)
+
+    def _assume_order(self, slot: int, write: int) -> None:
+        """What puts the one before the other: the links of their blocks, and perhaps a choice."""
+        for link in (write, slot if slot < self.trace.size else INITIAL):
+            while link != INITIAL and self.blocks.follows[link] != NO_SOURCE:
+                link = self._assume_source(link)
+        if self.blocks.is_open_order(slot, write):
+            self.orders.append((self.blocks.head[slot], self.blocks.head[write]))
 
     def _before_block(self, event: int, head: int, later: int) -> Edge:
         """From `head`, or from a reader of any write in its block, to the head `later`."""
-        if head != INITIAL and self.blocks.sources[head] == INITIAL:
+        if head != INITIAL and self.blocks.follows[head] == INITIAL:
             head = INITIAL
         if event == head:
             return _ASSUMED, (event, later)
@@ -90,7 +120,7 @@ class Lemmas:
         return _OVERWRITTEN, (event, head, later)
 
     def _through_relays(self, first: int, relays: list[int], last: int) -> list[Edge]:
-        if relays[0] >= self.graph.first_source_relay:
+        if relays and relays[0] >= self.graph.first_source_relay:
             return [self._before_block(first, INITIAL, last)]
         return self._by_rule(self.graph.path(first, relays, last), last)
 
@@ -99,7 +129,7 @@ class Lemmas:
 
         The events added to `updates` and `rivals` need lemmas of their own.
         """
-        trace, sources = self.trace, self.blocks.sources
+        trace, sources = self.trace, self.blocks.follows
         writes = trace.kind[last] & WRITE
         is_own_write = self.graph.forwards and self.graph.links.own_write[last] == first
         if sources[last] == first and (writes or not is_own_write):
@@ -124,15 +154,30 @@ class Lemmas:
             earlier, later = path[at - 1], path[at]
             if later != INITIAL and self.blocks.sources[later] == earlier:
                 self._assume_source(later)
+            if later != INITIAL and self.view.family.compares_sources:
+                self._assume_compared(earlier, later)
             read = self.graph.superseding_read(earlier)
             if read != NONE and self.blocks.sources[read] == later:
                 self._assume_source(read)
-                self.superseding.append(read)
+                self.events.add(read)
                 if not self.trace.kind[earlier] & WRITE:
                     self._assume_source(earlier)
             if later == INITIAL:
                 return [(_RULE, tuple(path[: at + 1])), (_INITIAL, (INITIAL, last))]
         return [(_RULE, tuple(path))]
+
+    def _assume_compared(self, earlier: int, later: int) -> None:
+        """The sources of two accesses to a location; if they are alike, also one between them."""
+        sources, previous = self.blocks.sources, self.graph.links.previous_here
+        if self.trace.location[earlier] != self.trace.location[later]:
+            return
+        between = later
+        if self.trace.thread[earlier] == self.trace.thread[later] and sources[earlier] != NO_SOURCE:
+            while between > earlier and sources[between] in (NO_SOURCE, sources[earlier]):
+                between = previous[between]
+        for read in (earlier, later, max(between, earlier)):
+            if sources[read] != NO_SOURCE:
+                self._assume_source(read)
 
     def _add_last_writes(self, rival: int) -> None:
         """For each write of the final value: it is not last, unless its block follows `rival`."""

@@ -6,8 +6,8 @@ from mmsat.backends.lazy.order.write_order import WriteOrder
 from mmsat.buffers import Ints, Stack
 from mmsat.kinds import NONE, WRITE
 from mmsat.model.relations import EVERY_EVENT
+from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
-from mmsat.trace.columns import Trace
 
 EVERY_SORT = EVERY_EVENT.other
 
@@ -19,20 +19,24 @@ class Schedule:
         state: by node, WAITING, PLACING or PLACED.
         current: by location, the slot of its last placed write.
         trail: the placed nodes, in order; `~write` for one that was passed over.
-        peaks: where in the trail each head stands that was decided after all the heads before it.
+        peaks: pairs, for each node that rests on a later decision than all before it: where it
+            stands in the trail, and that decision's rank.
+        in_memory: the nodes below this read and write; in a bare family, none do.
         left, right: schedules that must agree with this one. They form a tree, as without the GIL
             only recursion can visit them, and a list of many threads would overflow the C stack.
     """
 
-    def __init__(self, trace: Trace, graph: Graph, thread: int, order: WriteOrder) -> None:
-        self.trace = trace
+    def __init__(self, blocks: Blocks, graph: Graph, thread: int, order: WriteOrder) -> None:
+        self.trace = blocks.trace
+        self.blocks = blocks
+        self.in_memory = 0 if graph.bare else self.trace.size
         self.graph = graph
         self.thread = thread
         self.order = order
         self.state = buffers.octets(graph.size)
         self.current = buffers.ints(self.trace.location_count, 0)
         self.trail = Stack(graph.size)
-        self.peaks = Stack(self.trace.size)
+        self.peaks = Stack(2 * self.trace.size)
         self.first_passed = UNDECIDED
         self.number = 0
         self.left: Schedule | None = None
@@ -46,18 +50,28 @@ class Schedule:
         for event in range(self.trace.size):
             self.state[event] = WAITING if self.graph.is_member(event, self.thread) else PLACED
 
+    def is_head(self, node: int) -> bool:
+        return node < self.in_memory and self.blocks.starts_block(node)
+
+    def follows_one_passed_over(self, node: int) -> bool:
+        if node >= self.in_memory or self.blocks.head[node] == NONE:
+            return False
+        write = self.blocks.follows[node]
+        return write >= 0 and write != self.current[self.trace.location[node]]
+
     def place(self, node: int) -> int:
         self.state[node] = PLACED
-        if node < self.trace.size and self.trace.kind[node] & WRITE:
+        if node < self.in_memory and self.trace.kind[node] & WRITE:
             location = self.trace.location[node]
             self.order.displaced[node] = self.current[location]
             self.current[location] = node
         return self.trail.push(node)
 
-    def place_head(self, head: int) -> int:
-        if self.order.rank(head) > self._peak_rank():
+    def place_by_decision(self, node: int, rank: int) -> int:
+        if rank > self._peak_rank():
             self.peaks.push(self.trail.size)
-        return self.place(head)
+            self.peaks.push(rank)
+        return self.place(node)
 
     def pass_over(self, write: int) -> int:
         """Let nothing wait for a write that belongs further back, until the next undo."""
@@ -66,15 +80,16 @@ class Schedule:
         return self.trail.push(~write)
 
     def undo(self, rank: int) -> None:
-        """Go back to before every write passed over, and every head decided at `rank` or later."""
+        """Go back to before every write passed over, and all that rests on `rank` or later."""
         keep = min(self.trail.size, self.first_passed)
         self.first_passed = UNDECIDED
         while self._last_peak() >= keep or self._peak_rank() >= rank:
-            keep = min(keep, self.peaks.pop())
+            keep = min(keep, self._last_peak())
+            self.peaks.size -= 2
         while self.trail.size > keep:
             node = self.trail.pop()
             self.state[node if node >= 0 else ~node] = WAITING
-            if 0 <= node < self.trace.size and self.trace.kind[node] & WRITE:
+            if 0 <= node < self.in_memory and self.trace.kind[node] & WRITE:
                 self.current[self.trace.location[node]] = self.order.displaced[node]
         if self.left is not None:
             self.left.undo(rank)
@@ -82,10 +97,10 @@ class Schedule:
             self.right.undo(rank)
 
     def _last_peak(self) -> int:
-        return self.peaks.items[self.peaks.size - 1] if self.peaks.size else NONE
+        return self.peaks.items[self.peaks.size - 2] if self.peaks.size else NONE
 
     def _peak_rank(self) -> int:
-        return self.order.rank(self.trail.items[self._last_peak()]) if self.peaks.size else NONE
+        return self.peaks.items[self.peaks.size - 1] if self.peaks.size else NONE
 
     def events(self) -> Ints:
         """The placed events, in order."""

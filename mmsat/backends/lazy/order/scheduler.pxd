@@ -1,16 +1,16 @@
 cimport cython
-from mmsat cimport buffers
-from mmsat.backends.lazy.order.cycles cimport Cycles
+from mmsat.backends.lazy.order.analysis cimport Analysis
 from mmsat.backends.lazy.order.formula cimport Formula
 from mmsat.backends.lazy.order.guess cimport Guess
 from mmsat.backends.lazy.order.schedule cimport Schedule
+from mmsat.backends.lazy.order.waits cimport Waits
 from mmsat.backends.lazy.order.write_order cimport WriteOrder
 from mmsat.trace.columns cimport Trace
 from mmsat.relations.sparse.blocks cimport Blocks
 from mmsat.relations.sparse.graph cimport Graph
 
-cdef int NONE, UNDECIDED, WAITING, PLACING, PLACED, DONE, PAUSED, REPAIRED, TANGLED
-cdef int _TOO_LATE, _STEPS_BETWEEN_PAUSES
+cdef int NONE, UNDECIDED, PLACING, PLACED, DONE, PAUSED, REPAIRED
+cdef int _TOO_LATE, _AT_A_GATE, _STEPS_BETWEEN_PAUSES
 
 @cython.final
 cdef class Scheduler:
@@ -19,38 +19,37 @@ cdef class Scheduler:
     cdef Guess guess
     cdef WriteOrder order
     cdef Formula formula
-    cdef Cycles cycles
+    cdef Analysis analysis
+    cdef Waits waits
     cdef list schedules
     cdef Schedule first_schedule
-    cdef int[::1] nodes, edges, causes, readers, shortcuts
+    cdef bint has_channels
     cdef int sound_goal, sound_decisions, goal, goal_count
     cdef long long steps
     @cython.locals(graph=Graph, depth=int)
     cdef int _open_schedules(self, list views, budget) except -1
     @cython.locals(schedule=Schedule)
     cdef Schedule _link_schedules(self, int first, int end)
+    @cython.locals(ending=int, event=int)
     cdef int advance(self) except -1 nogil
     @cython.locals(is_due=bint)
     cdef inline void _undo_when_due(self) noexcept nogil
     cdef inline int _goal_event(self) noexcept nogil
     cdef int _place_in_all(self, Schedule schedule, int event) except -1 nogil
-    @cython.locals(is_head=bint)
-    cdef int _place(self, Schedule schedule, int event) except -1 nogil
-    cdef inline bint _is_head(self, int node) noexcept nogil
+    cdef int _prepare_in_all(self, Schedule schedule, int write) except -1 nogil
+    cdef int _place_ports(self, Schedule schedule, int channel, int write) except -1 nogil
+    @cython.locals(is_head=bint, top=int)
+    cdef int _place(self, Schedule schedule, int goal, int bottom) except -1 nogil
+    cdef int _decide(self, int write, int bottom) except -1 nogil
+    cdef int _learn(self, Schedule schedule, int bottom, int top, int first) except -1 nogil
     cdef inline void _enter(self, Schedule schedule, int top, int node) noexcept nogil
-    cdef bint _follows_one_passed_over(self, Schedule schedule, int node) noexcept nogil
     @cython.locals(strays=bint)
-    cdef inline int _commit(self, Schedule schedule, int node, bint is_head) except -1 nogil
+    cdef inline int _commit(self, Schedule schedule, int top, bint is_head) except -1 nogil
     cdef inline int _awaited_by_edge(self, Schedule schedule, int top) noexcept nogil
+    cdef int _awaited_by_gate(self, Schedule schedule, int top) noexcept nogil
     cdef int _awaited_by_order(self, Schedule schedule, int top) noexcept nogil
     @cython.locals(resumed=bint)
     cdef inline bint _waits_for_reader(self, Schedule schedule, int top, int slot) noexcept nogil
     cdef inline int _decided_before(self, Schedule schedule, int head, int slot) noexcept nogil
-    cdef inline bint _belongs_before(self, int head, int slot) noexcept nogil
     cdef inline int _assigned_before(self, Schedule schedule, int head) noexcept nogil
     cdef int _rival(self, Schedule schedule, int head) noexcept nogil
-    @cython.locals(at=int, has_member=bint)
-    cdef int _learn(self, Schedule schedule, int top, int first) except -1 nogil
-    @cython.locals(above=int, is_rival=bint)
-    cdef int _cut_short(self, int at, int top) noexcept nogil
-    cdef int _find_shortcuts(self, int top, int first) noexcept nogil

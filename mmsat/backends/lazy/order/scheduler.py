@@ -1,82 +1,68 @@
-"""The theory solver: places events as the assignment says, and turns each cycle into a clause."""
+"""The theory solver: a topological sort that chooses the order of writes as it goes.
 
-from mmsat import buffers
-from mmsat.backends.lazy.order.codes import (
-    DONE,
-    PAUSED,
-    PLACED,
-    PLACING,
-    REPAIRED,
-    TANGLED,
-    UNDECIDED,
-    WAITING,
-)
-from mmsat.backends.lazy.order.cycles import Cycles
+To place a node, first place all that it waits for. In a view, the head of a block also waits for
+the heads that the assignment puts before it, and for the readers of its location's current write.
+Once placed, it is the next block there: that is a decision. A bare family decides nothing. Each of
+its gates has the first view place its write, and then waits for the exit of the write before that.
+
+Meeting a node that is itself waiting closes a cycle, which `Analysis` turns into a clause.
+"""
+
+from mmsat.backends.lazy.order.analysis import Analysis
+from mmsat.backends.lazy.order.codes import DONE, PAUSED, PLACED, PLACING, REPAIRED, UNDECIDED
 from mmsat.backends.lazy.order.formula import Formula
 from mmsat.backends.lazy.order.guess import Guess
 from mmsat.backends.lazy.order.schedule import Schedule
+from mmsat.backends.lazy.order.waits import Waits
 from mmsat.backends.lazy.order.write_order import WriteOrder
 from mmsat.budget import Budget
 from mmsat.kinds import NONE
 from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
-from mmsat.trace.columns import Trace
 
 _STEPS_BETWEEN_PAUSES = 1 << 17
-_TOO_LATE = -2  # in place of what a head waits for: it belongs before a block that is placed
+# In place of what a node waits for.
+_TOO_LATE = -2  # it belongs before a block that is placed
+_AT_A_GATE = -3
 
 
 class Scheduler:
-    """Places each goal, in every schedule, by depth-first search on what must come before it.
-
-    `views` holds the graph and the thread of each schedule.
+    """Places each goal in every schedule. `views` holds the graph and the thread of each.
 
     Attributes:
         goal: the index of the goal at hand. After the goals of the guess comes every event.
         steps: the work done so far.
         sound_goal, sound_decisions: how far the schedule had come when it last kept the assignment.
-        nodes: the search's stack of nodes, each of which waits for the next.
-        edges: for each of them, the next of its edges to look at.
-        causes: the write whose place before it makes it wait, or NONE if an edge does.
-        readers: the reader of that write which it waits for; NONE if it waits for the write itself.
     """
 
     def __init__(
-        self,
-        trace: Trace,
-        blocks: Blocks,
-        views: list[tuple[Graph, int]],
-        guess: Guess,
-        budget: Budget,
+        self, blocks: Blocks, views: list[tuple[Graph, int]], guess: Guess, budget: Budget
     ) -> None:
-        self.trace = trace
+        self.trace = blocks.trace
         self.blocks = blocks
         self.guess = guess
         self.goal = self.steps = self.sound_goal = self.sound_decisions = 0
         self.goal_count = len(self.guess.goals) + self.trace.size
-        self.order = WriteOrder(trace)
-        self.formula = Formula(self.order, guess)
-        self.cycles = Cycles()
+        self.order = WriteOrder(self.trace)
+        self.formula = Formula(blocks, self.order, guess)
         self.schedules: list[Schedule] = []
-        depth = self._open_schedules(views, budget)
+        self.has_channels = False
+        self.waits = Waits(self._open_schedules(views, budget))
         self.first_schedule = self._link_schedules(0, len(self.schedules))
-        self.nodes = buffers.ints(depth, 0)
-        self.edges = buffers.ints(depth, 0)
-        self.causes = buffers.ints(depth, 0)
-        self.readers = buffers.ints(depth, 0)
-        self.shortcuts = buffers.ints(self.trace.location_count, 0)
+        self.analysis = Analysis(blocks, self.formula, self.waits)
 
     def _open_schedules(self, views: list[tuple[Graph, int]], budget: Budget) -> int:
-        """Returns the most nodes that any has."""
+        """Returns how deep the stack can get. At a gate, the first view's search goes on top."""
         depth = 0
         for graph, thread in views:
             if len(self.schedules) * graph.size > _STEPS_BETWEEN_PAUSES:
                 budget.tick()
-            schedule = Schedule(self.trace, graph, thread, self.order)
+            schedule = Schedule(self.blocks, graph, thread, self.order)
             schedule.number = len(self.schedules)
             self.schedules.append(schedule)
+            self.has_channels |= graph.channels.firsts.size > 0
             depth = max(depth, graph.size)
-        return depth
+        return 2 * depth if self.has_channels else depth
 
     def _link_schedules(self, first: int, end: int) -> Schedule:
         """The root of a balanced tree that has these schedules in preorder."""
@@ -95,7 +81,11 @@ class Scheduler:
             self._undo_when_due()
             if self.goal == self.goal_count:
                 return DONE
-            ending = self._place_in_all(self.first_schedule, self._goal_event())
+            ending, event = DONE, self._goal_event()
+            if self.has_channels and self.goal < len(self.guess.goals):
+                ending = self._prepare_in_all(self.first_schedule, event)
+            if ending == DONE:
+                ending = self._place_in_all(self.first_schedule, event)
             if ending == DONE:
                 self.goal += 1
             elif ending != REPAIRED:
@@ -121,7 +111,7 @@ class Scheduler:
 
     def _place_in_all(self, schedule: Schedule, event: int) -> int:
         self.steps += 1
-        ending = DONE if schedule.state[event] == PLACED else self._place(schedule, event)
+        ending = DONE if schedule.state[event] == PLACED else self._place(schedule, event, 0)
         if ending != DONE or schedule.left is None:
             return ending
         ending = self._place_in_all(schedule.left, event)
@@ -129,92 +119,141 @@ class Scheduler:
             return ending
         return self._place_in_all(schedule.right, event)
 
-    def _place(self, schedule: Schedule, event: int) -> int:
-        top = 0
-        self._enter(schedule, top, event)
-        while top >= 0:
+    def _prepare_in_all(self, schedule: Schedule, write: int) -> int:
+        """Place what leads to the write's exits. A write whose gate does is then decided first."""
+        ending = DONE
+        for channel in range(schedule.graph.channels.firsts.size):
+            if ending == DONE:
+                ending = self._place_ports(schedule, channel, write)
+        if ending == DONE and schedule.left is not None:
+            ending = self._prepare_in_all(schedule.left, write)
+        if ending == DONE and schedule.right is not None:
+            ending = self._prepare_in_all(schedule.right, write)
+        return ending
+
+    def _place_ports(self, schedule: Schedule, channel: int, write: int) -> int:
+        exit_ = schedule.graph.channels.exit_of(channel, write)
+        for edge in range(schedule.graph.start[exit_], schedule.graph.start[exit_ + 1] - 1):
+            port = schedule.graph.before[edge]
+            ending = DONE if schedule.state[port] == PLACED else self._place(schedule, port, 0)
+            if ending != DONE:
+                return ending
+        return DONE
+
+    def _place(self, schedule: Schedule, goal: int, bottom: int) -> int:
+        """Uses the stack from `bottom` up."""
+        top = bottom
+        self._enter(schedule, top, goal)
+        while top >= bottom:
             self.steps += 1
-            node = self.nodes[top]
+            node = self.waits.nodes[top]
             awaited = self._awaited_by_edge(schedule, top)
-            is_head = awaited == NONE and self._is_head(node)
+            is_head = awaited == NONE and schedule.is_head(node)
             if is_head:
                 awaited = self._awaited_by_order(schedule, top)
+            elif awaited == _AT_A_GATE:
+                ending = self._decide(schedule.graph.event_at(node), top + 1)
+                if ending != DONE:
+                    self.analysis.abandon(schedule, bottom, top)
+                    return ending
+                awaited = self._awaited_by_gate(schedule, top)
             if awaited == NONE:
-                self._commit(schedule, node, is_head)
+                self._commit(schedule, top, is_head)
                 top -= 1
             elif awaited == _TOO_LATE:
                 schedule.pass_over(node)
                 top -= 1
             elif schedule.state[awaited] == PLACING:
-                return self._learn(schedule, top, awaited)
+                return self._learn(schedule, bottom, top, awaited)
             else:
                 top += 1
                 self._enter(schedule, top, awaited)
         return DONE
 
-    def _is_head(self, node: int) -> bool:
-        return node < self.trace.size and self.blocks.starts_block(node)
+    def _decide(self, write: int, bottom: int) -> int:
+        if self.first_schedule.state[write] == PLACED:
+            return DONE
+        return self._place(self.first_schedule, write, bottom)
+
+    def _learn(self, schedule: Schedule, bottom: int, top: int, first: int) -> int:
+        if schedule.graph.bare:
+            return self.analysis.learn_in_bare(schedule, bottom, top, first)
+        ending = self.analysis.learn_in_view(schedule, bottom, top, first)
+        self.sound_goal -= self.analysis.dropped  # going on would walk those again, so undo sooner
+        return ending
 
     def _enter(self, schedule: Schedule, top: int, node: int) -> None:
         schedule.state[node] = PLACING
-        self.nodes[top] = node
-        self.edges[top] = schedule.graph.start[node]
-        self.causes[top] = self.readers[top] = NONE
+        self.waits.nodes[top] = node
+        self.waits.edges[top] = schedule.graph.start[node]
+        self.waits.causes[top] = self.waits.readers[top] = NONE
 
-    def _commit(self, schedule: Schedule, node: int, is_head: bool) -> int:
-        if not is_head:
-            strays = schedule.first_passed != UNDECIDED and self._follows_one_passed_over(
-                schedule, node
-            )
-            return schedule.pass_over(node) if strays else schedule.place(node)
-        if self.order.rank(node) == UNDECIDED:
-            self.order.decide(schedule.current[self.trace.location[node]], node, self.goal)
-        return schedule.place_head(node)
-
-    def _follows_one_passed_over(self, schedule: Schedule, node: int) -> bool:
-        if node >= self.trace.size or self.blocks.head[node] == NONE:
-            return False
-        source = self.blocks.sources[node]
-        return source >= 0 and source != schedule.current[self.trace.location[node]]
+    def _commit(self, schedule: Schedule, top: int, is_head: bool) -> int:
+        node = self.waits.nodes[top]
+        if is_head:
+            if self.order.rank(node) == UNDECIDED:
+                self.order.decide(schedule.current[self.trace.location[node]], node, self.goal)
+            return schedule.place_by_decision(node, self.order.rank(node))
+        if self.waits.causes[top] != NONE:
+            write = schedule.graph.event_at(node)
+            if self.blocks.starts_block(write):
+                return schedule.place_by_decision(node, self.order.rank(write))
+        strays = schedule.first_passed != UNDECIDED and schedule.follows_one_passed_over(node)
+        return schedule.pass_over(node) if strays else schedule.place(node)
 
     def _awaited_by_edge(self, schedule: Schedule, top: int) -> int:
-        node = self.nodes[top]
-        for edge in range(self.edges[top], schedule.graph.start[node + 1]):
+        node = self.waits.nodes[top]
+        for edge in range(self.waits.edges[top], schedule.graph.start[node + 1]):
             earlier = schedule.graph.before[edge]
             if earlier < 0:
+                if schedule.graph.bare:
+                    return _AT_A_GATE
                 if self.trace.thread[schedule.graph.event_at(node)] != schedule.thread:
                     continue
                 earlier = ~earlier
             if schedule.state[earlier] != PLACED:
-                self.edges[top] = edge + 1
+                self.waits.edges[top] = edge + 1
                 return earlier
-        self.edges[top] = schedule.graph.start[node + 1]
+        self.waits.edges[top] = schedule.graph.start[node + 1]
         return NONE
+
+    def _awaited_by_gate(self, schedule: Schedule, top: int) -> int:
+        gate = self.waits.nodes[top]
+        write = schedule.graph.event_at(gate)
+        if not self.blocks.starts_block(write):
+            slot = self.blocks.followed_slot(write)
+        elif self.order.rank(write) != UNDECIDED:
+            slot = self.order.displaced[write]
+        else:
+            return _TOO_LATE
+        self.waits.causes[top] = slot
+        exit_ = schedule.graph.channels.exit_before(gate, write, slot)
+        return NONE if schedule.state[exit_] == PLACED else exit_
 
     def _awaited_by_order(self, schedule: Schedule, top: int) -> int:
         """What a head waits for because another block comes first, by a variable or by a guess."""
-        head = self.nodes[top]
+        head = self.waits.nodes[top]
         earlier = self._assigned_before(schedule, head)
         if earlier == NONE and len(self.guess.rivals):
             earlier = self._rival(schedule, head)
         if earlier == NONE:
             slot = schedule.current[self.trace.location[head]]
-            if self._belongs_before(head, slot):
+            if self.formula.puts_before(head, slot):
                 return _TOO_LATE
             if self._waits_for_reader(schedule, top, slot):
-                return self.readers[top]
+                return self.waits.readers[top]
             earlier = self._decided_before(schedule, head, slot)
-        self.causes[top] = earlier
-        self.readers[top] = NONE
+        self.waits.causes[top] = earlier
+        self.waits.readers[top] = NONE
         return earlier
 
     def _waits_for_reader(self, schedule: Schedule, top: int, slot: int) -> bool:
-        resumed = self.readers[top] != NONE and self.causes[top] == slot
-        reader = self.readers[top] if resumed else self.blocks.first_reader[slot]
+        resumed = self.waits.readers[top] != NONE and self.waits.causes[top] == slot
+        reader = self.waits.readers[top] if resumed else self.blocks.first_reader[slot]
         while reader != NONE and schedule.state[reader] == PLACED:
             reader = self.blocks.next_reader[reader]
-        self.causes[top] = slot
-        self.readers[top] = reader
+        self.waits.causes[top] = slot
+        self.waits.readers[top] = reader
         return reader != NONE
 
     def _decided_before(self, schedule: Schedule, head: int, slot: int) -> int:
@@ -222,16 +261,9 @@ class Scheduler:
         following = self.order.following(slot)
         if following == NONE:
             return NONE if self.order.rank(head) == UNDECIDED else _TOO_LATE
-        if schedule.state[following] == PLACED or self._belongs_before(head, following):
+        if schedule.state[following] == PLACED or self.formula.puts_before(head, following):
             return _TOO_LATE
         return NONE if following == head else following
-
-    def _belongs_before(self, head: int, slot: int) -> bool:
-        """Whether the assignment puts `head` before the block of `slot`, against the schedule."""
-        if self.formula.contradicted == UNDECIDED or slot >= self.trace.size:
-            return False
-        literal = self.formula.literal(head, self.blocks.head[slot])
-        return literal != NONE and self.formula.holds.items[literal] != 0
 
     def _assigned_before(self, schedule: Schedule, head: int) -> int:
         literal = self.formula.first_into(head)
@@ -254,58 +286,3 @@ class Scheduler:
                 return rival
             rival = self.guess.rivals[rival]
         return NONE
-
-    def _learn(self, schedule: Schedule, top: int, first: int) -> int:
-        """The stack from `first` up is a cycle: one of the orders that it rests on is wrong."""
-        at = self._find_shortcuts(top, first)
-        last = self._cut_short(at, top)
-        self.sound_goal -= top - last  # going on would walk the part cut off again, so undo sooner
-        has_member = False
-        self.cycles.begin(schedule.number)
-        while at <= last:
-            node = self.nodes[at]
-            has_member |= node < self.trace.size
-            if self._is_head(node):
-                shortcut = self.shortcuts[self.trace.location[node]]
-                if at < shortcut <= last and not self._belongs_before(node, self.causes[shortcut]):
-                    at = shortcut
-            self.cycles.link(node, self.causes[at])
-            if self.causes[at] != NONE:
-                self.formula.deny(self.blocks.head[self.causes[at]], node)
-            at += 1
-        for at in range(top + 1):
-            schedule.state[self.nodes[at]] = WAITING
-            if self.readers[at] != NONE:
-                self.shortcuts[self.trace.location[self.nodes[at]]] = 0
-        return self.formula.close_clause() if has_member else TANGLED
-
-    def _cut_short(self, at: int, top: int) -> int:
-        """Shorten the cycle that starts at `at`, if that waits for a reader, and return its end.
-
-        The next head of that location up the stack would wait for the same reader, so it takes the
-        place at `at`. Moving it moves all that it waits for, which would take a conflict each.
-        """
-        if self.readers[at] == NONE:
-            return top
-        location = self.trace.location[self.nodes[at]]
-        for above in range(at + 1, top + 1 if self.shortcuts[location] == at else 0):
-            head = self.nodes[above]
-            is_rival = self._is_head(head) and self.trace.location[head] == location
-            if is_rival and not self._belongs_before(head, self.causes[at]):
-                self.nodes[above] = self.nodes[at]
-                self.nodes[at] = head
-                return above - 1
-        return top
-
-    def _find_shortcuts(self, top: int, first: int) -> int:
-        """Note each location's last wait for a reader, and return where `first` is on the stack.
-
-        Any earlier head there would wait for the same reader, and that cycle is shorter.
-        """
-        at = top + 1
-        while at > top or self.nodes[at] != first:
-            at -= 1
-            if self.readers[at] != NONE:
-                location = self.trace.location[self.nodes[at]]
-                self.shortcuts[location] = max(self.shortcuts[location], at)
-        return at

@@ -8,25 +8,29 @@ from mmsat.backends.lazy.order.reassign import Reassignment, with_reasons
 from mmsat.backends.lazy.order.scheduler import Scheduler
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
-from mmsat.errors import UndecidedError
+from mmsat.errors import TangledError
 from mmsat.evidence import Lemma
 from mmsat.kinds import NONE
 from mmsat.model.syntax import View
+from mmsat.relations.sparse.reservations import Reservations
 
 _STEPS_PER_REPAIR = 2000  # what a call of the solver costs
 _STEPS_PER_CLAUSE = 100  # and each clause that it is given
 _NODES_ON_CREDIT = 20_000  # so that one early stumble does not end a search
 
 
-class TangledError(UndecidedError):
-    """The relation has a cycle that passes no member of the view."""
-
-
 class Search:
     """One attempt, from one guess."""
 
-    def __init__(self, scheduler: Scheduler, views: list[View], solver: str) -> None:
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        views: list[View],
+        reservations: Reservations | None,
+        solver: str,
+    ) -> None:
         """`views` are those of the scheduler's schedules."""
+        self.reservations = reservations
         self.scheduler = scheduler
         self.views = views
         self.solver = solver
@@ -46,14 +50,14 @@ class Search:
             budget.variables += scheduler.formula.variable_count()
             budget.clauses += scheduler.formula.clause_count()
         if ending == TANGLED:
-            raise TangledError("the model's relation has a cycle outside a view")
+            raise TangledError
         return ending
 
     def _advance(self, budget: Budget) -> int:
         scheduler = self.scheduler
         with cython.nogil:
             ending = scheduler.advance()
-        if ending == DONE:
+        if ending == DONE and not scheduler.first_schedule.graph.bare:
             ending = self._end_with_finals()
         if ending != STUCK:
             return ending
@@ -73,7 +77,7 @@ class Search:
             last = scheduler.first_schedule.current[location]
             if last >= scheduler.trace.size or last in writes:
                 continue
-            scheduler.cycles.add_final(blocks.head[last])
+            scheduler.analysis.cycles.add_final(blocks.head[last])
             for write in writes:
                 later = blocks.successor[write]
                 if later == NONE and len(graph.next_write):
@@ -87,28 +91,35 @@ class Search:
 
     def steps_per_node(self, credit: int) -> int:
         """The work so far for each node that is placed, as if `credit` more were."""
-        placed = self.scheduler.first_schedule.trail.size + credit + 1
-        return self.scheduler.steps // len(self.scheduler.schedules) // placed
+        placed = 0
+        for schedule in self.scheduler.schedules:
+            placed += schedule.trail.size + credit + 1
+        return self.scheduler.steps // placed
 
-    def orders(self) -> list[Ints]:
-        """After a run that is done, the order of each view."""
-        return [schedule.events() for schedule in self.scheduler.schedules]
+    def orders(self) -> dict[View, Ints]:
+        """After a run that is done."""
+        orders = {}
+        for schedule in self.scheduler.schedules:
+            orders[self.views[schedule.number]] = schedule.events()
+        return orders
 
     def suspects(self) -> list[int]:
         """After a refutation, the events on the cycles that prove it."""
         return self._restated().suspects()
 
     def lemmas(self) -> list[Lemma]:
-        return [*self._restated().lemmas]
+        return self._restated().lemmas
 
     def _restated(self) -> Lemmas:
         scheduler = self.scheduler
         clauses = [scheduler.formula.clause_count() - 1]
         if self.failed is not None:
             clauses = self.failed.core(self.solver)
-        restated = Lemmas(scheduler.blocks)
+        restated = Lemmas(scheduler.blocks, self.reservations)
         for clause in with_reasons(scheduler.formula, clauses):
-            number = max(scheduler.cycles.schedules.items[clause], 0)
+            number = max(scheduler.analysis.cycles.schedules.items[clause], 0)
             schedule = scheduler.schedules[number]
-            restated.add_clause(scheduler.cycles, clause, schedule.graph, self.views[number])
+            restated.add_clause(
+                scheduler.analysis.cycles, clause, schedule.graph, self.views[number]
+            )
         return restated

@@ -87,7 +87,7 @@ def _methods(problem: Problem) -> list[Method]:
     few_open = 8 * problem.open_count < trace.size and not trace.waits
     first = few_open or (trace.size <= _TINY and not model.is_one_view_of_all)
     methods.insert(0 if first else len(methods), by_proposals(problem, _solve))
-    if trace.size <= _SMALL or trace.waits:
+    if (trace.size <= _SMALL or trace.waits) and not model.derived:
         methods.append(by_the_whole_formula(problem))
     return methods
 
@@ -109,6 +109,6 @@ def _for_one_view(problem: Problem) -> list[Method]:
 def _for_many_views(problem: Problem) -> list[Method]:
     stricter = (load_model(name).families[0] for name in ("sc", "tso"))
     methods = [views.by_a_stricter_view(problem, family) for family in stricter]
-    if not problem.presence.optional:
+    if not (problem.presence.optional or any(family.bare for family in problem.model.families)):
         methods += [view_by_view(problem, in_program_order) for in_program_order in (True, False)]
     return methods

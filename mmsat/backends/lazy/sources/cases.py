@@ -6,7 +6,7 @@ from mmsat import buffers
 from mmsat.backends.lazy.sources.problem import Answer, Problem, readers_of
 from mmsat.backends.lazy.sources.reading import Nearest, times_in_step
 from mmsat.buffers import Ints
-from mmsat.evidence import Conflict, Count, Lemma, Tally, Witness, events_in
+from mmsat.evidence import Conflict, Count, Lemma, Tally, Witness, events_in, reads_in
 from mmsat.kinds import DIFFERS, NO_SOURCE, READ
 
 _MAX_DEPTH = 200
@@ -104,7 +104,7 @@ class _Cases:
 def _refuted_by(conflict: Conflict, reasons: dict[int, int]) -> _Refuted:
     lemmas = conflict.lemmas() if conflict.lemmas else []
     suspects = events_in(lemmas)
-    reads = {read for lemma in lemmas if not isinstance(lemma, Count) for read in lemma.sources}
+    reads = reads_in(lemmas)
     if readers := readers_of(suspects, reasons):
         lemmas.append(Count(Tally.SOURCES, [*readers]))
     return _Refuted(lemmas, reads | readers, suspects)

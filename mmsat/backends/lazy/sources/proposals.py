@@ -1,17 +1,15 @@
 """The complete method: a SAT solver proposes sources, and each conflict becomes a clause."""
 
-from collections.abc import Iterable
 from itertools import count
 
 from mmsat import buffers
 from mmsat.backends.lazy.sources import subsets
-from mmsat.backends.lazy.sources.nogoods import needed_reads, with_causes
-from mmsat.backends.lazy.sources.problem import Answer, Method, Problem, Solve
+from mmsat.backends.lazy.sources.problem import Answer, Method, Problem, Solve, readers_of
 from mmsat.backends.lazy.sources.reading import Nearest, times_in_step
 from mmsat.backends.lazy.sources.windows import mend_guesses
 from mmsat.backends.solvers import Solver
 from mmsat.buffers import Ints
-from mmsat.evidence import Conflict, Witness
+from mmsat.evidence import Conflict, Witness, events_in, reads_in
 from mmsat.relations.sparse import grouping
 
 _TINY = 32  # events; too few for their times to tell anything
@@ -107,23 +105,13 @@ class _Proposals:
         return problem.attempt(sources, [~flag for flag in self.flags if choices[flag]])
 
     def _culprits(self, conflict: Conflict) -> Choices:
-        """Choices of the last try that can't all stand. Suspects are a hint, so they are tested."""
-        problem = self.problem
-        suspects = list(conflict.suspects() if conflict.suspects else ())
-        self.suspects.update(suspects)
-        events = with_causes(problem, suspects, self.sources, self.reasons)
-        reads = self._chosen_among(events)
-        causes = set(self.reasons.values())
-        free = [read for read in reads if read not in causes]
-        if (needed := needed_reads(problem, events, self.sources, free)) is not None:
-            return self._choices_of([*needed, *causes.intersection(reads)])
-        # The conflict involves final values, which a part of the trace can't judge.
-        if isinstance(self._try(problem.known, self._choices_of(reads))[-1], Conflict):
-            return self._choices_of(reads)
-        return self._choices_of(self._chosen_among(range(problem.trace.size)))
-
-    def _chosen_among(self, events: Iterable[int]) -> list[int]:
-        return [event for event in events if self.sources[event] != self.problem.known[event]]
+        """The choices of the last try that the conflict's lemmas assume."""
+        lemmas = conflict.lemmas() if conflict.lemmas else []
+        events = events_in(lemmas)
+        self.suspects.update(events)
+        reads = reads_in(lemmas) | readers_of(events, self.reasons)
+        known = self.problem.known
+        return self._choices_of([read for read in reads if self.sources[read] != known[read]])
 
     def _choices_of(self, reads: list[int]) -> Choices:
         flags = {flag: self.choices[flag] for flag in self.flags}

@@ -1,7 +1,7 @@
 """Takes a frontier through one view, going back with a wider one from each dead end."""
 
 from collections.abc import Callable, Generator
-from functools import lru_cache, partial
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
@@ -17,8 +17,7 @@ from mmsat.backends.lazy.sources.program import Program
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict
 from mmsat.kinds import NO_SOURCE, NONE, WRITE, Operator
-from mmsat.model.relations import Step, steps
-from mmsat.model.syntax import Family, View
+from mmsat.model.syntax import View
 from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
 from mmsat.trace import Trace
@@ -39,19 +38,14 @@ Sweep = Generator[float, None, Ints | Conflict | Stuck]
 """Ends in an order of the view, in that there is none, or in giving up."""
 
 
-@lru_cache(maxsize=256)
-def rests_on_sources(family: Family) -> bool:
-    return any(steps(rule.relation) & {Step.RF, Step.SUPERSEDED} for rule in family.rules)
-
-
 def program_of(problem: Problem, view: View, sources: Ints, location: int = NONE) -> Program:
     """The view, or its part on one location, with the reads that have `sources` held to them."""
     trace, links, budget = problem.trace, problem.links, problem.budget
     family = view.family
     # Edges that only the sources give would tangle the chains, and the machine needs none.
-    shaping = sources if rests_on_sources(family) else buffers.ints(trace.size, NO_SOURCE)
+    shaping = sources if family.rests_on_sources else buffers.ints(trace.size, NO_SOURCE)
     problem.meter.add_pass(trace.size)
-    graph = Graph(trace, links, Blocks(trace, shaping), family, budget)
+    graph = Graph(links, Blocks(trace, shaping, shaping), family, {}, budget)
     status = subsets.only_in(trace, problem.presence.status, view, location)
     chains = Chains(trace, links, graph, view.thread, status, budget)
     finals = [final for final in trace.finals if location in (NONE, final.location)]

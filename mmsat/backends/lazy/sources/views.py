@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mmsat.backends.lazy.sources.codes import Heuristic
 from mmsat.backends.lazy.sources.problem import Method, Problem
 from mmsat.backends.lazy.sources.program import Program
-from mmsat.backends.lazy.sources.sweep import Stuck, program_of, rests_on_sources, sweep
+from mmsat.backends.lazy.sources.sweep import Stuck, program_of, sweep
 from mmsat.evidence import Conflict
 from mmsat.model.syntax import Family, View
 
@@ -18,7 +18,7 @@ def by_the_one_view(problem: Problem, build: Callable[[], Program], heuristic: H
         return order if isinstance(order, Conflict) else None
     (family,) = problem.model.families
     witness = problem.witness_of(order, family.forwarding)
-    if program.chains.exact and not rests_on_sources(family):
+    if program.chains.exact and not (family.rests_on_sources or problem.model.reserving):
         return witness
     return problem.confirm(witness)
 

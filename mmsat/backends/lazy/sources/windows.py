@@ -79,8 +79,10 @@ class _Mender:
             answer = yield from self.solve(smaller)
             if isinstance(answer, Witness):
                 subsets.copy_sources_back(answer.sources, kept, self.guesses)
-            elif answer and subsets.keeps_every_choice(
-                problem.candidates, smaller.candidates, kept
+            elif (
+                answer
+                and not problem.model.derived
+                and subsets.keeps_every_choice(problem.candidates, smaller.candidates, kept)
             ):
                 return lifted(answer, kept)
         for read in reads if isinstance(answer, Witness) else ():

@@ -9,10 +9,10 @@ import mmsat
 from mmsat.backends import find_backend
 from mmsat.backends.lazy.candidates import Candidates, hash_of
 from mmsat.backends.lazy.order import engine
-from mmsat.backends.lazy.order.search import TangledError
 from mmsat.backends.lazy.order.strategies import strategies_for
 from mmsat.backends.solvers import DEFAULT_SOLVER, Solver
 from mmsat.budget import Budget
+from mmsat.errors import TangledError
 from mmsat.evidence import Conflict, Witness
 from mmsat.explain.piece import around
 from mmsat.kinds import NO_SOURCE, READ, WRITE

@@ -13,7 +13,6 @@ from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
 from mmsat.backends import find_backend
 from mmsat.backends.lazy import sources as repeats
 from mmsat.backends.lazy.candidates import Candidates
-from mmsat.backends.lazy.order.search import TangledError
 from mmsat.backends.lazy.sources import proposals, windows
 from mmsat.backends.lazy.sources.cases import by_cases
 from mmsat.backends.lazy.sources.checkpoints import Checkpoints
@@ -26,6 +25,7 @@ from mmsat.backends.lazy.sources.turns import view_by_view
 from mmsat.backends.lazy.sources.views import by_the_one_view, by_wake_times
 from mmsat.budget import Budget
 from mmsat.decide import refusal
+from mmsat.errors import TangledError
 from mmsat.evidence import Conflict, Witness
 from mmsat.formats import parse
 from mmsat.model.catalogue import built_in_models, load_model, parse_model

@@ -1,0 +1,6 @@
+cimport cython
+from mmsat cimport buffers
+
+@cython.final
+cdef class Waits:
+    cdef int[::1] nodes, edges, causes, readers

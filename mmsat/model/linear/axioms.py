@@ -1,0 +1,209 @@
+"""Sorts a model's axioms into the few shapes that the scheduler knows; docs/cat.md lists them."""
+
+from dataclasses import dataclass, field
+
+from mmsat.model.linear.rewriting import COE, ECO, FRE, Rewriter, irregular_term
+from mmsat.model.regular import (
+    ON_WRITE_ORDER,
+    WITHIN_A_THREAD,
+    keeps_location_order,
+    staying,
+    trimmed,
+)
+from mmsat.model.relations import (
+    NOTHING,
+    At,
+    Closure,
+    Intersection,
+    Path,
+    Relation,
+    Step,
+    Union,
+    at,
+    branches,
+    parts,
+    path,
+    steps,
+    terms,
+    union,
+)
+from mmsat.model.syntax import Axiom, Rule, Test
+from mmsat.sorts import READS, RESERVED, UPDATES, WRITES
+
+_ONE_LOCATION = {Step.PO_LOC, Step.RMW}
+
+
+class NonlinearError(Exception):
+    """`term` of `axiom` has no graph of linear size."""
+
+    def __init__(self, axiom: Axiom, term: Relation, name: str | None) -> None:
+        super().__init__(axiom, term, name)
+
+
+@dataclass
+class Shapes:
+    """What the axioms come to. Together these allow just the executions that the axioms do.
+
+    Attributes:
+        coherent: `irreflexive po-loc ; eco`, where `eco` is `(rf | co | fr)+`.
+        atomic: `irreflexive eco`: a read-modify-write directly follows its source in `co`.
+        reserving: `empty rmw & (fre ; coe)`.
+        views: `acyclic rule | rf | co | fr`, or with `rfe` and so forwarding.
+        local: `irreflexive rule ; eco`, for a transitive and irreflexive rule.
+        observed: `irreflexive rule ; fr`.
+        bare: `acyclic rule`.
+    """
+
+    coherent: bool = False
+    atomic: bool = False
+    reserving: bool = False
+    views: list[tuple[Rule, bool]] = field(default_factory=list)
+    local: list[Rule] = field(default_factory=list)
+    observed: list[Rule] = field(default_factory=list)
+    bare: list[Rule] = field(default_factory=list)
+
+
+def shapes_of(axioms: tuple[Axiom, ...], sorts: int) -> Shapes:
+    """Raises `NonlinearError`. The first pass assumes nothing, so no argument is circular."""
+    first = _Sorter(sorts, Shapes(atomic=not sorts & UPDATES), assuming=False)
+    for axiom in axioms:
+        first.take(axiom)
+    second = _Sorter(sorts, Shapes(first.shapes.coherent, first.shapes.atomic), assuming=True)
+    for axiom in axioms:
+        if (term := second.take(axiom)) is not None:
+            named = (second.rewriter.names.get(each) for each in _around(term, second.relation))
+            raise NonlinearError(axiom, term, next(filter(None, named), None))
+    return second.shapes
+
+
+def _around(term: Relation, whole: Relation) -> list[Relation]:
+    return [each for each in terms(whole) if term in terms(each)]
+
+
+class _Sorter:
+    """Each method returns the term that is in its way, if one is."""
+
+    def __init__(self, sorts: int, shapes: Shapes, assuming: bool) -> None:
+        self.shapes = shapes
+        self.coherent, self.atomic = assuming and shapes.coherent, assuming and shapes.atomic
+        self.rewriter = Rewriter(sorts, self.coherent)
+        self.sorts = self.rewriter.sorts
+        self.reads, self.writes = sorts & READS, sorts & WRITES
+
+    def take(self, axiom: Axiom) -> Relation | None:
+        self.name = axiom.name
+        self.relation = self.rewriter.rewritten(axiom.relation)
+        relation = self._trimmed(self.relation)
+        if axiom.negated:
+            return relation
+        if axiom.test is Test.ACYCLIC:
+            return self._acyclic(relation)
+        take_one = self._empty if axiom.test is Test.EMPTY else self._irreflexive
+        obstacles = [take_one(branch) for branch in branches(relation) if branch is not NOTHING]
+        return next(filter(None, obstacles), None)
+
+    def _trimmed(self, relation: Relation) -> Relation:
+        return trimmed(relation, self.sorts, self.sorts, self.sorts)
+
+    def _empty(self, relation: Relation) -> Relation | None:
+        sides = {relation.left, relation.right} if isinstance(relation, Intersection) else set()
+        overwritten = path(Step.FR, Step.CO)
+        # Between the halves of an update, its own thread has no write.
+        same = [path(FRE, COE), *[overwritten] * (not self.sorts & RESERVED)]
+        if self.coherent and any(sides == {Step.RMW, each} for each in same):
+            self.shapes.reserving = True
+            return None
+        if overwritten in sides and isinstance(updates := (sides - {overwritten}).pop(), At):
+            # No update precedes its source, by an axiom that every model has.
+            self.shapes.atomic |= not self.sorts & UPDATES & ~updates.events.own
+            return None if self.atomic else relation
+        return relation
+
+    def _irreflexive(self, relation: Relation) -> Relation | None:
+        if isinstance(relation, Closure):
+            return self._acyclic(relation)
+        if self._is_forwards(relation):
+            return None
+        chain = parts(relation)
+        if chain[0] is Step.FR:
+            chain = (*chain[1:], chain[0])
+        rule, last = path(*chain[:-1]), chain[-1]
+        if steps(relation) <= {Step.RF, *ON_WRITE_ORDER} and not irregular_term(relation):
+            self.shapes.atomic |= last is ECO and not self.sorts & UPDATES & ~staying(rule)
+            return None if self.atomic and not staying(relation) else relation
+        if obstacle := irregular_term(rule) or _first_of(rule, ON_WRITE_ORDER):
+            return obstacle
+        perhaps = set(branches(last)) == {self.rewriter.identity, ECO}
+        accesses = self.reads | self.writes
+        if last is ECO or perhaps:
+            self.shapes.coherent |= keeps_location_order(rule, accesses, accesses)
+            if steps(rule) <= _ONE_LOCATION and not staying(rule):
+                return None if self.coherent else relation
+        if not self.atomic:
+            return relation
+        if perhaps and isinstance(rule, Closure):
+            self.shapes.local.append(Rule(rule, self.name))
+            return self._acyclic(rule)
+        # A view would also forbid a rule from an update to itself, which `fr` leaves out.
+        if last is Step.FR and not self.sorts & UPDATES:
+            ends = self._trimmed(path(at(self.writes), rule, at(self.reads)))
+            self.shapes.observed += [Rule(ends, self.name)] * (ends is not NOTHING)
+            return None
+        return relation
+
+    def _acyclic(self, relation: Relation) -> Relation | None:
+        options = [
+            option
+            for branch in branches(relation)
+            for option in branches(branch.body if isinstance(branch, Closure) else branch)
+        ]
+        for outside, inside, starts in ((COE, Step.CO, self.writes), (FRE, Step.FR, self.reads)):
+            # By coherence, the pairs within a thread are in program order.
+            if self.coherent and keeps_location_order(union(*options), starts, self.writes):
+                options = [inside if option is outside else option for option in options]
+        forwards = Step.RF not in options
+        has_sources = not forwards or (self.coherent and Step.RFE in options) or not self.reads
+        is_view = has_sources and Step.CO in options and (Step.FR in options or not self.reads)
+        given = {Step.RF, Step.RFE, Step.CO, Step.FR} if is_view else set()
+        rule = self._without_eco(union(*(option for option in options if option not in given)))
+        if is_view:
+            accesses = self.reads | self.writes
+            self.shapes.atomic |= not forwards or not self.reads
+            self.shapes.coherent |= keeps_location_order(rule, accesses, accesses)
+        if not steps(rule).isdisjoint(ON_WRITE_ORDER):
+            is_view, rule = False, self._without_eco(union(*options))
+        if obstacle := irregular_term(rule) or _looping_on_writes(rule):
+            return obstacle
+        if staying(rule) or not (self.atomic or is_view or steps(rule).isdisjoint(ON_WRITE_ORDER)):
+            return relation
+        if is_view:
+            self.shapes.views.append((Rule(rule, self.name), forwards and bool(self.reads)))
+        elif not (rule is NOTHING or self._is_forwards(rule)):
+            self.shapes.bare.append(Rule(rule, self.name))
+        return None
+
+    def _is_forwards(self, relation: Relation) -> bool:
+        within = steps(relation) <= WITHIN_A_THREAD
+        return within and not staying(relation) and not irregular_term(relation)
+
+    def _without_eco(self, relation: Relation) -> Relation:
+        """With atomic updates, `eco` is `rf | (co | fr) ; rf?`."""
+        if relation is ECO and self.atomic:
+            perhaps = union(self.rewriter.identity, Step.RF)
+            return union(Step.RF, path(union(Step.CO, Step.FR), perhaps))
+        match relation:
+            case Path(chain):
+                return path(*map(self._without_eco, chain))
+            case Union(options):
+                return union(*map(self._without_eco, options))
+        return relation
+
+
+def _first_of(relation: Relation, wanted: frozenset[Step]) -> Relation | None:
+    return min(steps(relation) & wanted, default=None)
+
+
+def _looping_on_writes(relation: Relation) -> Relation | None:
+    """A closure with `co` or `fr` in it, below the top of an axiom."""
+    closures = (term for term in terms(relation) if isinstance(term, Closure))
+    return next((term for term in closures if _first_of(term, ON_WRITE_ORDER)), None)

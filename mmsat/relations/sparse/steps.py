@@ -1,0 +1,162 @@
+"""Moves ports along the basic steps that rest on program order, dependencies and sources.
+
+A port is a node that comes after every member with a path to an event so far, or NONE. Each method
+takes a port for each event and returns new ones, for about one edge an event. Before a port leaves
+an event it is made to stand there, so that a path of nodes names the events that it turns at.
+"""
+
+from mmsat import buffers
+from mmsat.buffers import Ints
+from mmsat.kinds import ACCESS, NO_SOURCE, NONE
+from mmsat.model.relations import Along, Runs, Step
+from mmsat.relations.sparse.edges import Edges
+from mmsat.relations.sparse.links import Links
+from mmsat.trace.columns import Trace
+
+PO = Step.PO
+BY_SOURCE, BY_LOCATION = Runs.SOURCE, Runs.LOCATION
+
+
+class Steps:
+    def __init__(self, trace: Trace, links: Links, sources: Ints, edges: Edges) -> None:
+        self.trace = trace
+        self.links = links
+        self.sources = sources
+        self.edges = edges
+        self.carried = buffers.ints(trace.size, 0)
+
+    def has(self, mask: int, event: int) -> bool:
+        return mask >> self.trace.sort[event] & 1 != 0
+
+    def links_of(self, step: Step) -> Ints:
+        return self.links.previous if step is PO else self.links.previous_here
+
+    def keep(self, ports: Ints, own: int, other: int) -> Ints:
+        """Those at a set of events."""
+        kept = buffers.ints(self.trace.size, 0)
+        for event in range(self.trace.size):
+            kept[event] = ports[event] if self.has(own, event) else NONE
+        for event in range(self.trace.size if own != other else 0):
+            if kept[event] != NONE and not self.has(other, event):
+                self.edges.gated = True
+                kept[event] = self.edges.relay_after(kept[event], event)
+                self.edges.gated = False
+        return kept
+
+    def keep_foreign(self, ports: Ints) -> Ints:
+        kept = buffers.ints(self.trace.size, NONE)
+        for event in range(self.trace.size):
+            if ports[event] != NONE and self.sources[event] >= 0 and not self._reads_own(event):
+                kept[event] = ports[event]
+        return kept
+
+    def _reads_own(self, read: int) -> bool:
+        return self.trace.thread[self.sources[read]] == self.trace.thread[read]
+
+    def _leaving(self, ports: Ints, event: int) -> int:
+        """The event's port, standing at it. It takes the old one's place, to be made only once."""
+        if ports[event] != NONE:
+            ports[event] = self.edges.standing_at(ports[event], event)
+        return ports[event]
+
+    def hop(self, ports: Ints, origins: Ints) -> Ints:
+        """Give each event the port of its origin."""
+        moved = buffers.ints(self.trace.size, 0)
+        for event in range(self.trace.size):
+            moved[event] = self._leaving(ports, origins[event]) if origins[event] >= 0 else NONE
+        return moved
+
+    def read(self, ports: Ints, own: bool, wanted: int) -> Ints:
+        """`rfi` if `own`, and otherwise `rfe`."""
+        moved = buffers.ints(self.trace.size, NONE)
+        for event in range(self.trace.size):
+            source = self.sources[event]
+            if source >= 0 and self._reads_own(event) == own and self.has(wanted, event):
+                moved[event] = self._leaving(ports, source)
+        return moved
+
+    def depend(self, ports: Ints, dependency: int, wanted: int) -> Ints:
+        trace = self.trace
+        moved = buffers.ints(trace.size, NONE)
+        for row in range(len(trace.dependency)):
+            event = trace.dependency_event[row]
+            if trace.dependency[row] == dependency and self.has(wanted, event):
+                port = self._leaving(ports, trace.dependency_read[row])
+                moved[event] = self.edges.junction(moved[event], port)
+        return moved
+
+    def chain(self, ports: Ints, links: Ints, wanted: int, covering: int, turns: bool) -> Ints:
+        """Give each wanted event the ports of all the events before it along `links`.
+
+        One node is carried along, which comes after all those ports. It is `open` while it is a
+        relay that no event has received, and so may take more edges. With `a`, `b` and `d` giving
+        and `c` receiving, that makes `a -> r`, `b -> r`, `r` for `c`, and then `r -> s`, `d -> s`.
+
+        A member in `covering` is itself ordered after what it receives, so it needs no relay. Paths
+        turn at the event that has the port if `turns`, and otherwise where the port stands.
+        """
+        moved = buffers.ints(self.trace.size, 0)
+        is_open = buffers.octets(self.trace.size)
+        for event in range(self.trace.size):
+            link, port = links[event], ports[event]
+            carried = self.carried[link] if link >= 0 else NONE
+            receives = self.has(wanted, event)
+            moved[event] = carried if receives else NONE
+            still_open = link >= 0 and is_open[link] != 0 and not receives
+            if port != NONE:
+                stands = self.edges.event_at(port)
+                if stands == event and still_open:
+                    self.edges.add(port, carried)
+                elif stands == event and (carried == NONE or self.has(covering, event)):
+                    carried = port
+                else:
+                    relay = self.edges.relay_after(port, ~event if turns else ~stands)
+                    if carried != NONE:
+                        self.edges.add(carried, relay)
+                    carried, still_open = relay, True
+            self.carried[event], is_open[event] = carried, still_open
+        return moved
+
+    def along(self, ports: Ints, term: Along, wanted: int) -> Ints:
+        """A port is `held` until its run ends, and `released` to all the events after that."""
+        size, links, through = self.trace.size, self.links_of(term.step), term.through
+        by_source, by_location = term.runs is BY_SOURCE, term.runs is BY_LOCATION
+        moved = buffers.ints(size, NONE)
+        all_released, all_held, runs = self.carried, buffers.ints(size, 0), buffers.ints(size, 0)
+        for event in range(size):
+            link = links[event]
+            released, held, run = NONE, NONE, NO_SOURCE
+            if link >= 0:
+                released, held, run = all_released[link], all_held[link], runs[link]
+            own_run = self.sources[event] if by_source else size + event
+            if by_location and self.trace.kind[event] & ACCESS:
+                own_run = self.trace.location[event]
+            if own_run != NO_SOURCE:  # a write, or a read whose source is still open, is in none
+                if own_run != run:
+                    released, held, run = self.edges.junction(released, held), NONE, own_run
+                if self.has(wanted, event):
+                    moved[event] = released
+            if not self.has(through, event):
+                released = held = NONE
+            if own_run != NO_SOURCE:
+                held = self.edges.junction(held, self._leaving(ports, event))
+            all_released[event], all_held[event], runs[event] = released, held, run
+        return moved
+
+    def relays_at_heads(self, pairs: Edges) -> Ints:
+        relays = buffers.ints(self.trace.size, NONE)
+        for pair in range(pairs.targets.size):
+            head = pairs.targets.items[pair]
+            if relays[head] == NONE:
+                relays[head] = self.edges.relay(head)
+        return relays
+
+    def across(self, ports: Ints, pairs: Edges, arrivals: Ints) -> None:
+        """Along any number of `pairs`, to the relays at their heads."""
+        onward = self.carried
+        for event in range(self.trace.size):
+            onward[event] = self.edges.junction(arrivals[event], self._leaving(ports, event))
+        for pair in range(pairs.targets.size):
+            port = onward[pairs.sources.items[pair]]
+            if port != NONE:
+                self.edges.add(port, arrivals[pairs.targets.items[pair]])
