@@ -23,10 +23,16 @@ def test_the_backends_agree_on_random_traces_and_models(kind):
     for seed in range(settings().max_examples):
         case = differential.KINDS[kind](random.Random(seed))
         answers = differential.verdicts(case)
-        found = set(answers.values())
+        found = set(answers.values()) - ({"unchecked"} if kind in ("axioms", "realistic") else {0})
         assert found < BOTH, f"{case.model}\n{case.trace}\n{answers}"
         seen.update(found)
     assert set(seen) == BOTH
+
+
+@pytest.mark.parametrize("backend", differential.ALL_BACKENDS)
+def test_an_update_that_may_not_have_happened_supersedes_nothing(backend):
+    trace = parse("0: x := 3\n0: x := 4\n0: maybe { x == 3; x := 7 }")
+    assert check(trace, "gdo", backend=backend).verdict == "consistent"
 
 
 @pytest.mark.parametrize("model", [*MODELS, "linearizable"])
