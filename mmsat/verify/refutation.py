@@ -16,6 +16,7 @@ from mmsat.verify.choices import Choices
 from mmsat.verify.cycles import CycleCheck
 from mmsat.verify.flaw import FlawError
 from mmsat.verify.resolution import check_contradiction
+from mmsat.verify.witness import DENSE_EVENTS
 
 
 def find_gap(trace: Trace, model: Model, refutation: Refutation, budget: Budget) -> str | None:
@@ -26,8 +27,9 @@ def find_gap(trace: Trace, model: Model, refutation: Refutation, budget: Budget)
     lemmas, resolve = refutation
     try:
         failed = [lemma for lemma in lemmas if isinstance(lemma, Failure)] if model.axioms else []
-        views = model if failed or not lemmas else views_for(model, trace)
-        reads = [e for e in range(trace.size) if trace.kind[e] & READ] if views.axioms else []
+        views = model if failed else views_for(model, trace)
+        dense = views.axioms or (model.axioms and trace.size <= DENSE_EVENTS)
+        reads = [e for e in range(trace.size) if trace.kind[e] & READ] if dense else []
         for lemma in lemmas:
             reads += counts.reads_of(lemma) if isinstance(lemma, Count) else lemma.sources
         choices = Choices(trace, reads)
@@ -38,7 +40,7 @@ def find_gap(trace: Trace, model: Model, refutation: Refutation, budget: Budget)
                 counts.state(choices, views, lemma)
             elif isinstance(lemma, Cycle):
                 CycleCheck(choices, views, lemma).state()
-        if views.axioms:
+        if dense and not choices.contradicted:
             from mmsat.verify.axioms import failures
 
             failures.state(choices, model, failed, budget)

@@ -23,7 +23,7 @@ def test_the_backends_agree_on_random_traces_and_models(kind):
     for seed in range(settings().max_examples):
         case = differential.KINDS[kind](random.Random(seed))
         answers = differential.verdicts(case)
-        found = set(answers.values()) - ({"unchecked"} if kind in ("axioms", "realistic") else {0})
+        found = set(answers.values())
         assert found < BOTH, f"{case.model}\n{case.trace}\n{answers}"
         seen.update(found)
     assert set(seen) == BOTH

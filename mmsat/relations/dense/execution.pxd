@@ -5,7 +5,7 @@ from mmsat.relations.dense.matrix cimport Matrix
 from mmsat.trace.columns cimport Trace
 
 cdef int ACCESS, DIFFERS, INITIAL, INITIAL_WRITE, NO_SOURCE, NONE, READ, UNCERTAIN, WRITE
-cdef int _OMITTED, _OPEN, _HAPPENED
+cdef int _OMITTED, _OPEN, _PRESUMED, _HAPPENED
 
 @cython.final
 cdef class Nodes:
@@ -30,6 +30,7 @@ cdef class PartialExecution:
     cdef int[::1] fates
     cpdef bint may_happen(self, int node) noexcept
     cpdef bint happened(self, int node) noexcept
+    cpdef bint surely_happened(self, int node) noexcept
     cdef bint has_the_events_of(self, PartialExecution other) noexcept
     cpdef int source(self, int read) noexcept
     cpdef PartialExecution choosing(self, int read, int source)

@@ -9,7 +9,7 @@ from mmsat.relations.dense.matrix import Matrix
 from mmsat.sorts import INITIAL_WRITE
 from mmsat.trace.columns import Trace
 
-_OMITTED, _OPEN, _HAPPENED = range(3)
+_OMITTED, _OPEN, _PRESUMED, _HAPPENED = range(4)
 
 
 class Nodes:
@@ -76,7 +76,8 @@ class PartialExecution:
 
     At first a read may have any write to its location as its source, whatever the values are. Under
     views, an uncertain event counts as having happened: it ends its thread and has no end stamp, so
-    no path leads on from it unless it is chosen as a source.
+    no path leads on from it unless it is chosen as a source. What it read is only presumed, though,
+    until a source is chosen for it.
 
     Attributes:
         candidates: from each read to the sources that it may still have, if it happened.
@@ -91,8 +92,8 @@ class PartialExecution:
         self.order = matrix.empty(nodes.size)
         self.fates = buffers.ints(nodes.size, _HAPPENED)
         for event in range(nodes.trace.size):
-            if nodes.kind[event] & UNCERTAIN and not nodes.for_views:
-                self.fates[event] = _OPEN
+            if nodes.kind[event] & UNCERTAIN:
+                self.fates[event] = _PRESUMED if nodes.for_views else _OPEN
             if nodes.kind[event] & READ:
                 self._offer_all_writes(event)
         self._survey()
@@ -101,6 +102,9 @@ class PartialExecution:
         return self.fates[node] != _OMITTED
 
     def happened(self, node: int) -> bool:
+        return self.fates[node] in (_HAPPENED, _PRESUMED)
+
+    def surely_happened(self, node: int) -> bool:
         return self.fates[node] == _HAPPENED
 
     def has_the_events_of(self, other: "PartialExecution") -> bool:
@@ -119,7 +123,8 @@ class PartialExecution:
         candidates = self.candidates.copy()
         candidates.clear_row(read)
         candidates.add(read, self.nodes.of_source(read, source))
-        return self.with_candidates(candidates)
+        chosen = self.with_candidates(candidates)
+        return chosen.settling(read, True) if self.fates[read] == _PRESUMED else chosen
 
     def matching_values(self) -> "PartialExecution":
         """Only the candidates that fit each read's value and its pin."""

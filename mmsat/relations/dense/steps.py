@@ -114,7 +114,7 @@ def _sources(execution: PartialExecution, upper: bool) -> Matrix:
     pairs = matrix.empty(execution.nodes.size)
     for read in range(execution.nodes.trace.size):
         source = execution.source(read)
-        if source != NONE and execution.happened(read):
+        if source != NONE and execution.surely_happened(read):
             pairs.add(read, source)
     return pairs
 
