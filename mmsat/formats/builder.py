@@ -17,7 +17,7 @@ from mmsat.trace.columns import Trace
 Name = int | str
 Value = int | None
 Stamp = int | None
-Events = int | Iterable[int] | None
+Events = int | Iterable[int]
 
 _WAITS = {result: kind for kind, result in WAIT_RESULTS.items()}
 _ARITHMETIC = {OPERATORS[operator]: operator for operator in range(Operator.ADD, Operator.CMPXCHG)}
@@ -28,10 +28,10 @@ class Words(TypedDict, total=False):
 
     mark: str | None
     reserved: bool
-    addr: Events
-    data: Events
-    ctrl: Events
-    rmw: Events
+    addr: Events | None
+    data: Events | None
+    ctrl: Events | None
+    rmw: Events | None
 
 
 class Builder:

@@ -76,6 +76,13 @@ def _fields(pairs: list[tuple[str, Any]]) -> Record:
     return record
 
 
+def _whole(value: object) -> object:
+    """An integer for a float that stands for one exactly."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < _EXACT_FLOATS:
+        return int(value)
+    return value
+
+
 _decode = json.JSONDecoder(object_pairs_hook=_fields).decode
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -174,11 +181,11 @@ class _Reader:
                 fields[key] = int(value, 10 if number[1] else 16)
                 if not number[1]:
                     extras[key] = value
-            elif isinstance(value, float) and value.is_integer() and abs(value) < _EXACT_FLOATS:
-                fields[key] = int(value)
-            if key in _DEPENDENCIES and value is not None:
-                labels = value if isinstance(value, list) else [fields[key]]
-                fields[key] = [self._event(label, "an earlier read") for label in labels]
+            elif key in _DEPENDENCIES and value is not None:
+                labels = value if isinstance(value, list) else [value]
+                fields[key] = [self._event(_whole(label), "an earlier read") for label in labels]
+            elif isinstance(value, float):
+                fields[key] = _whole(value)
         for key in _NEEDED[op]:
             if key not in fields:
                 missing = ", ".join(sorted(_NEEDED[op] - fields.keys()))

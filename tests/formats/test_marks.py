@@ -207,7 +207,7 @@ def json_outcome(**fields):
 
 
 def test_json_takes_a_label_or_a_list_and_null_for_none():
-    trace = json_outcome(mark="Release", addr=[1], data=1.0, ctrl=None, rmw=1, reserved=False)
+    trace = json_outcome(mark="Release", addr=[1.0], data=1.0, ctrl=None, rmw=1, reserved=False)
     assert to_text(trace) == "0: [e0] x == 0\n0: x := 1 release addr=e0 data=e0 rmw=e0\n"
     assert to_text(json_outcome(mark=None, addr=[])) == "0: x == 0\n0: x := 1\n"
 
