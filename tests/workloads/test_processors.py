@@ -195,6 +195,7 @@ def test_a_seed_gives_the_same_text_on_every_platform():
         ("rc11", {"deps": 0.1}, "has no dependencies"),
         ("rc11", {"fault": "address"}, "found the fault 'address', expected one of: overwrite, "),
         ("rvwmo", {"deps": 2}, "found deps 2, expected 0 to 1"),
+        ("armv8", {"window": 129}, "found window 129, expected 1 to 128"),
         ("rvwmo", {"uncertain": 0.1}, "only the linearizable machine"),
         ("power", {"threads": 4096, "ops": 10**7}, "threads times ops"),
         ("tso", {"marks": 0.1}, "only rvwmo, armv8, power, rc11 have"),

@@ -1,6 +1,7 @@
 """Runs a processor: each thread's operations take effect in any order that its rules leave open."""
 
 from mmsat import buffers
+from mmsat.errors import InputError
 from mmsat.kinds import ACCESS, NONE, READ, WRITE, Dependency
 from mmsat.sorts import NUMBERS, SORTS, Pairing
 from mmsat.workloads.machines import processors
@@ -15,6 +16,7 @@ ATOMICS = processors.ATOMICS
 _RELEASING = processors.RELEASES | processors.CUMULATIVE_FENCES
 # No read misses an earlier `seq_cst` write, so time gives the total order that C asks for.
 _FLUSHING = processors.FLUSHING_FENCES | processors.SEQ_CST & processors.RELEASES
+_WIDEST_WINDOW = 128  # the time for a step grows with its square
 _EAGERNESS = 0.6  # how often a thread that could do either issues an operation or performs one
 _unreserved = buffers.ints_of(
     [NUMBERS.get(sort._replace(pairing=Pairing.NONE), 0) for sort in SORTS]
@@ -22,6 +24,10 @@ _unreserved = buffers.ints_of(
 
 
 def run_pipelines(processor: Processor, run: Run) -> None:
+    if run.window > _WIDEST_WINDOW:
+        raise InputError(
+            f"found window {run.window}, expected 1 to {_WIDEST_WINDOW} on a processor"
+        )
     machine = _Pipelines(processor, run)
     while run.left:
         machine.step(machine.instructions.turn())
