@@ -7,13 +7,9 @@ import pytest
 from corpus import public
 
 from mmsat import InputError, check, parse
-from mmsat.backends import find_backend
-from mmsat.budget import Budget
-from mmsat.evidence import Conflict
 from mmsat.formats.writer import to_text
 from mmsat.kinds import Dependency
 from mmsat.model.catalogue import built_in_models, load_model, parse_model
-from mmsat.trace.preparing import prepare
 from mmsat.workloads.machines import PROCESSORS, Shape, simulate
 from mmsat.workloads.machines.bugs import BUGS, bugs_for
 from mmsat.workloads.machines.processors import Rule
@@ -72,10 +68,7 @@ def allows(model, text):
 
 
 def refuses(model, text):
-    trace = parse(text)
-    prepared = prepare(trace, model.architecture.ignored, model.architecture.splits)
-    answer = find_backend("sat")(prepared.trace if prepared else trace, model, Budget())
-    return isinstance(answer, Conflict)
+    return check(parse(text), model, backend="sat").verdict == "inconsistent"
 
 
 def busy(machine, **shape):
@@ -110,9 +103,10 @@ def test_a_store_conditional_fails_only_if_another_thread_writes(machine):
 
 @pytest.mark.parametrize("machine", ONE_ORDER)
 def test_some_runs_have_no_single_order(machine):
-    one_order = parse_model(ONE_ORDER[machine])
+    one_order = parse_model(f"{ONE_ORDER[machine]} acyclic po-loc | rf | co | fr")
+    assert check(parse(simulate(machine, Shape(ops=50_000))), one_order).verdict == "inconsistent"
     runs = (simulate(machine, busy(machine, threads=4, window=4, seed=seed)) for seed in range(300))
-    run = next(run for run in runs if refuses(one_order, run))
+    run = next(run for run in runs if check(parse(run), one_order).verdict == "inconsistent")
     assert allows(model_of(machine), run)
 
 
