@@ -22,6 +22,19 @@ def need(condition, what):
         raise FlawedProofError(what)
 
 
+def nodes(data):
+    if isinstance(data, dict):
+        yield data
+        data = list(data.values())
+    if isinstance(data, list):
+        for item in data:
+            yield from nodes(item)
+
+
+def values_of(key, records):
+    return {node[key] for node in nodes(records) if key in node}
+
+
 def replay(trace, model, record):
     Replay(trace, model, record).proof(record["proof"], {})
 
@@ -67,7 +80,7 @@ class Replay:
 
     def writers(self, location, fits):
         stated = self.trace.initial_lines.get(location)
-        kept = not stated or stated in self.core or stated in self.events
+        kept = not stated or stated in self.core
         initial = self.trace.initial[location] if kept else 0
         return [INIT] * fits(initial) + self.where(location, lambda e: e.writes and fits(e.stored))
 

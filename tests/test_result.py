@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import subprocess
 import sys
 
@@ -92,6 +93,13 @@ def test_a_classification_names_the_frontier_and_explains_the_weakest_failures()
     assert "left out:     linearizable" in str(results)
     assert "under" not in results.to_text(explain=False)
     assert "consistent under pso" in results.to_text(witness=True, explain=False)
+
+
+def test_reports_and_explanations_import_nothing_from_above_them():
+    above = {"explain": "report|result|decide|certify|checking", "report": "result|checking"}
+    for folder, modules in above.items():
+        for path in (ROOT / "mmsat" / folder).rglob("*.py"):
+            assert not re.search(rf"(from|import) mmsat\.({modules})\b", path.read_text()), path
 
 
 def test_a_plain_verdict_loads_no_explaining_or_drawing():

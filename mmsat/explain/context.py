@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from mmsat.buffers import to_list
-from mmsat.kinds import FENCE, NO_BEGIN, NO_END, WRITE
+from mmsat.explain.piece import around
+from mmsat.kinds import FENCE, NO_BEGIN, NO_END, READ, SORT, WOKEN, WRITE
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
@@ -22,19 +23,28 @@ def missing_context(trace: Trace, model: Model, part: Trace, events: list[int]) 
 
 
 def _for_widths(trace: Trace, part: Trace, events: list[int]) -> list[int]:
-    """An operator for each location where, without one, `x := 256` would mean something else."""
+    """A line that names the width, wherever `x := 256` would mean something else without one."""
     places = [
         *zip(to_list(part.location), to_list(part.line), strict=True),
         *part.initial_lines.items(),
         *((final.location, final.line) for final in part.finals),
     ]
     wanting = {location for location, line in places if line in trace.narrowed_lines}
-    wanting -= {trace.location[event] for event in events if trace.operator[event]}
-    operators: dict[int, list[int]] = {location: [] for location in sorted(wanting)}
-    for event, operator in enumerate(to_list(trace.operator) if wanting else ()):
-        if operator and trace.location[event] in operators:
-            operators[trace.location[event]].append(event)
-    return [event for choices in operators.values() for event in _lightest(trace, choices)]
+    wanting -= {trace.location[event] for event in events if _names_a_width(trace, event)}
+    naming: dict[int, list[int]] = {location: [] for location in sorted(wanting)}
+    for event, location in enumerate(to_list(trace.location) if wanting else ()):
+        if location in naming and _names_a_width(trace, event):
+            naming[location].append(event)
+    found = [event for choices in naming.values() for event in _lightest(trace, choices)]
+    woken = [event for event in found if trace.kind[event] & WOKEN]
+    return found + around(trace, woken).items if woken else found
+
+
+def _names_a_width(trace: Trace, event: int) -> bool:
+    if trace.kind[event] & SORT != READ | FENCE:
+        return bool(trace.operator[event])
+    # A trace keeps no column for the width of a wait, but does keep its words.
+    return "wait32" in trace.wording.event(event, trace.line[event]).partition("#")[0].lower()
 
 
 def _is_stamped(trace: Trace, event: int) -> bool:
@@ -48,5 +58,6 @@ def _lightest(trace: Trace, events: Iterable[int]) -> list[int]:
         kind = trace.kind[event]
         if kind & WRITE or kind == FENCE:
             return [event]
-        found = found or [event]
+        if not found or trace.kind[found[0]] & WOKEN:
+            found = [event]
     return found

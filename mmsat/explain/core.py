@@ -60,8 +60,10 @@ def find_core(trace: Trace, model: Model, conflict: Conflict, seconds: float) ->
 def prove_core(core: Core, whole: Trace, model: Model, budget: Budget) -> Proof | None:
     """A short proof, if there is one and it holds of the whole trace too."""
     proof = prove(core.taken.trace, model, budget)
+    if proof is None or not model.axioms:
+        return proof
     with suppress(UndecidedError):
-        return proof if proof and holds_of_whole(proof, core.taken, whole, model, budget) else None
+        return proof if holds_of_whole(proof, core.taken, whole, model, budget) else None
     return None
 
 
@@ -120,7 +122,7 @@ def _bare_core(piece: Piece, suspects: set[int], shrinker: Shrinker) -> Core:
     if part.pin_lines:
         _drop_idle_pins(trace, part, shrinker)
     if part.initial_lines:
-        part.initial_lines = _initial_lines(trace, part)
+        part.initial_lines = _initial_lines(part)
     if part.initial_lines and shrinker.has_time():
         _drop_idle_initials(part, shrinker)
     lines = {*buffers.to_list(part.line), *[final.line for final in part.finals]}
@@ -145,12 +147,10 @@ def _drop_idle_pins(trace: Trace, part: Trace, shrinker: Shrinker) -> None:
                 part.pin[read] = source
 
 
-def _initial_lines(trace: Trace, part: Trace) -> dict[int, int]:
-    """Those of the core's locations. One on an event's line is the format's own, and no line."""
+def _initial_lines(part: Trace) -> dict[int, int]:
+    """Those of the core's locations."""
     used = {*buffers.to_list(part.location), *(final.location for final in part.finals)}
-    stated = {at: trace.initial_lines[at] for at in sorted(used) if at in trace.initial_lines}
-    implied = set(stated.values()).intersection(memoryview(trace.line)) if stated else ()
-    return {at: line for at, line in stated.items() if line not in implied}
+    return {at: part.initial_lines[at] for at in sorted(used) if at in part.initial_lines}
 
 
 def _drop_idle_initials(part: Trace, shrinker: Shrinker) -> None:

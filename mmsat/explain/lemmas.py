@@ -17,6 +17,8 @@ from mmsat.explain.proof import (
     Question,
     Split,
     Topic,
+    Unwritten,
+    UnwrittenFinal,
     ViewId,
     WakeCount,
     WokeTooMany,
@@ -32,11 +34,12 @@ _Answers = dict[Question, int]
 
 
 def lemmas_of(proof: Proof, trace: Trace, model: Model) -> list[Lemma]:
+    if model.axioms and not isinstance(proof, Unwritten | UnwrittenFinal):
+        # The verifier knows what else holds of every execution.
+        failures = dict.fromkeys((each.axiom, each.choices) for each in violations_in(proof))
+        return [*starmap(_failure, failures)]
     facts = Facts(trace)
     given = [Count(Tally.SOURCES, [*bits(facts.reads)]), Count(Tally.FINALS, ())]
-    if model.axioms:  # the verifier knows what else holds of every execution
-        failures = dict.fromkeys((each.axiom, each.choices) for each in violations_in(proof))
-        return [*given, *starmap(_failure, failures)]
     return [*given, *_Flattener(facts, model).lemmas(proof, {})]
 
 

@@ -148,7 +148,9 @@ def _arrows(trace: Trace, edge: Edge, style: str) -> Iterator[Arrow]:
     rule = edge.label if edge.name else ""
     if edge.path:
         for hop in edge.path:
-            yield Arrow(hop.before, hop.after, edge.name or _hop_name(trace, hop), style, rule)
+            yield Arrow(
+                hop.before, hop.after, edge.name or _hop_name(trace, edge, hop), style, rule
+            )
     elif edge.parts[bool(edge.name) :] and (rule == edge.name or edge.before == edge.after):
         for part in edge.parts:
             yield from _arrows(trace, part, style)
@@ -157,8 +159,13 @@ def _arrows(trace: Trace, edge: Edge, style: str) -> Iterator[Arrow]:
         yield Arrow(edge.before, edge.after, name, style, rule)
 
 
-def _hop_name(trace: Trace, hop: Hop) -> str:
-    if hop.step is Step.PO and FENCE in (trace.kind[hop.before], trace.kind[hop.after]):
+def _hop_name(trace: Trace, edge: Edge, hop: Hop) -> str:
+    is_a_rule = edge.label or edge.path[1:]
+    if (
+        is_a_rule
+        and hop.step is Step.PO
+        and FENCE in (trace.kind[hop.before], trace.kind[hop.after])
+    ):
         return "fence"
     return _NAMES.get(hop.step, hop.step)
 

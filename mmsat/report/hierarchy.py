@@ -72,20 +72,27 @@ def _layout() -> tuple[dict[Equals, Box], list[list[complex]]]:
     layers = Layers(list(widths.items()), edges)
     centres = {node: complex(layers.x[node], row * _ROW) for node, row in layers.row.items()}
     boxes = {node: Box(at, layers.widths.get(node, 0), _HEIGHT) for node, at in centres.items()}
+    links = [(boxes[upper], boxes[lower]) for upper, lower in layers.links]
     arrows = [
-        [point for upper, lower in pairwise(route) for point in _link(boxes[upper], boxes[lower])]
+        [at for upper, lower in pairwise(route) for at in _link(boxes[upper], boxes[lower], links)]
         for route in layers.routes
     ]
     return {equals: boxes[equals] for equals in widths}, arrows
 
 
-def _link(upper: Box, lower: Box) -> list[complex]:
-    """Each end leans toward the other, so that arrows don't meet. Waypoints are passed upright."""
-    across = (lower.centre - upper.centre).real
-    lean = across / (abs(across) + 120) / 3
-    start = upper.port(1j) + lean * upper.width if upper.width else upper.centre + 6j
-    end = lower.port(-1j) - lean * lower.width if lower.width else lower.centre - 6j
+def _link(upper: Box, lower: Box, links: list[tuple[Box, Box]]) -> list[complex]:
+    """Waypoints are passed upright."""
+    leaving = _berth(upper, lower, [below for above, below in links if above == upper])
+    arriving = _berth(lower, upper, [above for above, below in links if below == lower])
+    start = upper.port(1j) + leaving if upper.width else upper.centre + 6j
+    end = lower.port(-1j) + arriving if lower.width else lower.centre - 6j
     return curve(start, start + 22j * (not upper.width), end - 22j * (not lower.width), end, 12)
+
+
+def _berth(box: Box, toward: Box, neighbours: list[Box]) -> float:
+    """How far from its middle a box meets a link. Links share a side evenly, so none meet."""
+    place = sum(other.centre.real < toward.centre.real for other in neighbours)
+    return ((place + 0.5) / len(neighbours) - 0.5) * (box.width - _HEIGHT / 2)
 
 
 @cache

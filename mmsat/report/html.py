@@ -14,8 +14,9 @@ from mmsat.report.explanation import MAX_SENTENCES, PROOF_GOES_ON, Explanation
 from mmsat.report.flags import Flags
 from mmsat.report.hierarchy import hierarchy
 from mmsat.report.markup import element, preformatted, to_html
-from mmsat.report.phrases import Sentence, name_of_axiom
+from mmsat.report.phrases import Sentence
 from mmsat.report.quotes import Quotes, Row
+from mmsat.report.violations import name_of_axiom
 from mmsat.report.witness import Execution
 from mmsat.report.words import Narrator
 from mmsat.trace import Trace

@@ -1,18 +1,17 @@
 """Words for the events of a core, and for each step of a proof."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from mmsat.evidence import Reason
-from mmsat.explain.proof import NOBODY, Edge, Forcing, Hop, ViewId, Violation
+from mmsat.explain.proof import NOBODY, Edge, Forcing, Hop, ViewId
 from mmsat.kinds import BLOCKED, DIFFERS, FENCE, INITIAL, WRITE
 from mmsat.model.relations import Step
-from mmsat.model.syntax import Axiom, Model, Test
-from mmsat.report.forcing import is_a_chain, rest_of_cycle
-from mmsat.report.names import event_labels, half_of, mark_of
+from mmsat.model.syntax import Model
+from mmsat.report.names import event_labels, half_of
 from mmsat.report.proof_json import name_of_view
 from mmsat.report.quotes import Quotes
+from mmsat.sorts import HALVES
 from mmsat.trace import Trace
 
 _LISTED = 8  # events named in one sentence; the rest are counted
@@ -28,11 +27,6 @@ STEPS = {
     Step.LOC: "one location",
     Step.INT: "one thread",
     Step.EXT: "different threads",
-}
-_LACKING = {
-    Test.ACYCLIC: "a cycle",
-    Test.IRREFLEXIVE: "an event that is related to itself",
-    Test.EMPTY: "something in its relation",
 }
 
 
@@ -50,45 +44,21 @@ class Phrases:
         self.model = model
         self.labels = event_labels(trace)
         self.names = [*[f"line {label}" for label in self.labels], "the initial value"]
+        self.ends = self.names  # of edges, where it matters which half of an update is meant
+        if trace.sorts & HALVES:
+            halves = (half_of(trace, event) for event in (*range(trace.size), INITIAL))
+            self.ends = [
+                n + (half and f"'s {half}") for n, half in zip(self.names, halves, strict=True)
+            ]
 
     def steps(self, edges: Sequence[Edge]) -> list[Sentence]:
-        joined = edges if self.model.axioms else self._across_fences(edges)
-        return [self._step(edge) for edge in joined]
-
-    def violation(self, violation: Violation, fails: str = "fails") -> Sentence:
-        axiom, start, edges, given, *_ = violation
-        told: Sequence[Edge] = ()
-        if axiom.negated:
-            text = f"it asks for {_LACKING[axiom.test]}, and there is none"
-        elif not edges:
-            text = f"it forbids {self.end(start)}"
-        elif axiom.test is Test.EMPTY:
-            told = [part for edge in edges for part in (not edge.name and edge.parts) or [edge]]
-            text = f"it forbids {'this' if len(told) == 1 else 'these together'}"
-        elif len(edges) == 1 and is_a_chain(edges[0]) and not edges[0].marked:
-            rule = f" of {edges[0].label}" if edges[0].label else ""
-            text, told = f"these orderings form a cycle{rule}", self.from_first_line(edges[0].parts)
-        else:
-            text, told = "these orderings form a cycle", self.from_first_line(edges)
-        beneath = self.steps(told)
-        if given and beneath:
-            beneath.append(Sentence("given that", self.steps(given)))
-        elif given:
-            text, beneath = f"{text}, given that", self.steps(given)
-        return Sentence(
-            f"{name_of_axiom(axiom)} {fails}, as {text}{':' if beneath else '.'}", beneath
-        )
+        return [self._step(edge) for edge in self._across_fences(edges)]
 
     def from_first_line(self, cycle: Sequence[Edge]) -> list[Edge]:
         """Reading starts there, though not at a fence, which is told with its two sides."""
         starts = [at for at, e in enumerate(cycle) if e.before >= 0 and not self.is_fence(e.before)]
         start = min(starts, key=lambda at: self.trace.line[cycle[at].before], default=0)
         return [*cycle[start:], *cycle[:start]]
-
-    def end(self, event: int) -> str:
-        """The event's name, with the half of it that is meant."""
-        half = half_of(self.trace, event)
-        return f"{self.names[event]}'s {half}" if half else self.names[event]
 
     def hops(self, path: Sequence[Hop]) -> list[Sentence]:
         return [Sentence(f"{self._claim(hop)}: {self._why_hop(hop)}") for hop in path]
@@ -136,7 +106,7 @@ class Phrases:
         return joined
 
     def _claim(self, step: Edge | Hop) -> str:
-        return f"{self.end(step.before)} before {self.end(step.after)}"
+        return f"{self.ends[step.before]} before {self.ends[step.after]}"
 
     def _step(self, edge: Edge) -> Sentence:
         why, beneath = self._argued(edge)
@@ -144,10 +114,6 @@ class Phrases:
 
     def _argued(self, edge: Edge) -> Sentence:
         """What follows the claim."""
-        if edge.otherwise:
-            return self._forced(edge, edge.otherwise)
-        if self.model.axioms and edge.reason is Reason.RULE:
-            return self._rule_of_axiom(edge)
         if edge.because:
             link = "since"
             if edge.reason is Reason.AGREEING:
@@ -156,41 +122,6 @@ class Phrases:
         if len(edge.path) > 1:
             return Sentence(f"{self._why(edge)}, since", self.hops(edge.path))
         return Sentence(self._why(edge))
-
-    def _forced(self, edge: Edge, otherwise: Violation) -> Sentence:
-        rest = rest_of_cycle(edge)
-        if rest is None:
-            text, beneath = self.violation(otherwise, "would fail")
-            return Sentence(f"write order, or else {text}", beneath)
-        head = f"write order, by {name_of_axiom(otherwise.axiom)}"
-        if (read := rest[-1].after) != edge.after:
-            return Sentence(f"{head}; {self._older(edge, read)}, since", self.steps(rest))
-        return self._resting_on(head, edge, rest)
-
-    def _rule_of_axiom(self, edge: Edge) -> Sentence:
-        marked = defaultdict(list)
-        for event in edge.marked:
-            marked[mark_of(self.trace, event)].append(event)
-        marks = "; ".join(f"{self.listing(each, 'and')}: {mark}" for mark, each in marked.items())
-        hop = edge.path[0] if edge.path else None
-        step = self._why_hop(hop) if hop else "a pair that the axiom names"
-        head = (edge.label or step) + (marks and f" ({marks})")
-        if edge.parts:
-            return self._resting_on(head, edge, edge.parts)
-        # A label speaks for program order, and so does a fence.
-        goes_without_saying = step == STEPS[Step.PO] and (edge.label != edge.name or edge.path[1:])
-        if hop and step not in head and not goes_without_saying:
-            head += f"; {step}"
-        if hop and hop.step is Step.CTRL and hop.through != hop.after:
-            head += f", from a branch before {self.names[hop.through]}"
-        return Sentence(head)
-
-    def _resting_on(self, head: str, edge: Edge, parts: Sequence[Edge]) -> Sentence:
-        """One part between the same two events goes on the same line."""
-        if [(part.before, part.after) for part in parts] == [(edge.before, edge.after)]:
-            why, beneath = self._argued(parts[0])
-            return Sentence(f"{head}; {why}", beneath)
-        return Sentence(f"{head}, since", self.steps(parts))
 
     def _older(self, edge: Edge, read: int) -> str:
         return f"{self._read_from(read, edge.after)} after {self.names[edge.before]} had written it"
@@ -271,7 +202,3 @@ class Phrases:
         if source == INITIAL:
             return f"{self.names[read]} read the initial {self.place(read)}"
         return f"{self.names[read]} read {self.place(read)} from {self.names[source]}"
-
-
-def name_of_axiom(axiom: Axiom) -> str:
-    return f"the axiom '{axiom.label}'"

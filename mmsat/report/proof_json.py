@@ -99,10 +99,10 @@ class ProofWriter:
         return {"view": view, "edges": self._edges(chain.edges)}
 
     def _edges(self, edges: tuple[Edge, ...]) -> list[Json]:
-        return [self._edge(edge) for edge in edges]
+        return [*map(self._edge, edges)]
 
     def _edge(self, edge: Edge) -> Json:
-        before, after, reason, about, label, path, because, *_ = edge
+        before, after, reason, about, label, path, because = edge[:7]
         data: Json = {"from": self.labels[before], "to": self.labels[after], "reason": str(reason)}
         if reason is Reason.RULE:
             data["label"] = label or (str(path[0].step) if path else "")

@@ -23,12 +23,13 @@ from mmsat.kinds import INITIAL, WRITE
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Test
 from mmsat.report.forcing import rest_of_cycle
-from mmsat.report.phrases import STEPS, Phrases, Sentence, name_of_axiom
+from mmsat.report.phrases import STEPS, Sentence
+from mmsat.report.violations import ViolationPhrases, name_of_axiom
 
 _OBVIOUS = (Step.PO, Step.PO_LOC, Step.RT)  # steps that the core's lines show at a glance
 
 
-class Narrator(Phrases):
+class Narrator(ViolationPhrases):
     def tell(self, proof: Proof) -> Sentence:
         text, beneath = self._tell(proof)
         return Sentence(text[0].upper() + text[1:], beneath)

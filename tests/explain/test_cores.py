@@ -18,6 +18,7 @@ from mmsat.workloads import programs
 from mmsat.workloads.machines import Shape, simulate
 
 PADDED = "0: z := 1\n0: x := 1\n0: y == 0\n1: z == 1\n1: y := 1\n1: sync\n1: x == 0\n"
+WRAPPED = "0: x := 4294967295\n0: x := 2\n0: x == -1\n"
 
 
 def explained(text, model="sc"):
@@ -88,6 +89,14 @@ def test_a_remembered_shape_keeps_the_relaxed_events_of_the_trace_at_hand():
     assert explained(f"0: x := 4\n0: {{ x == 4; x := 5 }}\n{stale}").relaxed == [2]
 
 
+def test_a_fence_that_views_ignore_is_no_part_of_a_core_or_a_witness():
+    buffering = "0: x := 1\n0: fence\n0: fence r,r\n0: y == 0\n1: y := 0x1\n1: {}\n1: x == 0"
+    assert explained(buffering.format("fence rw,rw"), "tso").core == [1, 2, 4, 5, 6, 7]
+    witness = check(parse(buffering.format("fence w,w")), "tso").to_text(witness=True)
+    assert "1: y := 0x1" in witness
+    assert "w,w" not in witness
+
+
 def test_a_read_keeps_every_possible_source():
     assert explained("0: x := 1\n0: x := 2\n0: x := 3\n0: x == 1\n0: y := 1\n0: x := 1").core == [
         *(1, 2, 4, 6)
@@ -115,6 +124,8 @@ def test_init_pin_and_final_lines_stay_only_where_needed(text, core):
         ("0: y == 0\n0: x := 1\nfinal x == 7", "sc", [2, 3]),
         ("0: y := 1 @ 1:2\n1: x == 7", "linearizable", [1, 2]),
         ("0: x := 255\n0: x := 2\n0: x == -1\n1: add8 x 9 -> 2", "sc", [1, 2, 3, 4]),
+        (f"{WRAPPED}1: wait x 2 -> timed-out\n1: wait32 x 2 -> timed-out", "sc", [1, 2, 3, 5]),
+        (f"{WRAPPED}1: wait32 x 2 -> ok\n2: notify x 1 -> 1", "sc", [1, 2, 3, 4, 5]),
     ],
 )
 def test_a_core_keeps_the_operation_stamp_or_width_that_its_lines_are_read_by(text, model, core):

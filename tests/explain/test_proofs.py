@@ -3,7 +3,7 @@ import random
 
 import pytest
 from corpus import MODELS, RARE_PROOFS, atomics, public, verdicts
-from replay import FlawedProofError, replay
+from replay import FlawedProofError, nodes, replay, values_of
 from strategies import ALL_FEATURES, FEATURES, random_model, random_queues, random_trace
 
 from mmsat.checking import check
@@ -23,19 +23,6 @@ def proved(trace, model):
     replay(trace, result.model, record)
     assert len(result.to_text().splitlines()) > len(record["core"])
     return record
-
-
-def nodes(data):
-    if isinstance(data, dict):
-        yield data
-        data = list(data.values())
-    if isinstance(data, list):
-        for item in data:
-            yield from nodes(item)
-
-
-def values_of(key, records):
-    return {node[key] for node in nodes(records) if key in node}
 
 
 @pytest.fixture(scope="module")
