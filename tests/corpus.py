@@ -16,8 +16,9 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 PUBLIC_DATA = Path(os.environ.get("MMSAT_PUBLIC_DATA", ROOT.parent / "shared" / "data"))
 
-MODELS = [name for name in built_in_models() if name != "linearizable"]
-"""The built-in models that need no stamps."""
+AXIOMATIC = [name for name, model in built_in_models().items() if model.axioms]
+MODELS = [name for name in built_in_models() if name not in ("linearizable", *AXIOMATIC)]
+"""The built-in views that need no stamps."""
 
 AXE_MODELS = ["sc", "tso", "pso", "wmo"]
 

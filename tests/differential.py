@@ -24,8 +24,9 @@ from mmsat.decide import decide, refusal
 from mmsat.errors import InputError
 from mmsat.formats import parse
 from mmsat.model.catalogue import built_in_models, parse_model
+from mmsat.verify import find_flaw
 from mmsat.workloads import programs
-from mmsat.workloads.machines import MACHINES, Shape, simulate
+from mmsat.workloads.machines import MACHINES, PROCESSORS, Shape, simulate
 
 ALL_BACKENDS = ("lazy", "sat", "smt", "reference")
 
@@ -128,6 +129,29 @@ def marked(rng):
     return Case(model, random_trace(rng, _MARKED_FEATURES, **shape), ("lazy", "sat", "smt"))
 
 
+def processor(rng):
+    """A busy run of a simulated processor, which often ignores one of its rules."""
+    name = rng.choice(list(PROCESSORS))
+    values = rng.choice([0, 0, 0, 6])
+    shape = Shape(
+        ops=rng.choice([30] if values else [40, 80, 160]),
+        threads=rng.choice([2, 3, 4, 8]),
+        locations=rng.choice([2, 3, 4, 8]),
+        values=values,
+        seed=rng.randrange(1 << 30),
+        writes=rng.choice([0.3, 0.5, 0.7]),
+        window=rng.choice([4, 8, 20]),
+        fences=rng.choice([0, 0.05, 0.25]),
+        rmws=rng.choice([0, 0.15]),
+        marks=rng.choice([0, 0.2, 0.6]) if name != "power" else None,
+        deps=rng.choice([0, 0.1, 0.5]) if name != "rc11" else None,
+        fault=rng.choice([None, *map(str, PROCESSORS[name].rules)]),
+    )
+    trace, model = simulate(name, shape), built_in_models()[name]
+    text = model.text if rng.random() < 0.8 else realistic_cat(rng, model.architecture)
+    return Case(text, change_a_value(rng, trace) if rng.random() < 0.3 else trace, ("lazy", "sat"))
+
+
 KINDS = {
     kind.__name__: kind
     for kind in (
@@ -141,6 +165,7 @@ KINDS = {
         axioms,
         realistic,
         marked,
+        processor,
     )
 }
 
@@ -211,6 +236,9 @@ def verdicts(case, seconds=None):
         given = parse(case.padding + case.trace) if backend == "lazy" else trace
         decision = decide(given, model, find_backend(backend), Budget(seconds))
         answers[backend] = decision.reason or str(decision.verdict)
+        if decision.witness and (form := decision.witness.form):  # as on a long trace
+            flaw = find_flaw(decision.prepared or given, form, decision.witness, Budget())
+            answers[backend] = f"a bug in the linear form: {flaw}" if flaw else answers[backend]
         if decision.conflict and not decision.checked:
             answers[f"{backend}'s refutation"] = "unchecked"
     return answers

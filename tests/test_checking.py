@@ -38,7 +38,7 @@ def test_assert_consistent_fails_with_the_explanation():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"model": "power"}, "expected a file or one of"),
+        ({"model": "alpha"}, "expected a file or one of"),
         ({"model": "linearizable"}, "linearizable does not apply: real time needs stamps"),
         ({"backend": "magic"}, "expected one of: lazy"),
         ({"backend": "lazy:kissat404"}, "not incremental"),

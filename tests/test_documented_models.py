@@ -66,7 +66,7 @@ def test_every_implication_that_is_not_stated_has_a_counterexample():
     known += [{m for m in corpus.MODELS if check(parse(text), m)} for text, _, _ in SEPARATORS]
     for model in corpus.MODELS:
         always = set(corpus.MODELS).intersection(*(other for other in known if model in other))
-        assert always == implied_by(model)
+        assert always == implied_by(model) & set(corpus.MODELS)
 
 
 def test_the_models_on_the_notation_page_run():

@@ -85,7 +85,7 @@ def test_a_witness_reads_as_a_table_for_each_view():
 
 def test_a_classification_names_the_frontier_and_explains_the_weakest_failures():
     results = classify(parse("0: x := 1\n0: y := 1\n1: y == 1\n1: x == 0"))
-    assert sorted(results.strongest) == ["gdo+gwo", "pso"]
+    assert sorted(results.strongest) == ["armv8", "gdo+gwo", "power", "pso", "rc11", "rvwmo"]
     assert sorted(results.weakest_failing) == ["gpo", "pram", "ra"]
     headings = [line.strip() for line in str(results).splitlines() if "consistent under" in line]
     assert len(headings) == 2  # gpo and pram are equal, so one stands for both

@@ -2,7 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.trace.columns cimport Trace
 
-cdef int ACCESS, NONE, _RMW, DIFFERS, INITIAL, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE, TRUE, _SIEVE
+cdef int ACCESS, _RMW, DIFFERS, INITIAL, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE, TRUE, _SIEVE
 
 @cython.final
 cdef class Choices:
@@ -23,7 +23,7 @@ cdef class Choices:
     @cython.locals(notify=int)
     cpdef dict wakers(self, int wait)
     @cython.locals(same_thread=bint)
-    cdef tuple reservation_around(self, int write)
+    cdef list reservations_around(self, int write)
     cdef _choose(self, key, list events, int when)
     cdef int _variable(self, key) except 0
     @cython.locals(event=int)

@@ -9,7 +9,6 @@ from mmsat.kinds import (
     DIFFERS,
     INITIAL,
     NO_SOURCE,
-    NONE,
     NOTIFY,
     READ,
     UNCERTAIN,
@@ -110,17 +109,18 @@ class Choices:
             self._choose(key, [notify for notify in notifies if self.trace.loaded[notify]], TRUE)
         return self.options[key]
 
-    def reservation_around(self, write: int) -> tuple[int, int]:
-        """The reserved pair of its thread and location that it is in or ends; else NONE twice."""
+    def reservations_around(self, write: int) -> list[tuple[int, int]]:
+        """The pairs of `rmw` on its thread and location that it is in or ends, inner ones first."""
         trace = self.trace
+        pairs = []
         for row in range(len(trace.dependency)):
             load, store = trace.dependency_read[row], trace.dependency_event[row]
             if trace.dependency[row] != _RMW or not load < write <= store:
                 continue
             same_thread = trace.thread[store] == trace.thread[write]
             if same_thread and trace.location[store] == trace.location[write]:
-                return load, store
-        return NONE, NONE
+                pairs.append((load, store))
+        return pairs
 
     def _choose(self, key: Hashable, events: list[int], when: int) -> None:
         """If `when` holds, one of the events is chosen. A chosen event happened."""

@@ -2,7 +2,7 @@ cimport cython
 from mmsat.trace.columns cimport Trace
 from mmsat.verify.choices cimport Choices
 
-cdef int TRUE, ACCESS, INITIAL, NONE, READ, SORT, WRITE, ENDED, OWN, PO, PO_LOC, RF, SUPERSEDED
+cdef int TRUE, ACCESS, INITIAL, READ, SORT, WRITE, ENDED, OWN, PO, PO_LOC, RF, SUPERSEDED
 cdef object _RULE, _INITIAL, _SOURCE, _ASSUMED, _OVERWRITTEN, _OLDER, _UNFORWARDED, _FINAL
 cdef object _AGREEING, _RESERVED, _SUPERSEDED
 
@@ -25,7 +25,7 @@ cdef class CycleCheck:
     cdef bint _holds(self, reason, tuple events) except -1
     cdef bint _is_overwritten(self, int read, int origin, int write) except -1
     @cython.locals(load=int, store=int, earlier=int)
-    cdef _held_behind(self, int write)
+    cdef _held_behind(self, int write, bint outermost)
     cdef bint _assume_order(self, int first, int second) except -1
     cdef bint _assume_last(self, int write, int last) except -1
     cdef bint _is_member(self, int event) noexcept

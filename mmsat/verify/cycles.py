@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from mmsat.evidence import TRUE, Cycle, Reason
-from mmsat.kinds import ACCESS, INITIAL, NONE, READ, SORT, WRITE
+from mmsat.kinds import ACCESS, INITIAL, READ, SORT, WRITE
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Model, View
 from mmsat.verify import matching, waking
@@ -51,7 +51,7 @@ class CycleCheck:
         for read, source in self.sources.items():
             if self.trace.kind[read] & READ:
                 self.assumed.append(self.choices.sources(read).get(source, -TRUE))
-            elif self._held_behind(self.choices.event(read, WRITE)) != source:
+            elif self._held_behind(self.choices.event(read, WRITE), False) != source:
                 raise FlawError("it has a write that no reservation holds where it says")
         for earlier, later in self.orders:
             if not self._writes_beside(
@@ -99,7 +99,7 @@ class CycleCheck:
         if reason is _RESERVED:
             # An update can't directly follow two writes, so anything holds.
             is_update = first in self.sources and self.trace.kind[first] & WRITE != 0
-            return is_update and self._held_behind(first) not in (None, self.sources[first])
+            return is_update and self._held_behind(first, True) not in (None, self.sources[first])
         if reason is _ASSUMED or reason is _AGREEING:
             return self._assume_order(first, last)
         if reason is _SOURCE:
@@ -134,15 +134,16 @@ class CycleCheck:
                 return self._assume_order(origin, write)
         return False
 
-    def _held_behind(self, write: int) -> int | None:
+    def _held_behind(self, write: int, outermost: bool) -> int | None:
         """The write that it directly follows by being within a reserved pair, if that is known.
 
         Only the thread's own writes come between the load's source and the store. Coherence puts
         there just those between the two in program order, and in that order.
         """
-        load, store = self.choices.reservation_around(write) if self.model.reserving else (0, NONE)
-        if store == NONE:
+        pairs = self.choices.reservations_around(write) if self.model.reserving else []
+        if not pairs:
             return None
+        load, store = pairs.pop() if outermost else pairs[0]
         self.assumed.append(self.choices.happened(store))
         for earlier in range(write - 1, load, -1):
             if self.trace.thread[earlier] == self.trace.thread[write] and self._writes_beside(

@@ -17,7 +17,9 @@ from mmsat.workloads.machines import Shape, simulate
 BOTH = {"consistent", "inconsistent"}
 
 
-@pytest.mark.parametrize("kind", ["small", "built_in", "waits", "medium", "axioms", "realistic"])
+@pytest.mark.parametrize(
+    "kind", ["small", "built_in", "waits", "medium", "axioms", "realistic", "processor"]
+)
 def test_the_backends_agree_on_random_traces_and_models(kind):
     seen = Counter()
     for seed in range(settings().max_examples):

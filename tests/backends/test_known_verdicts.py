@@ -13,6 +13,7 @@ BACKENDS = ["lazy", "sat", "smt", "reference"]
 # The slow backends take every n-th trace, and another n-th for each model.
 STRIDES = {
     "verdicts": {"sat": 2, "smt": 8, "reference": 3},
+    "marked": {"smt": 4},
     "litmus": {"smt": 4},
     "random": {"sat": 50, "smt": 150, "reference": 50},
 }
@@ -20,7 +21,7 @@ STRIDES = {
 
 def wrong_verdicts(cases, model, backend, strides):
     stride = 1 if os.environ.get("MMSAT_EVERY_TRACE") else strides.get(backend, 1)
-    sample = cases[corpus.MODELS.index(model) % stride :: stride]
+    sample = cases[[*corpus.MODELS, *corpus.AXIOMATIC].index(model) % stride :: stride]
     assert sample
     return [
         f"{to_text(trace)}is {expected}, but {backend} says {result.reason or result.verdict}"
@@ -40,6 +41,20 @@ def test_small_traces_get_their_verdicts(backend, model):
 def test_operators_waits_and_notifies_get_their_verdicts(backend):
     cases = [(case.trace, case.verdict("sc")) for case in corpus.atomics()]
     assert not wrong_verdicts(cases, "sc", backend, {})
+
+
+@pytest.mark.parametrize("model", corpus.AXIOMATIC)
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_marked_traces_get_herds_verdicts(backend, model):
+    cases = [(case.trace, case.verdict) for case in corpus.marked() if case.model == model]
+    assert not wrong_verdicts(cases, model, backend, STRIDES["marked"])
+
+
+@pytest.mark.parametrize("model", ["rvwmo", "power", "rc11"])
+def test_herds_own_files_give_its_verdicts(model):
+    for case in (case for case in corpus.marked() if case.model == model):
+        result = check(case.trace, corpus.marked_model(model))
+        assert (result.verdict, result.checked) == (case.verdict, True), case.text
 
 
 @pytest.mark.parametrize("model", corpus.AXE_MODELS)

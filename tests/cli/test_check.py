@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 from commands import BUFFERED, MALFORMED, PLAIN, batch, command, pigeonhole, process, send, write
-from corpus import MODELS
+from corpus import AXIOMATIC
 
 from mmsat.campaign import plan
-from mmsat.model.catalogue import load_model
+from mmsat.model.catalogue import built_in_models, load_model
 
 pytestmark = pytest.mark.usefixtures("scratch")
 
@@ -112,9 +112,9 @@ def test_classify_gives_every_model_and_succeeds_on_inconsistent_ones():
     file = write("a.trace", BUFFERED)
     ending = command("classify", file, "--json")
     assert ending.status == 0
-    assert [record["model"] for record in ending.records] == MODELS
+    assert [record["model"] for record in ending.records] == [*built_in_models()][1:]
     strongest = {record["model"] for record in ending.records if record.get("strongest")}
-    assert strongest == {"tso", "pc", "gpo+gdo+gwo"}
+    assert strongest == {"tso", "pc", "gpo+gdo+gwo", *AXIOMATIC}
     assert list(ending.records[0]["left_out"]) == ["linearizable"]
     assert command("classify", file).out.startswith("a.trace:2: strongest that hold:")
     assert command("classify", file, "-m", "sc").status == 2

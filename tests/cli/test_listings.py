@@ -15,7 +15,7 @@ def first_words(text):
 
 
 def test_models_lists_every_built_in_one():
-    files = {path.stem for path in (ROOT / "encodings").glob("*.model")}
+    files = {path.stem for path in (ROOT / "encodings").iterdir()}
     assert first_words(command("models").out) == files
 
 

@@ -64,7 +64,7 @@ def test_a_port_in_use_is_a_clear_error(capsys):
 def test_an_example_shows_every_verdict_and_a_click_shows_why(page, address):
     page.goto(address)
     expect(page.locator("#detail h3")).to_have_text("inconsistent under sc")
-    expect(page.locator("#verdicts a")).to_have_count(19)
+    expect(page.locator("#verdicts a")).to_have_count(23)
     expect(page.locator("#gutter .marked")).to_have_text(["2", "3", "4", "5"])
     page.click("a[data-model=tso]")
     expect(page.locator("#detail h3")).to_have_text("consistent under tso")

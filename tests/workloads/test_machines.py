@@ -36,7 +36,9 @@ def test_every_model_allows_the_traces_of_its_machine(model):
 
 @pytest.mark.parametrize("machine", MACHINES)
 def test_no_machine_keeps_to_a_model_stronger_than_its_own(machine):
-    stronger = [m for m in built_in_models() if implied_by(m) > implied_by(machine)]
+    # Without marks or fences, some of the axiomatic models say no more than `cache`.
+    views = [name for name, model in built_in_models().items() if not model.axioms]
+    stronger = [m for m in views if implied_by(m) > implied_by(machine)]
     shape = {"ops": 3000, "stamps": True}
     for model in stronger:
         if (machine, model) == ("sc", "linearizable"):

@@ -1,10 +1,8 @@
 import hashlib
 import re
 from dataclasses import replace
-from functools import cache
 
 import pytest
-from corpus import public
 
 from mmsat import InputError, check, parse
 from mmsat.formats.writer import to_text
@@ -14,7 +12,6 @@ from mmsat.workloads.machines import PROCESSORS, Shape, simulate
 from mmsat.workloads.machines.bugs import BUGS, bugs_for
 from mmsat.workloads.machines.processors import Rule
 
-HERD = {"rvwmo": "riscv", "armv8": "aarch64-2017", "power": "ppc", "rc11": "rc11"}
 SHAPES = [
     {},
     {"threads": 1},
@@ -58,11 +55,6 @@ FAULTS = {
 }
 
 
-@cache
-def model_of(machine):
-    return built_in_models().get(machine) or load_model(public(f"cat/{HERD[machine]}.cat"))
-
-
 def allows(model, text):
     return check(parse(text), model, backend="sat").verdict == "consistent"
 
@@ -82,7 +74,7 @@ def busy(machine, **shape):
 def test_a_processors_model_allows_its_runs(machine):
     shapes = [*(Shape(**{"ops": 80} | shape) for shape in SHAPES), *[busy(machine)] * 4]
     for seed, shape in enumerate(shapes * 4):
-        assert allows(model_of(machine), simulate(machine, replace(shape, seed=seed))), seed
+        assert allows(load_model(machine), simulate(machine, replace(shape, seed=seed))), seed
 
 
 @pytest.mark.parametrize("machine", PROCESSORS)
@@ -107,12 +99,12 @@ def test_some_runs_have_no_single_order(machine):
     assert check(parse(simulate(machine, Shape(ops=50_000))), one_order).verdict == "inconsistent"
     runs = (simulate(machine, busy(machine, threads=4, window=4, seed=seed)) for seed in range(300))
     run = next(run for run in runs if check(parse(run), one_order).verdict == "inconsistent")
-    assert allows(model_of(machine), run)
+    assert allows(load_model(machine), run)
 
 
 @pytest.mark.parametrize("machine", PROCESSORS)
 def test_consecutive_seeds_plant_each_bug_and_nothing_else_is_wrong(machine):
-    model, tests = model_of(machine), bugs_for(PROCESSORS[machine], 3)
+    model, tests = load_model(machine), bugs_for(PROCESSORS[machine], 3)
     assert len(tests) >= 7
     for seed, (name, test) in enumerate(tests.items()):
         for ops in (1, 60):
@@ -137,8 +129,8 @@ def test_consecutive_seeds_plant_each_bug_and_nothing_else_is_wrong(machine):
 )
 def test_a_bug_is_allowed_without_the_word_that_it_ignores(name, machine, word):
     test = to_text(bugs_for(PROCESSORS[machine], 2)[name])
-    assert refuses(model_of(machine), test)
-    assert allows(model_of(machine), test.replace(word, "", 1))
+    assert refuses(load_model(machine), test)
+    assert allows(load_model(machine), test.replace(word, "", 1))
 
 
 def test_every_bug_fits_some_processor_and_its_threads():
@@ -151,8 +143,8 @@ def test_every_bug_fits_some_processor_and_its_threads():
 def test_a_machine_that_ignores_a_rule_is_caught(rule):
     machine = next(name for name, processor in PROCESSORS.items() if rule in processor.rules)
     shape = busy(machine, seed=FAULTS[str(rule)])
-    assert allows(model_of(machine), simulate(machine, shape))
-    assert refuses(model_of(machine), simulate(machine, replace(shape, fault=str(rule))))
+    assert allows(load_model(machine), simulate(machine, shape))
+    assert refuses(load_model(machine), simulate(machine, replace(shape, fault=str(rule))))
 
 
 @pytest.mark.parametrize("machine", PROCESSORS)

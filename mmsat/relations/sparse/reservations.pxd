@@ -8,7 +8,7 @@ cdef int NO_SOURCE, NONE, READ, RMW
 @cython.final
 cdef class Reservations:
     cdef int[::1] follows, holder
-    cdef int broken
+    cdef int broken, breaker
     cdef _hold_all(self, Trace trace, Links links)
     @cython.locals(before=int)
     cdef int _hold(self, Trace trace, Links links, int row) noexcept

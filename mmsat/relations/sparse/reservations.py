@@ -18,14 +18,15 @@ class Reservations:
     """
     Attributes:
         follows: the sources, and for each plain write that is held, the write before it.
-        holder: for a write that is held, its pair's row among the dependencies.
-        broken: a read-modify-write that is held behind another write than its source, or NONE.
+        holder: for a plain write that is held, one more than its pair's row of dependencies.
+        broken: an update, or the write of a split one, that is held behind another write than it
+            read; or NONE. `breaker` is the row of the pair around it.
     """
 
     def __init__(self, trace: Trace, links: Links, sources: Ints) -> None:
         self.follows = buffers.copy(sources)
         self.holder = buffers.ints(trace.size, 0)
-        self.broken = NONE
+        self.broken = self.breaker = NONE
         self._hold_all(trace, links)
 
     def _hold_all(self, trace: Trace, links: Links) -> None:
@@ -38,12 +39,12 @@ class Reservations:
         while write > load:
             own = links.own_write[write]
             before = own if own > load else self.follows[load]
-            self.holder[write] = row
-            if before == write:
-                pass  # the load reads it, which coherence refutes more simply
-            elif not trace.kind[write] & READ:
-                self.follows[write] = before
-            elif before != NO_SOURCE and self.follows[write] not in (before, NO_SOURCE):
-                self.broken = write
+            if trace.kind[write] & READ or self.holder[write]:
+                if before != NO_SOURCE and self.follows[write] not in (before, NO_SOURCE):
+                    self.broken, self.breaker = write, row
+            else:
+                self.holder[write] = row + 1
+                # A load that reads its own pair's write is for coherence to refute.
+                self.follows[write] = before if before != write else NO_SOURCE
             write = own
         return 0

@@ -65,7 +65,9 @@ class _Engine:
             raise UndecidedError(f"{size} pass the limit of {MAX_VIEW_EVENTS:,} in all")
         if self.reservations is not None and self.reservations.broken != NONE:
             restated = Lemmas(self.blocks, self.reservations)
-            restated.add_broken_reservation(self.reservations.broken, views[0])
+            restated.add_broken_reservation(
+                self.reservations.broken, self.reservations.breaker, views[0]
+            )
             return Conflict(restated.suspects().copy, restated.lemmas.copy)
         orders: dict[View, Ints] = {}
         # A cycle in one of these is often one of relays alone in the others, so it must come first.

@@ -20,8 +20,8 @@ cdef class Lemmas:
     cdef dict sources
     @cython.locals(nodes=list, causes=list, start=int, at=int, first=int, last=int, turn=int, cause=int)
     cdef add_clause(self, Cycles cycles, int clause, Graph graph, view)
-    cdef add_broken_reservation(self, int update, view)
-    cdef _assume_reservation(self, int write)
+    cdef add_broken_reservation(self, int update, int row, view)
+    cdef _assume_reservation(self, int row)
     cpdef list suspects(self)
     cdef _add(self, list edges)
     @cython.locals(source=int)

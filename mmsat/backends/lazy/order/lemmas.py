@@ -67,10 +67,10 @@ class Lemmas:
         for rival in rivals:
             self._add_last_writes(rival)
 
-    def add_broken_reservation(self, update: int, view: View) -> None:
+    def add_broken_reservation(self, update: int, row: int, view: View) -> None:
         self.view = view
         self._assume_source(update)
-        self._assume_reservation(update)
+        self._assume_reservation(row)
         self._add([(Reason.RESERVED, (update, update))])
 
     def suspects(self) -> list[int]:
@@ -88,12 +88,11 @@ class Lemmas:
     def _assume_source(self, read: int) -> int:
         """Or, for a write that a reservation holds, what it follows."""
         source = self.sources[read] = self.blocks.follows[read]
-        if source != self.blocks.sources[read]:
-            self._assume_reservation(read)
+        if self.reservations is not None and source != self.blocks.sources[read]:
+            self._assume_reservation(self.reservations.holder[read] - 1)
         return source
 
-    def _assume_reservation(self, write: int) -> None:
-        row = self.reservations.holder[write] if self.reservations is not None else 0
+    def _assume_reservation(self, row: int) -> None:
         load = self.trace.dependency_read[row]
         self.events.add(self.trace.dependency_event[row])
         self.events.add(load)

@@ -43,7 +43,8 @@ def problem_of(trace, model):
 
 
 def random_problems(count, one_view, features=FEATURES, **shape):
-    models = [m for m in built_in_models().values() if m.is_one_view_of_all or not one_view]
+    views = [model for model in built_in_models().values() if not model.axioms]
+    models = [model for model in views if model.is_one_view_of_all or not one_view]
     rng = random.Random(count)
     while count:
         model = rng.choice(models) if count % 2 else parse_model(random_model(rng, one_view))
