@@ -16,6 +16,7 @@ cpdef long long[::1] longs(Py_ssize_t count)
 @cython.locals(fresh="int[::1]", index=Py_ssize_t)
 cpdef int[::1] ints(Py_ssize_t count, int fill)
 cdef void refill(int[::1] array, int fill) noexcept nogil
+cdef void clear(unsigned char[::1] array) noexcept nogil
 cdef int load(unsigned char[::1] array, bytes data) except -1
 cpdef int[::1] copy(int[::1] array)
 cpdef int[::1] gather(int[::1] column, int[::1] indices)

@@ -106,6 +106,11 @@ def refill(array: Ints, fill: int) -> None:
         array[index] = fill
 
 
+def clear(array: Bytes) -> None:
+    for index in range(len(array)):
+        array[index] = 0
+
+
 def load(array: Bytes, data: bytes) -> int:
     """Copy `data` to the start of `array`, where code without the GIL can read it."""
     for index in range(len(data)):

@@ -1,10 +1,10 @@
-"""A regular expression as an automaton, whose states are layers and whose letters are links."""
+"""A regular expression as an automaton, whose letters are links between events."""
 
 from enum import Enum, auto
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import product
 from typing import NamedTuple
 
-from mmsat import buffers
 from mmsat.model.relations import (
     UNIVERSE,
     Along,
@@ -24,7 +24,7 @@ from mmsat.model.relations import (
 OWN = 64
 NOBODY = -1  # in place of an event, a thread or a node
 
-_ALL = Events(UNIVERSE, UNIVERSE)
+_ALL, _NONE = Events(UNIVERSE, UNIVERSE), Events(0, 0)
 
 
 @lru_cache(maxsize=1024)
@@ -34,6 +34,10 @@ def table(events: Events) -> bytes:
 
 def both(first: Events, second: Events) -> Events:
     return Events(first.own & second.own, first.other & second.other)
+
+
+def _either(first: Events, second: Events) -> Events:
+    return Events(first.own | second.own, first.other | second.other)
 
 
 class Link(Enum):
@@ -51,7 +55,14 @@ class Link(Enum):
     NEXT_BEGUN = auto()  # to the event that began next
 
 
-Letter = Link | Step | Here
+class Skip(NamedTuple):
+    """`NEXT` or `NEXT_HERE`, taken again and again up to the first event of one of these sorts."""
+
+    link: Link
+    sorts: int
+
+
+Letter = Link | Skip | Step | Here
 """A step that has few pairs is a link itself. So is `Here`, cut down to what implies the rest."""
 
 # Each of these steps is its first link, and then any number of its second.
@@ -66,43 +77,44 @@ _REPEATED = {
 _NEW_RUN = {Runs.SOURCE: Link.NEXT_SOURCE, Runs.LOCATION: Link.NEXT_ELSEWHERE}
 
 
-class _Place(NamedTuple):
-    """Some events of a layer."""
+class Move(NamedTuple):
+    """From any of `events`, along a link, to a state."""
 
-    layer: int
+    events: Events
+    letter: Letter
+    state: int
+
+
+class Circuit(NamedTuple):
+    """A path is in the relation if it leads by moves from state 0 to where a state accepts."""
+
+    moves: list[list[Move]]
+    accepting: list[Events]
+
+
+class _Place(NamedTuple):
+    """A state, on some events."""
+
+    state: int
     events: Events = _ALL
 
 
-class Circuit:
-    """The relation's pairs are the paths from layer 0 to the layer `exit`.
-
-    A layer is a copy of the events. A wire joins some events of one layer to another by a link.
-
-    Attributes:
-        letters: the links in use, with `Link.SAME` first.
-        first_wire: the wires into layer `k` are those from `first_wire[k]` to `first_wire[k + 1]`.
-        letter, tail: by wire, its index in `letters`, and the layer that it comes from.
-        sets: by wire, the table of the events that it comes from, end to end.
-        personal: whether any of those depends on the view's thread.
-    """
+class _Construction:
+    """Thompson's. `Link.SAME` is the empty letter."""
 
     def __init__(self, relation: Relation) -> None:
-        self._wires: list[list[tuple[Letter, _Place]]] = [[]]
-        self.exit = self._layer()
+        self.moves: list[list[Move]] = [[]]
+        self.exit = self._state()
         self._lead(relation, _Place(0), self.exit)
-        wires = [wire for into_layer in self._wires for wire in into_layer]
-        self.layers = len(self._wires)
-        self.letters = list(dict.fromkeys([Link.SAME, *(letter for letter, _ in wires)]))
-        counts = [len(into_layer) for into_layer in self._wires]
-        self.first_wire = buffers.ints_of([sum(counts[:end]) for end in range(self.layers + 1)])
-        self.letter = buffers.ints_of([self.letters.index(letter) for letter, _ in wires])
-        self.tail = buffers.ints_of([place.layer for _, place in wires])
-        self.sets = b"".join(table(place.events) for _, place in wires)
-        self.personal = any(place.events.own != place.events.other for _, place in wires)
 
-    def _layer(self, *wires: tuple[Letter, _Place]) -> int:
-        self._wires.append([*wires])
-        return len(self._wires) - 1
+    def _state(self, *entrances: tuple[Letter, _Place]) -> int:
+        self.moves.append([])
+        for letter, start in entrances:
+            self._add(letter, start, len(self.moves) - 1)
+        return len(self.moves) - 1
+
+    def _add(self, letter: Letter, start: _Place, head: int) -> None:
+        self.moves[start.state].append(Move(start.events, letter, head))
 
     def _lead(self, relation: Relation, start: _Place, head: int) -> None:
         match relation:
@@ -114,15 +126,14 @@ class Circuit:
                     start = self._follow(part, start)
                 self._lead(last, start, head)
             case Step() if relation not in _REPEATED:
-                self._wires[head].append((relation, start))
+                self._add(relation, start, head)
             case _:
-                end = self._follow(relation, start)
-                self._wires[head].append((Link.SAME, end))
+                self._add(Link.SAME, self._follow(relation, start), head)
 
     def _follow(self, relation: Relation, start: _Place) -> _Place:
         match relation:
             case At(events):
-                return _Place(start.layer, both(start.events, events))
+                return _Place(start.state, both(start.events, events))
             case Step() if relation in _REPEATED:
                 return self._repeat(start, *_REPEATED[relation])
             case Here():
@@ -131,13 +142,13 @@ class Circuit:
                 return self._along(start, _REPEATED[step][0], Events(through, through), runs)
             case Closure(body):
                 return self._loop(body, start)
-        head = self._layer()
+        head = self._state()
         self._lead(relation, start, head)
         return _Place(head)
 
     def _repeat(self, start: _Place, first: Letter, then: Letter, through: Events = _ALL) -> _Place:
-        head = self._layer((first, start))
-        self._wires[head].append((then, _Place(head, through)))
+        head = self._state((first, start))
+        self._add(then, _Place(head, through), head)
         return _Place(head)
 
     def _along(self, start: _Place, link: Link, through: Events, runs: Runs) -> _Place:
@@ -145,21 +156,58 @@ class Circuit:
         if runs is Runs.NONE:
             return anywhere
         end = self._repeat(start, _NEW_RUN[runs], link, through)
-        self._wires[end.layer].append((_NEW_RUN[runs], _Place(anywhere.layer, through)))
+        self._add(_NEW_RUN[runs], _Place(anywhere.state, through), end.state)
         return end
 
     def _loop(self, body: Relation, start: _Place) -> _Place:
-        end = self._layer()
-        entry = _Place(self._layer((Link.SAME, start), (Link.SAME, _Place(end))))
+        end = self._state()
+        entry = _Place(self._state((Link.SAME, start), (Link.SAME, _Place(end))))
         for option in branches(body):
             if option is Step.PO or option is Step.PO_LOC:  # the loop does the repeating
-                self._wires[end].append((_REPEATED[option][0], entry))
+                self._add(_REPEATED[option][0], entry, end)
             else:
                 self._lead(option, entry, end)
         return _Place(end)
 
+    def staying_from(self, state: int) -> dict[int, Events]:
+        """The states that empty letters lead to, and on which events."""
+        reached, pending = {state: _ALL}, [state]
+        while pending:
+            tail = pending.pop()
+            for events, letter, head in self.moves[tail]:
+                more = _either(reached.get(head, _NONE), both(reached[tail], events))
+                if letter is Link.SAME and more != reached.get(head, _NONE):
+                    reached[head] = more
+                    pending.append(head)
+        return reached
 
-@lru_cache(maxsize=256)
+
 def circuit_of(relation: Relation) -> Circuit:
-    """Families that respect the same relation get the same circuit, and so share its graph."""
-    return Circuit(relation)
+    """Without empty letters, and so with only the states that a link leads to."""
+    made = _Construction(relation)
+    numbers, circuit = {0: 0}, Circuit([], [])
+    states = [0]
+    for state in states:
+        staying = made.staying_from(state)
+        moves: dict[tuple[Letter, int], Events] = {}
+        for tail, where in staying.items():
+            for events, letter, head in made.moves[tail]:
+                if letter is not Link.SAME:
+                    states += [head] * (head not in numbers)
+                    move = letter, numbers.setdefault(head, len(numbers))
+                    moves[move] = _either(moves.get(move, _NONE), both(where, events))
+        circuit.moves.append([Move(events, *move) for move, events in moves.items()])
+        circuit.accepting.append(staying.get(made.exit, _NONE))
+    for state, link in product(range(len(states)), (Link.NEXT, Link.NEXT_HERE)):
+        _skip_idle_events(circuit, state, link)
+    return circuit
+
+
+def _skip_idle_events(circuit: Circuit, state: int, link: Link) -> None:
+    """A state that goes on along the link anywhere need only stop where it does something else."""
+    loop = Move(_ALL, link, state)
+    if loop in circuit.moves[state]:
+        others = (move.events for move in circuit.moves[state] if move != loop)
+        skip = Skip(link, reduce(_either, others, circuit.accepting[state]).own)
+        for moves in circuit.moves:
+            moves[:] = [m._replace(letter=skip) if m[1:] == loop[1:] else m for m in moves]

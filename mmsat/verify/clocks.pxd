@@ -1,17 +1,15 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
-from mmsat.verify.graphs cimport SortedGraph
 
 cdef int ACCESS, NOBODY
 
 @cython.final
 cdef class Clock:
     cdef Execution execution
-    cdef SortedGraph graph
-    cdef int thread
-    cdef int[::1] track, mark, first_here, next_here, latest
-    cdef wind(self, int thread)
+    cdef int[::1] track, limits, first_here, next_here, latest
     @cython.locals(event=int, counts=bint)
-    cdef restart(self, unsigned long long sorts)
-    cdef int first_not_before(self, int access) noexcept
+    cdef restart(self, int thread, unsigned long long sorts)
+    @cython.locals(changed=bint)
+    cdef bint advance_to(self, int access) noexcept
+    cdef int following(self, int access) noexcept

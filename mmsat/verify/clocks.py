@@ -1,54 +1,51 @@
 """Tells which of one thread's accesses come before an event, in a closure over program order."""
 
 from mmsat import buffers
+from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS
 from mmsat.verify.circuits import NOBODY
 from mmsat.verify.execution import Execution
-from mmsat.verify.graphs import SortedGraph
 
 
 class Clock:
-    """One entry of a vector clock. `graph` is that of the closure.
+    """One entry of a vector clock. The thread's events below `limits[e]` come before `e`.
 
     Attributes:
         first_here, next_here: by location and by access, its next access there that counts.
         latest: by track, the last of those that is known to come before its accesses.
     """
 
-    def __init__(self, execution: Execution, graph: SortedGraph) -> None:
+    def __init__(self, execution: Execution, limits: Ints) -> None:
         self.execution = execution
-        self.graph = graph
+        self.limits = limits
         self.track = self.execution.tracks()
-        self.mark = buffers.ints(self.graph.node_count(), 0)
         self.first_here = buffers.ints(self.execution.trace.location_count, 0)
         self.next_here = buffers.ints(self.execution.size, 0)
         self.latest = buffers.ints(self.execution.track_count, 0)
 
-    def wind(self, thread: int) -> None:
-        self.execution.tick()
-        self.thread = thread
-        for event in range(self.execution.size):
-            self.mark[event] = event + 1 if self.execution.trace.thread[event] == thread else 0
-        self.graph.spread(self.mark)
-
-    def restart(self, sorts: int) -> None:
-        """Count only accesses of these sorts. Then ask about events in the trace's order."""
+    def restart(self, thread: int, sorts: int) -> None:
+        """Count the thread's accesses of these sorts. Then ask about events in the trace's order."""
         trace = self.execution.trace
         buffers.refill(self.first_here, NOBODY)
         buffers.refill(self.latest, NOBODY)
         for event in range(trace.size - 1, -1, -1):
-            counts = self.execution.kind[event] & ACCESS and sorts >> trace.sort[event] & 1
-            if trace.thread[event] == self.thread and counts:
+            counts = trace.thread[event] == thread and sorts >> trace.sort[event] & 1
+            if counts and self.execution.kind[event] & ACCESS:
                 self.next_here[event] = self.first_here[trace.location[event]]
                 self.first_here[trace.location[event]] = event
 
-    def first_not_before(self, access: int) -> int:
-        """Of the thread's accesses to its location; or `NOBODY`. Brings `latest` up to date."""
-        track, limit = self.track[access], self.graph.arriving(self.mark, access)
-        following = self.first_here[self.execution.trace.location[access]]
-        if self.latest[track] != NOBODY:
-            following = self.next_here[self.latest[track]]
-        while following != NOBODY and following < limit:
-            self.latest[track] = following
+    def advance_to(self, access: int) -> bool:
+        """Bring `latest` up to date, and say whether that changed it."""
+        changed = False
+        following = self.following(access)
+        while following != NOBODY and following < self.limits[access]:
+            self.latest[self.track[access]], changed = following, True
             following = self.next_here[following]
-        return following
+        return changed
+
+    def following(self, access: int) -> int:
+        """The thread's first access to its location after `latest`, or `NOBODY`."""
+        latest = self.latest[self.track[access]]
+        if latest == NOBODY:
+            return self.first_here[self.execution.trace.location[access]]
+        return self.next_here[latest]

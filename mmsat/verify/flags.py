@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from mmsat.budget import Budget
 from mmsat.evidence import Witness
+from mmsat.model.forms import views_for
 from mmsat.model.syntax import Flag, Model
 from mmsat.trace import Trace
 from mmsat.verify.execution import Execution
@@ -26,10 +27,15 @@ def raised_flags(trace: Trace, model: Model, witness: Witness, budget: Budget) -
     from mmsat.verify.races import find_race
 
     pairs: dict[Flag, tuple[int, ...] | None] = {}
+    is_long = trace.size > DENSE_EVENTS and witness.form is not None
+    first_rules = views_for(model, trace).families[0].rules if is_long else ()
     for flag in model.flags if trace.size > DENSE_EVENTS else ():
-        if race := race_in(flag.condition, trace.sorts):
+        race = race_in(flag.condition, trace.sorts)
+        if race and not race.conflicts:
+            pairs[flag] = None
+        elif race and race.closure in [rule.relation for rule in first_rules]:
             execution = Execution(trace, witness.sources, witness.omitted, budget)
-            pairs[flag] = find_race(execution, race)
+            pairs[flag] = find_race(execution, race, witness.orders[0])
     if rest := [flag for flag in model.flags if flag not in pairs]:
         found = offences(trace, [flag.condition for flag in rest], witness, budget)
         pairs |= zip(rest, found, strict=True)

@@ -11,10 +11,15 @@ cdef dict _DEPENDENCIES
 @cython.final
 cdef class Links:
     cdef Execution execution
-    cdef int[::1] overwritten, first
-    cdef Stack tails, following
+    cdef int[::1] overwritten
+    cdef Stack heads, following
+    cdef dict starts
     cdef int start
+    cdef begin(self, letter)
     cdef int add(self, int tail, int head) except -1
+    cdef int _move_aside(self, int slot) except -1
+    @cython.locals(event=int, group="int[::1]")
+    cdef _add_skips(self, bint here, unsigned long long sorts)
     cdef add_all(self, link)
     cdef _add_next(self, bint elsewhere)
     @cython.locals(accesses=bint)

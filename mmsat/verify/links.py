@@ -1,10 +1,10 @@
-"""Lists the pairs of links, by their heads. The event `size` stands for the initial writes."""
+"""Lists the pairs of links, by their tails. The event `size` stands for the initial writes."""
 
 from mmsat import buffers
 from mmsat.buffers import Ints, Stack
 from mmsat.kinds import ACCESS, INITIAL, READ, SORT, WRITE, Dependency
 from mmsat.model.relations import Step
-from mmsat.verify.circuits import NOBODY, Link
+from mmsat.verify.circuits import NOBODY, Letter, Link, Skip
 from mmsat.verify.execution import Execution
 
 _NEXT, _NEXT_HERE, _NEXT_ELSEWHERE = Link.NEXT, Link.NEXT_HERE, Link.NEXT_ELSEWHERE
@@ -19,32 +19,53 @@ _DEPENDENCIES: dict[Link | Step, int] = {
 
 
 class Links:
-    """The pairs of several links, as a list for each link and head. Pairs count from 1.
+    """Lists each link when it is first needed. Each thread needs its own.
 
     Attributes:
         overwritten: for each write, the one before it in `co`.
-        first: at `link * (size + 1) + head`, the first pair of that list, or 0.
-        tails, following: by pair, its tail and the next pair of its list.
-        start: where the link that is being added starts in `first`.
+        starts: for each link, the slot that has the first pair from event 0. The next slot has that
+            from event 1, and so on.
+        heads, following: by slot, one more than a pair's head, and the slot of the next pair from
+            the same tail. Both are 0 where there is none.
     """
 
-    def __init__(self, execution: Execution, overwritten: Ints, count: int) -> None:
+    def __init__(self, execution: Execution, overwritten: Ints, room: int) -> None:
+        """`room` is for so many links; more only take longer."""
         self.execution = execution
         self.overwritten = overwritten
-        self.first = buffers.ints(count * (self.execution.size + 1), 0)
-        self.tails = Stack(count * self.execution.size + 1)
-        self.following = Stack(count * self.execution.size + 1)
-        self.tails.size = self.following.size = 1
-        self.start = 0
+        self.starts: dict[Letter, int] = {}
+        self.heads = Stack(2 * room * (self.execution.size + 1) + 1)
+        self.following = Stack(len(self.heads.items))
+        self.heads.size = self.following.size = self.start = 1
+
+    def begin(self, letter: Letter) -> None:
+        """Make `add` serve this link."""
+        self.start = self.starts[letter] = self.heads.size
+        end = self.start + self.execution.size + 1
+        while len(self.heads.items) < end:
+            self.heads.size = self.following.size = len(self.heads.items)
+            self.heads.grow()
+            self.following.grow()
+        self.heads.size = self.following.size = end
 
     def add(self, tail: int, head: int) -> int:
-        self.following.push(self.first[self.start + head])
-        self.first[self.start + head] = self.tails.push(tail)
+        slot = self.start + tail
+        if self.heads.items[slot]:
+            aside = self._move_aside(slot)
+            self.following.items[slot] = aside
+        self.heads.items[slot] = head + 1
         return 0
 
-    def add_all(self, link: Link | Step) -> None:
+    def _move_aside(self, slot: int) -> int:
+        self.following.push(self.following.items[slot])
+        return self.heads.push(self.heads.items[slot])
+
+    def add_all(self, link: Link | Skip | Step) -> None:
         execution = self.execution
-        if link is _NEXT or link is _NEXT_ELSEWHERE:
+        self.begin(link)
+        if isinstance(link, Skip):
+            self._add_skips(link.link is _NEXT_HERE, link.sorts)
+        elif link is _NEXT or link is _NEXT_ELSEWHERE:
             self._add_next(link is _NEXT_ELSEWHERE)
         elif link is _NEXT_HERE or link is _NEXT_SOURCE:
             self._add_next_here(link is _NEXT_SOURCE)
@@ -63,6 +84,18 @@ class Links:
                     self.add(event, release[event])
         elif len(execution.trace.begin):
             self._add_begun(link is Link.FIRST_BEGUN)
+
+    def _add_skips(self, here: bool, sorts: int) -> None:
+        execution = self.execution
+        group = execution.tracks() if here else execution.trace.thread
+        stops = buffers.ints(
+            execution.track_count if here else execution.trace.thread_count, NOBODY
+        )
+        for event in range(execution.size - 1, -1, -1):
+            if execution.kind[event] & (ACCESS if here else SORT):
+                stop = stops[group[event]]
+                self.heads.items[self.start + event] = stop + 1
+                stops[group[event]] = event if sorts >> execution.trace.sort[event] & 1 else stop
 
     def _add_next(self, elsewhere: bool) -> None:
         trace, kind = self.execution.trace, self.execution.kind

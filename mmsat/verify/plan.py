@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mmsat.model import regular
-from mmsat.model.relations import At, Events, Relation, Step, branches, parts, path, terms, union
+from mmsat.model.relations import At, Events, Relation, Step, at, branches, parts, path, union
 from mmsat.model.syntax import Family, Model, Rule
-from mmsat.sorts import ACCESSES
-from mmsat.verify.circuits import Circuit, both, circuit_of, table
+from mmsat.sorts import ACCESSES, INITIAL_WRITE
+from mmsat.verify.circuits import both, table
+from mmsat.verify.tables import Tables, tables_of
 
 _ACCESSES = Events(ACCESSES, ACCESSES)
 _SCANNED = (Step.PO, Step.PO_LOC, Step.PO_RT, Step.RT)
@@ -16,25 +17,20 @@ _SCANNED = (Step.PO, Step.PO_LOC, Step.PO_RT, Step.RT)
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """Part of a rule, as `[origins] ; lead ; middle ; [targets]`.
+    """Part of a rule, as `[origins] ; middle ; [targets]`.
 
     Attributes:
         middle: a step that one scan of the order can check, or else a circuit.
         leaves_location: whether it can relate events that are in different views of one order.
-        extends_back: whether `middle` leads from a thread's earlier events wherever it leads from
-            a later one.
-        lead: `rf`, `rfe`, or nothing.
-        openers: the events that `middle` may start at.
+        opening: if it can, and `regular.opening` has `middle` as a lead, some sorts and a rest.
     """
 
     label: str
     origins: Events
-    middle: Step | Circuit
+    middle: Step | Tables
     targets: Events
     leaves_location: bool = False
-    extends_back: bool = False
-    lead: Step | None = None
-    openers: int = ACCESSES
+    opening: tuple[Step | None, int, Tables] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,17 +67,13 @@ def _checks(rule: Rule, family: Family) -> Iterator[Check]:
         if isinstance(middle, Step) and middle in _SCANNED:
             yield Check(rule.label, origins, middle, targets)
         elif family.per_location and regular.leaves_location(middle):
-            opening = regular.opening(middle)
-            lead, openers, rest = opening or (None, ACCESSES, middle)
-            yield Check(
-                rule.label, origins, circuit_of(rest), targets, True, bool(opening), lead, openers
-            )
-        elif any(isinstance(t, At) and t.events.own != t.events.other for t in terms(branch)):
-            yield Check(rule.label, origins, circuit_of(middle), targets)
+            found, ends = regular.opening(middle), at(targets.own | 1 << INITIAL_WRITE)
+            opening = found and (*found[:2], tables_of(path(found[2], ends)))
+            yield Check(rule.label, origins, tables_of(path(middle, ends)), targets, True, opening)
         else:
             others.append(branch)
     if others:
-        yield Check(rule.label, family.members, circuit_of(union(*others)), family.members)
+        yield Check(rule.label, family.members, tables_of(union(*others)), family.members)
 
 
 def _with_ends(relation: Relation, members: Events) -> tuple[Events, Relation, Events]:

@@ -2,10 +2,10 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.verify.clocks cimport Clock
 from mmsat.verify.execution cimport Execution
-from mmsat.verify.wiring cimport Wiring
+from mmsat.verify.flood cimport Flood
 
 cdef int ACCESS, NOBODY
 
-cpdef find_race(Execution execution, race)
+cpdef find_race(Execution execution, race, int[::1] order)
 @cython.locals(counts=bint)
-cdef tuple _racing_with(Clock clock, unsigned long long sorts)
+cdef tuple _racing_with(Clock clock, int thread, unsigned long long sorts, int[::1] position)

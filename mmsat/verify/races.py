@@ -1,42 +1,44 @@
 """Finds a data race in a long execution, in one pass for each thread."""
 
 from mmsat import buffers
-from mmsat.errors import UndecidedError
+from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS
 from mmsat.model.linear.races import Race
-from mmsat.verify.circuits import NOBODY, circuit_of
+from mmsat.verify.circuits import NOBODY
 from mmsat.verify.clocks import Clock
 from mmsat.verify.execution import Execution
-from mmsat.verify.wiring import Wiring
+from mmsat.verify.flood import Flood
+from mmsat.verify.tables import tables_of
 
 
-def find_race(execution: Execution, race: Race) -> tuple[int, int] | None:
-    """Two accesses of different threads that conflict, and that the closure does not relate."""
-    if not race.conflicts:
-        return None
-    graph = Wiring(execution, buffers.ints(0, 0)).graph_of(circuit_of(race.closure), NOBODY)
-    if graph.loops:
-        raise UndecidedError("the order that it is about has a cycle")
-    clock = Clock(execution, graph)
+def find_race(execution: Execution, race: Race, order: Ints) -> tuple[int, int] | None:
+    """Two accesses of different threads that conflict, and that the closure does not relate.
+
+    On each location, `order` respects the closure.
+    """
+    position = buffers.ints(execution.size, 0)
+    for index in range(len(order)):
+        position[order[index]] = index
+    flood = Flood(execution, buffers.ints(0, 0))
+    flood.load(tables_of(race.closure), NOBODY)
+    clock = Clock(execution, flood.marks)
     for thread in range(execution.trace.thread_count):
-        clock.wind(thread)
+        flood.pour_thread(thread)
         for sorts, rivals in race.conflicts:
-            clock.restart(rivals)
-            if pair := _racing_with(clock, sorts):
+            clock.restart(thread, rivals)
+            if pair := _racing_with(clock, thread, sorts, position):
                 return pair
     return None
 
 
-def _racing_with(clock: Clock, sorts: int) -> tuple[int, int] | None:
-    """An event has a higher exit than those before it, so one with no higher an exit is not after.
-
-    Of two events that race, the one with the higher exit is thus found in the other's pass.
-    """
-    trace, exits = clock.execution.trace, clock.graph.exits
+def _racing_with(clock: Clock, thread: int, sorts: int, position: Ints) -> tuple[int, int] | None:
+    """Of two events that race, the later in the order is found in the pass of the other."""
+    trace = clock.execution.trace
     for event in range(trace.size):
         counts = clock.execution.kind[event] & ACCESS and sorts >> trace.sort[event] & 1
-        if counts and trace.thread[event] != clock.thread:
-            rival = clock.first_not_before(event)
-            if rival != NOBODY and exits[rival] <= exits[event]:
+        if counts and trace.thread[event] != thread:
+            clock.advance_to(event)
+            rival = clock.following(event)
+            if rival != NOBODY and position[rival] < position[event]:
                 return min(rival, event), max(rival, event)
     return None

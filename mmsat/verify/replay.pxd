@@ -2,13 +2,11 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
 from mmsat.verify.orders cimport LoadedOrder
-from mmsat.verify.wiring cimport Wiring
 
 cdef int INITIAL, READ, WRITE, NOBODY, _RMW
 
 @cython.final
 cdef class Replay:
-    cdef Wiring wiring
     cdef Execution execution
     cdef int[::1] agreed, memory
 

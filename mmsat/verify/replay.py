@@ -6,9 +6,9 @@ from mmsat import buffers
 from mmsat.buffers import Ints
 from mmsat.kinds import INITIAL, READ, WRITE, Dependency
 from mmsat.verify.circuits import NOBODY
+from mmsat.verify.execution import Execution
 from mmsat.verify.flaw import FlawError
 from mmsat.verify.orders import LoadedOrder
-from mmsat.verify.wiring import Wiring
 
 _RMW = Dependency.RMW
 
@@ -21,10 +21,9 @@ class Replay:
         memory: the latest write to each location, after one spare entry for the fences.
     """
 
-    def __init__(self, wiring: Wiring) -> None:
-        self.wiring = wiring
-        self.execution = self.wiring.execution
-        self.agreed = self.wiring.overwritten
+    def __init__(self, execution: Execution, agreed: Ints) -> None:
+        self.execution = execution
+        self.agreed = agreed
         self.memory = buffers.ints(self.execution.trace.location_count + 1, INITIAL)
 
     def check(self, order: LoadedOrder, forwarding: bool, first: bool) -> None:

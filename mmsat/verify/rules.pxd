@@ -1,8 +1,7 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
-from mmsat.verify.graphs cimport SortedGraph
-from mmsat.verify.wiring cimport Wiring
+from mmsat.verify.flood cimport Flood
 from mmsat.verify.orders cimport LoadedOrder
 
 cdef object _PO_LOC, _PO_RT, _RT, _RF
@@ -13,8 +12,7 @@ cdef long long NO_BEGIN
 cdef class Rules:
     cdef Execution execution
     cdef LoadedOrder order
-    cdef Wiring wiring
-    cdef int[::1] mark
+    cdef Flood flood
     cdef unsigned char[::1] origins, targets
 
     @cython.locals(event=int)
@@ -27,11 +25,11 @@ cdef class Rules:
     cdef int _scan(
         self, int[::1] group, long long[::1] latest, bint stamped, int[::1] release
     ) noexcept nogil
-    @cython.locals(event=int, part=int, by_thread=bint)
-    cdef int _search(self, SortedGraph graph, check) except -2
-    @cython.locals(index=int, event=int, early=bint)
-    cdef int _find_early(self, SortedGraph graph, check, int only) except -2
-    @cython.locals(openers="unsigned long long", stays=bint, any_read=bint, leads=bint, origin=int)
-    cdef _move_to_openers(self, check)
+    @cython.locals(event=int, location=int)
+    cdef int _search(self, tables, check) except -2
+    @cython.locals(index=int, event=int)
+    cdef int _find_early(self, int only) except -2
+    @cython.locals(stays=bint, any_read=bint, leads=bint, origin=int, event=int)
+    cpdef int _search_by_thread(self, lead, unsigned long long sorts, rest) except -2
     @cython.locals(index=int, event=int, location=int)
-    cdef int _find_early_by(self, SortedGraph graph, int[::1] positions, int thread) except -2
+    cdef int _find_early_by(self, int[::1] openers, int thread) except -2

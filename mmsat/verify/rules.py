@@ -6,11 +6,11 @@ from mmsat import buffers
 from mmsat.buffers import Ints, Longs
 from mmsat.kinds import NO_BEGIN
 from mmsat.model.relations import Step
-from mmsat.verify.circuits import NOBODY, OWN, Circuit, table
-from mmsat.verify.graphs import SortedGraph
+from mmsat.verify.circuits import NOBODY, OWN, table
+from mmsat.verify.flood import Flood
 from mmsat.verify.orders import LoadedOrder
 from mmsat.verify.plan import Check
-from mmsat.verify.wiring import Wiring
+from mmsat.verify.tables import Tables
 
 _PO_LOC, _PO_RT, _RT, _RF = Step.PO_LOC, Step.PO_RT, Step.RT, Step.RF
 _UNMARKED = 2**31 - 1
@@ -22,26 +22,24 @@ class Rules:
 
     Attributes:
         origins, targets: the sets at the two ends of the relation that is being checked.
-        mark: working memory for a graph's nodes. An origin's mark is its position, from 1.
     """
 
-    def __init__(self, order: LoadedOrder, wiring: Wiring) -> None:
+    def __init__(self, order: LoadedOrder, flood: Flood) -> None:
         self.order = order
         self.execution = self.order.execution
-        self.wiring = wiring
-        self.mark = buffers.ints(0, 0)
+        self.flood = flood
         self.origins, self.targets = buffers.octets(2 * OWN), buffers.octets(2 * OWN)
 
     def check(self, check: Check, per_location: bool) -> None:
-        execution, thread = self.execution, self.order.thread
+        execution = self.execution
         origins, targets, sorts = check.origins, check.targets, execution.trace.sorts
         if not (origins.own & sorts and targets.own & sorts):
             return
         buffers.load(self.origins, table(origins))
         buffers.load(self.targets, table(targets))
         middle = check.middle
-        if isinstance(middle, Circuit):
-            event = self._search(self.wiring.graph_of(middle, thread), check)
+        if isinstance(middle, Tables):
+            event = self._search(middle, check)
         else:
             event = self._scan_step(middle, per_location)
         if event != NOBODY:
@@ -93,80 +91,77 @@ class Rules:
                 return event
         return NOBODY
 
-    def _search(self, graph: SortedGraph, check: Check) -> int:
-        if len(self.mark) < graph.node_count():
-            self.mark = buffers.ints(graph.node_count(), 0)
-        event = self._find_early(graph, check, _ANYWHERE)
+    def _search(self, tables: Tables, check: Check) -> int:
+        self.flood.load(tables, self.order.thread)
+        event = self._find_early(_ANYWHERE)
         if event == NOBODY or not check.leaves_location:
             return event
         # The order holds a view for each location, and pairs between those do not count.
         trace = self.execution.trace
-        by_thread = check.extends_back and trace.thread_count < trace.location_count
-        positions = buffers.copy(self.mark[: trace.size])
-        for part in range(trace.thread_count if by_thread else trace.location_count):
-            self.execution.tick()
-            if by_thread:
-                event = self._find_early_by(graph, positions, part)
-            else:
-                event = self._find_early(graph, check, part)
+        if check.opening and trace.thread_count < trace.location_count:
+            return self._search_by_thread(*check.opening)
+        for location in range(trace.location_count):
+            event = self._find_early(location)
             if event != NOBODY:
                 break
         return event
 
-    def _find_early(self, graph: SortedGraph, check: Check, only: int) -> int:
+    def _find_early(self, only: int) -> int:
         """A target that an origin placed at or after it leads to, both on the location `only`."""
-        events, role, mark = self.order.events, self.order.role, self.mark
-        location, origins, targets = self.execution.trace.location, self.origins, self.targets
+        events, role, location = self.order.events, self.order.role, self.execution.trace.location
+        origins, targets, marks = self.origins, self.targets, self.flood.marks
+        self.flood.drain()
         with cython.nogil:
-            for event in range(graph.entries):
-                mark[event] = 0
-            for index in range(self.order.size):
-                if only == _ANYWHERE or location[events[index]] == only:
-                    mark[events[index]] = (index + 1) * origins[role[index]]
-        if check.extends_back:
-            self._move_to_openers(check)
-        with cython.nogil:
-            graph.spread(mark)
-            for index in range(self.order.size):
+            for index in range(self.order.size - 1, -1, -1):
                 event = events[index]
-                early = graph.arriving(mark, event) > index and targets[role[index]]
-                if early and (only == _ANYWHERE or location[event] == only):
-                    return event
-        position = graph.arriving(mark, self.execution.size)  # nothing precedes the initial writes
+                if only == _ANYWHERE or location[event] == only:
+                    if origins[role[index]]:
+                        self.flood.pour(event, index + 1)
+                    if marks[event] and targets[role[index]]:
+                        return event
+        position = marks[self.execution.size]  # nothing precedes the initial writes
         return events[position - 1] if position else NOBODY
 
-    def _move_to_openers(self, check: Check) -> None:
-        """Take the origins' marks along the check's lead, to where its circuit starts."""
+    def _search_by_thread(self, lead: Step | None, sorts: int, rest: Tables) -> int:
         trace, source = self.execution.trace, self.execution.source
-        marks, openers = buffers.copy(self.mark[: trace.size]), check.openers
-        stays, any_read = check.lead is None, check.lead is _RF
+        positions = buffers.ints(trace.size, 0)
+        for index in range(self.order.size):
+            positions[self.order.events[index]] = (index + 1) * self.origins[self.order.role[index]]
+        openers = buffers.ints(trace.size, 0)
+        stays, any_read = lead is None, lead is _RF
         for event in range(trace.size):
             origin = event if stays else source[event]
             leads = origin >= 0 and (
                 stays or any_read or trace.thread[origin] != trace.thread[event]
             )
-            self.mark[event] = marks[origin] if leads and openers >> trace.sort[event] & 1 else 0
+            openers[event] = positions[origin] if leads and sorts >> trace.sort[event] & 1 else 0
+        self.flood.load(rest, self.order.thread)
+        for thread in range(trace.thread_count):
+            event = self._find_early_by(openers, thread)
+            if event != NOBODY:
+                return event
+        return NOBODY
 
-    def _find_early_by(self, graph: SortedGraph, positions: Ints, thread: int) -> int:
-        """The same on every location, for the paths that open in `thread`.
+    def _find_early_by(self, openers: Ints, thread: int) -> int:
+        """The same on every location, for the paths whose rest opens in `thread`.
 
-        The marks are one entry of a vector clock: the last opener to lead to a node. Earlier ones
-        then do too. `positions` has that of each opener's origin.
+        `openers` has, for an event where the rest may open, its origin's position. The marks are one
+        entry of a vector clock: the last opener to lead to an event. Earlier ones then do too.
         """
-        trace, mark = self.execution.trace, self.mark
+        trace, marks = self.execution.trace, self.flood.marks
         events, role = self.order.events, self.order.role
         first_opener = buffers.ints(self.order.size + 1, _UNMARKED)  # by such a position
         earliest = buffers.ints(trace.location_count, _UNMARKED)  # of those from this position on
+        self.flood.drain()
         with cython.nogil:
             for event in range(trace.size - 1, -1, -1):
-                mark[event] = 0
-                if trace.thread[event] == thread and positions[event]:
-                    mark[event] = first_opener[positions[event]] = event + 1
-            graph.spread(mark)
+                if trace.thread[event] == thread and openers[event]:
+                    first_opener[openers[event]] = event + 1
+                    self.flood.pour(event, event + 1)
             for index in range(self.order.size - 1, -1, -1):
                 event = events[index]
                 location = trace.location[event]
                 earliest[location] = min(earliest[location], first_opener[index + 1])
-                if graph.arriving(mark, event) >= earliest[location] and self.targets[role[index]]:
+                if marks[event] >= earliest[location] and self.targets[role[index]]:
                     return event
-        return graph.arriving(mark, trace.size) - 1
+        return marks[trace.size] - 1

@@ -2,7 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.verify cimport queues
 from mmsat.verify.execution cimport Execution
-from mmsat.verify.wiring cimport Wiring
+from mmsat.verify.flood cimport Flood
 from mmsat.verify.orders cimport LoadedOrder
 from mmsat.verify.replay cimport Replay
 from mmsat.verify.rules cimport Rules
@@ -14,9 +14,10 @@ cdef class _Judge:
     cdef LoadedOrder order
     cdef Replay replay
     cdef Rules rules
-    cpdef void drain(self, jobs)
-    cdef void check(self, tuple job, bint first)
+    cdef void take_up(self, tuple job)
+    cpdef void finish(self, tuple taken, jobs)
+    cdef void _check_rules(self, plan)
 
 @cython.locals(judge=_Judge)
 cdef void _check(Execution execution, model, orders)
-cdef void _share_out(_Judge judge, jobs)
+cdef void _share_out(_Judge judge, tuple first, jobs)

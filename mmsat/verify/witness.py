@@ -14,11 +14,11 @@ from mmsat.verify import queues
 from mmsat.verify.circuits import NOBODY
 from mmsat.verify.execution import Execution
 from mmsat.verify.flaw import FlawError
+from mmsat.verify.flood import Flood
 from mmsat.verify.orders import LoadedOrder
 from mmsat.verify.plan import Plan, plans_for
 from mmsat.verify.replay import Replay
 from mmsat.verify.rules import Rules
-from mmsat.verify.wiring import Wiring
 
 DENSE_EVENTS = 256
 """Up to here, axioms are evaluated as they stand. Beyond, their linear form is trusted."""
@@ -26,7 +26,8 @@ DENSE_EVENTS = 256
 _WORTH_THREADS = 1 << 21  # events times views
 _MAX_THREADS = 4
 
-Job = tuple[Plan, int, Ints]  # what to hold an order to, its view's thread, and the order
+Job = tuple[Plan, int, Ints, bool]
+"""What to hold an order to, its view's thread, the order, and whether it is the first."""
 
 
 def find_flaw(trace: Trace, model: Model, witness: Witness, budget: Budget) -> str | None:
@@ -57,29 +58,30 @@ def _check(execution: Execution, model: Model, orders: list[Ints]) -> None:
     ]
     if len(orders) != len(views):
         raise FlawError(f"it has {len(orders)} orders for {len(views)} views")
-    jobs = iter([(plan, thread, orders[index]) for index, (plan, thread) in enumerate(views)])
+    jobs = [(plan, thread, orders[index], not index) for index, (plan, thread) in enumerate(views)]
     agreed = buffers.ints(execution.size if model.agreeing or model.reserving else 0, 0)
-    judge = _Judge(Wiring(execution, agreed))
+    judge = _Judge(execution, agreed)
     if not views:
         judge.replay.check_finals()
         return
-    # One view goes first and alone, because it builds what the others share.
-    judge.check(next(jobs), True)
+    judge.take_up(jobs[0])  # alone, because it sets `agreed`
+    rest = iter(jobs[1:])
     if len(views) > 2 and len(views) * execution.size >= _WORTH_THREADS:
-        _share_out(judge, jobs)
+        _share_out(judge, jobs[0], rest)
     else:
-        judge.drain(jobs)
+        judge.finish(jobs[0], rest)
     if model.reserving:
         judge.replay.check_reservations()
 
 
-def _share_out(judge: "_Judge", jobs: Iterator[Job]) -> None:
+def _share_out(judge: "_Judge", first: Job, jobs: Iterator[Job]) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
+    shared = judge.order.execution, judge.replay.agreed
     spare = min(os.cpu_count() or 1, _MAX_THREADS) - 1
     with ThreadPoolExecutor(_MAX_THREADS) as pool:
-        running = [pool.submit(_Judge(judge.rules.wiring).drain, jobs) for _ in range(spare)]
-        judge.drain(jobs)
+        running = [pool.submit(_Judge(*shared).finish, None, jobs) for _ in range(spare)]
+        judge.finish(first, jobs)
         for future in running:
             future.result()
 
@@ -87,22 +89,14 @@ def _share_out(judge: "_Judge", jobs: Iterator[Job]) -> None:
 class _Judge:
     """Checks views one after another, in memory of its own."""
 
-    def __init__(self, wiring: Wiring) -> None:
-        self.order = LoadedOrder(wiring.execution)
-        self.replay = Replay(wiring)
-        self.rules = Rules(self.order, wiring)
+    def __init__(self, execution: Execution, agreed: Ints) -> None:
+        self.order = LoadedOrder(execution)
+        self.replay = Replay(execution, agreed)
+        self.rules = Rules(self.order, Flood(execution, agreed))
 
-    def drain(self, jobs: Iterator[Job]) -> None:
-        """Check jobs that other judges may be taking too. A failure leaves none for them."""
-        try:
-            for job in jobs:
-                self.check(job, False)
-        except BaseException:
-            list(jobs)
-            raise
-
-    def check(self, job: Job, first: bool) -> None:
-        plan, thread, events = job
+    def take_up(self, job: Job) -> None:
+        """Check all but the view's rules."""
+        plan, thread, events, first = job
         order, execution = self.order, self.order.execution
         execution.tick()
         order.load(events, plan.members, thread)
@@ -110,6 +104,20 @@ class _Judge:
             self.replay.check(order, plan.forwarding, first)
         if execution.trace.waits:
             queues.check_queues(execution, order.events)
+
+    def finish(self, taken: Job | None, jobs: Iterator[Job]) -> None:
+        """Other judges may be taking those jobs too. A failure leaves none for them."""
+        try:
+            if taken is not None:
+                self._check_rules(taken[0])
+            for job in jobs:
+                self.take_up(job)
+                self._check_rules(job[0])
+        except BaseException:
+            list(jobs)
+            raise
+
+    def _check_rules(self, plan: Plan) -> None:
         for check in plan.checks:
-            execution.tick()
+            self.order.execution.tick()
             self.rules.check(check, plan.per_location)

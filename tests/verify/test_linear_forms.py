@@ -132,7 +132,7 @@ def test_clocks_find_a_race_just_where_the_flag_has_one(herds):
         trace = parse("\n".join(lines))
         if isinstance(witness := LAZY(trace, model, Budget()), Witness):
             execution = Execution(trace, witness.sources, (), Budget())
-            pair = find_race(execution, race_in(flag.condition, trace.sorts))
+            pair = find_race(execution, race_in(flag.condition, trace.sorts), witness.orders[0])
             (expected,) = offences(trace, [flag.condition], witness, Budget())
             assert (pair is None) == (expected is None), lines
             assert pair is None or line in [trace.line[event] - 1 for event in pair]

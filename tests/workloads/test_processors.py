@@ -7,7 +7,7 @@ import pytest
 from mmsat import InputError, check, parse
 from mmsat.formats.writer import to_text
 from mmsat.kinds import Dependency
-from mmsat.model.catalogue import built_in_models, load_model, parse_model
+from mmsat.model.catalogue import load_model, parse_model
 from mmsat.workloads.machines import PROCESSORS, Shape, simulate
 from mmsat.workloads.machines.bugs import BUGS, bugs_for
 from mmsat.workloads.machines.processors import Rule
