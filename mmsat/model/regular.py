@@ -28,6 +28,7 @@ WITHIN_A_THREAD = frozenset(
     {Step.PO, Step.PO_LOC, Step.PO_RT, Step.ADDR, Step.DATA, Step.BRANCH, Step.RMW, Step.FOREIGN}
 )
 """These lead only forwards in program order, or nowhere."""
+WITHIN_CAUSAL_ORDER = WITHIN_A_THREAD | {Step.RF, Step.RFE, Step.RFI}
 WITHIN_A_LOCATION = frozenset(
     {Step.PO_LOC, Step.SUPERSEDED, Step.RMW, Step.FOREIGN, Step.CO, Step.FR}
     | {Step.RF, Step.RFE, Step.RFI}
@@ -160,6 +161,12 @@ def _one_step(relation: Relation, sort: int) -> int:
             later = _one_step(rest, sort) if staying(first) & sort else 0
             return _one_step(first, sort) & staying(rest) | later
     return 0
+
+
+@lru_cache(maxsize=256)
+def without_program_order(relation: Relation) -> Relation:
+    """Its other branches."""
+    return union(*(branch for branch in branches(relation) if branch is not Step.PO))
 
 
 def leaves_location(relation: Relation) -> bool:

@@ -5,9 +5,8 @@ of linear size. Views use nothing else. Axioms may use it all, and `linear` rewr
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, dataclass_transform
 from weakref import WeakValueDictionary
 
 from mmsat.sorts import EVENTS, INITIAL_WRITE
@@ -60,60 +59,64 @@ class Step(StrEnum):
 _terms: "WeakValueDictionary[tuple[Any, ...], Any]" = WeakValueDictionary()
 
 
-class _Interned(type):
-    """Equal terms are one object. A term shares its parts, so comparing by value is exponential."""
+@dataclass_transform(eq_default=False, frozen_default=True)
+class Term:
+    """Its annotations are its fields. Making them dataclasses would add 4 ms to every start.
 
-    def __call__(cls, *parts: Any) -> Any:
-        return _terms.setdefault((cls, *parts), super().__call__(*parts))
+    Equal terms are one object. A term shares its parts, so comparing by value is exponential.
+    """
 
+    __match_args__: ClassVar[tuple[str, ...]]
 
-@dataclass(frozen=True, eq=False)
-class Term(metaclass=_Interned):
+    def __init_subclass__(cls) -> None:
+        type.__setattr__(cls, "__match_args__", tuple(cls.__annotations__))
+
+    def __new__(cls, *parts: Any) -> Any:
+        term = super().__new__(cls)
+        term.__dict__.update(zip(cls.__match_args__, parts, strict=True))
+        return _terms.setdefault((cls, *parts), term)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), tuple(getattr(self, field.name) for field in fields(self))
+        return type(self), tuple(self.__dict__.values())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self.__dict__.values()))})"
 
 
-@dataclass(frozen=True, eq=False)
 class At(Term):
     """`[S]`: relates each event of the set to itself. In an axiom, every set is such a relation."""
 
     events: Events
 
 
-@dataclass(frozen=True, eq=False)
 class Path(Term):
     """`a ; b`. No part is itself a path, and no two neighbours are both `At`."""
 
     parts: "tuple[Relation, ...]"
 
 
-@dataclass(frozen=True, eq=False)
 class Union(Term):
     """`a | b`. No branch is itself a union."""
 
     branches: "tuple[Relation, ...]"
 
 
-@dataclass(frozen=True, eq=False)
 class Closure(Term):
     """`a+`. In a view's rule, every path of the body takes at least one step."""
 
     body: "Relation"
 
 
-@dataclass(frozen=True, eq=False)
 class Intersection(Term):
     left: "Relation"
     right: "Relation"
 
 
-@dataclass(frozen=True, eq=False)
 class Difference(Term):
     left: "Relation"
     right: "Relation"
 
 
-@dataclass(frozen=True, eq=False)
 class Product(Term):
     """`S * T`, of two sets."""
 
@@ -121,19 +124,16 @@ class Product(Term):
     right: "Relation"
 
 
-@dataclass(frozen=True, eq=False)
 class Inverse(Term):
     body: "Relation"
 
 
-@dataclass(frozen=True, eq=False)
 class Domain(Term):
     """The set of the events that `body` leads from."""
 
     body: "Relation"
 
 
-@dataclass(frozen=True, eq=False)
 class Fixpoint(Term):
     """Relation number `index` of a `let rec`: the least solution of `Unknown(i) = bodies[i]`.
 
@@ -144,12 +144,10 @@ class Fixpoint(Term):
     index: int
 
 
-@dataclass(frozen=True, eq=False)
 class Unknown(Term):
     index: int
 
 
-@dataclass(frozen=True, eq=False)
 class Named(Term):
     """`body`, as a `let` named it. `label` is the quoted comment after that, or is empty."""
 
@@ -166,7 +164,6 @@ class Runs(StrEnum):
     LOCATION = "location"  # a new location; each fence is a run by itself
 
 
-@dataclass(frozen=True, eq=False)
 class Along(Term):
     """Made by `linear` only: `step`, which is `po` or `po-loc`, with two more conditions.
 
@@ -178,7 +175,6 @@ class Along(Term):
     runs: Runs
 
 
-@dataclass(frozen=True, eq=False)
 class Here(Term):
     """Made by `linear` only: `closure & loc`, for a closure that has `po` as a branch."""
 

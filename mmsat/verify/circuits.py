@@ -19,11 +19,13 @@ from mmsat.model.relations import (
     Union,
     branches,
 )
+from mmsat.sorts import WRITES
 
 # A set of events is a table here: an entry for each sort, and from `OWN` on, for the view's thread.
 OWN = 64
 NOBODY = -1  # in place of an event, a thread or a node
 
+_FEW_MOVES = 4
 _ALL, _NONE = Events(UNIVERSE, UNIVERSE), Events(0, 0)
 
 
@@ -74,6 +76,7 @@ _REPEATED = {
     Step.CO: (Link.NEXT_WRITE, Link.NEXT_WRITE),
     Step.FR: (Link.OVERWRITER, Link.NEXT_WRITE),
 }
+_FROM_WRITES = {Step.RF, Step.RFE, Step.RFI}
 _NEW_RUN = {Runs.SOURCE: Link.NEXT_SOURCE, Runs.LOCATION: Link.NEXT_ELSEWHERE}
 
 
@@ -114,7 +117,8 @@ class _Construction:
         return len(self.moves) - 1
 
     def _add(self, letter: Letter, start: _Place, head: int) -> None:
-        self.moves[start.state].append(Move(start.events, letter, head))
+        tails = Events(WRITES, WRITES) if letter in _FROM_WRITES else _ALL
+        self.moves[start.state].append(Move(both(start.events, tails), letter, head))
 
     def _lead(self, relation: Relation, start: _Place, head: int) -> None:
         match relation:
@@ -169,6 +173,10 @@ class _Construction:
                 self._lead(option, entry, end)
         return _Place(end)
 
+    def is_empty(self, letter: Letter, head: int) -> bool:
+        """A state with many moves stays a state, or each way into it would repeat them."""
+        return letter is Link.SAME and len(self.moves[head]) <= _FEW_MOVES
+
     def staying_from(self, state: int) -> dict[int, Events]:
         """The states that empty letters lead to, and on which events."""
         reached, pending = {state: _ALL}, [state]
@@ -176,14 +184,14 @@ class _Construction:
             tail = pending.pop()
             for events, letter, head in self.moves[tail]:
                 more = _either(reached.get(head, _NONE), both(reached[tail], events))
-                if letter is Link.SAME and more != reached.get(head, _NONE):
+                if self.is_empty(letter, head) and more != reached.get(head, _NONE):
                     reached[head] = more
                     pending.append(head)
         return reached
 
 
 def circuit_of(relation: Relation) -> Circuit:
-    """Without empty letters, and so with only the states that a link leads to."""
+    """With few empty letters, and without the states that only those led to."""
     made = _Construction(relation)
     numbers, circuit = {0: 0}, Circuit([], [])
     states = [0]
@@ -192,7 +200,7 @@ def circuit_of(relation: Relation) -> Circuit:
         moves: dict[tuple[Letter, int], Events] = {}
         for tail, where in staying.items():
             for events, letter, head in made.moves[tail]:
-                if letter is not Link.SAME:
+                if not made.is_empty(letter, head):
                     states += [head] * (head not in numbers)
                     move = letter, numbers.setdefault(head, len(numbers))
                     moves[move] = _either(moves.get(move, _NONE), both(where, events))

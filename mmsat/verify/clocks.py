@@ -1,7 +1,6 @@
 """Tells which of one thread's accesses come before an event, in a closure over program order."""
 
 from mmsat import buffers
-from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS
 from mmsat.verify.circuits import NOBODY
 from mmsat.verify.execution import Execution
@@ -15,16 +14,16 @@ class Clock:
         latest: by track, the last of those that is known to come before its accesses.
     """
 
-    def __init__(self, execution: Execution, limits: Ints) -> None:
+    def __init__(self, execution: Execution) -> None:
         self.execution = execution
-        self.limits = limits
+        self.limits = buffers.ints(self.execution.size + 1, 0)
         self.track = self.execution.tracks()
         self.first_here = buffers.ints(self.execution.trace.location_count, 0)
         self.next_here = buffers.ints(self.execution.size, 0)
         self.latest = buffers.ints(self.execution.track_count, 0)
 
     def restart(self, thread: int, sorts: int) -> None:
-        """Count the thread's accesses of these sorts. Then ask about events in the trace's order."""
+        """Count the thread's accesses of these sorts. Then ask in the trace's order."""
         trace = self.execution.trace
         buffers.refill(self.first_here, NOBODY)
         buffers.refill(self.latest, NOBODY)

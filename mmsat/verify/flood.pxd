@@ -6,25 +6,29 @@ from mmsat.verify.execution cimport Execution
 from mmsat.verify.links cimport Links
 from mmsat.verify.tables cimport Tables
 
-cdef int ACCESS, INITIAL_WRITE, NOBODY, OWN, _MAX_PAIRS
+cdef int ACCESS, INITIAL_WRITE, NOBODY, OWN, _MAX_PAIRS, _LAST_EPOCH
 
 @cython.final
 cdef class Flood:
     cdef Execution execution
     cdef Links links
     cdef Tables tables
-    cdef Stack pending
+    cdef Stack pending, reached
+    cdef int width, epoch
     cdef bint is_open
-    cdef int[::1] overwritten, marks, starts
+    cdef int[::1] overwritten, flat, starts
     cdef unsigned char[::1] roles, visited
     cdef _open(self, int room)
     @cython.locals(pairs="long long", own=bint)
     cdef load(self, Tables tables, int thread)
     cdef int[::1] _list_links(self, Tables tables)
+    cdef load_closure(self, closure)
     cdef _add_news(self, term)
-    @cython.locals(event=int)
-    cdef pour_thread(self, int thread)
+    @cython.locals(event=int, index=int)
+    cdef pour_thread(self, int thread, int[::1] limits)
     cdef drain(self)
-    @cython.locals(event=int, state=int, top=int, row=int, move=int, slot=int)
-    cdef int pour(self, int origin, int mark) except -1 nogil
-    cdef inline int _reach(self, int event, int state, int top) except -1 nogil
+    @cython.locals(event=int, state=int, top=int, count=int, row=int, move=int, slot=int, head=int)
+    cdef int pour(self, int origin, int[::1] levels, int horizon) except -1 nogil
+    @cython.locals(is_new=bint)
+    cdef inline bint _visits(self, int event, int state) noexcept nogil
+    cdef inline int _push(self, int top, int event, int state) except -1 nogil

@@ -65,6 +65,9 @@ class Links:
         self.begin(link)
         if isinstance(link, Skip):
             self._add_skips(link.link is _NEXT_HERE, link.sorts)
+        elif link is Link.SAME:
+            for event in range(execution.size + 1):
+                self.add(event, event)
         elif link is _NEXT or link is _NEXT_ELSEWHERE:
             self._add_next(link is _NEXT_ELSEWHERE)
         elif link is _NEXT_HERE or link is _NEXT_SOURCE:

@@ -13,5 +13,6 @@ cdef class LoadedOrder:
 
     @cython.locals(index=int)
     cdef void load(self, events, bytes members, int thread)
+    cdef int[::1] positions(self)
     @cython.locals(index=int, event=int)
     cdef int _find_stranger(self) noexcept nogil

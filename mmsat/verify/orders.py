@@ -39,6 +39,13 @@ class LoadedOrder:
         if index != NOBODY:
             raise FlawError(f"an order has event {events[index]} twice, or outside its view")
 
+    def positions(self) -> Ints:
+        """By event, from 1; or 0."""
+        positions = buffers.ints(self.execution.size, 0)
+        for index in range(self.size):
+            positions[self.events[index]] = index + 1
+        return positions
+
     def _find_stranger(self) -> int:
         events, role, present, observer = self.events, self.role, self.unplaced, self.thread
         size, kind = self.execution.size, self.execution.kind

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mmsat.model import regular
+from mmsat.model import regular, relations
 from mmsat.model.relations import At, Events, Relation, Step, at, branches, parts, path, union
 from mmsat.model.syntax import Family, Model, Rule
 from mmsat.sorts import ACCESSES, INITIAL_WRITE
@@ -22,6 +22,7 @@ class Check:
     Attributes:
         middle: a step that one scan of the order can check, or else a circuit.
         leaves_location: whether it can relate events that are in different views of one order.
+        is_causal: if it can, whether all its steps are within `(po | rf)+`.
         opening: if it can, and `regular.opening` has `middle` as a lead, some sorts and a rest.
     """
 
@@ -30,6 +31,7 @@ class Check:
     middle: Step | Tables
     targets: Events
     leaves_location: bool = False
+    is_causal: bool = False
     opening: tuple[Step | None, int, Tables] | None = None
 
 
@@ -67,13 +69,18 @@ def _checks(rule: Rule, family: Family) -> Iterator[Check]:
         if isinstance(middle, Step) and middle in _SCANNED:
             yield Check(rule.label, origins, middle, targets)
         elif family.per_location and regular.leaves_location(middle):
-            found, ends = regular.opening(middle), at(targets.own | 1 << INITIAL_WRITE)
-            opening = found and (*found[:2], tables_of(path(found[2], ends)))
-            yield Check(rule.label, origins, tables_of(path(middle, ends)), targets, True, opening)
+            yield _across_locations(rule.label, origins, middle, targets)
         else:
             others.append(branch)
     if others:
         yield Check(rule.label, family.members, tables_of(union(*others)), family.members)
+
+
+def _across_locations(label: str, origins: Events, middle: Relation, targets: Events) -> Check:
+    found, ends = regular.opening(middle), at(targets.own | 1 << INITIAL_WRITE)
+    opening = found and (*found[:2], tables_of(path(found[2], ends)))
+    is_causal = relations.steps(middle) <= regular.WITHIN_CAUSAL_ORDER
+    return Check(label, origins, tables_of(path(middle, ends)), targets, True, is_causal, opening)
 
 
 def _with_ends(relation: Relation, members: Events) -> tuple[Events, Relation, Events]:

@@ -8,7 +8,6 @@ from mmsat.verify.circuits import NOBODY
 from mmsat.verify.clocks import Clock
 from mmsat.verify.execution import Execution
 from mmsat.verify.flood import Flood
-from mmsat.verify.tables import tables_of
 
 
 def find_race(execution: Execution, race: Race, order: Ints) -> tuple[int, int] | None:
@@ -20,10 +19,10 @@ def find_race(execution: Execution, race: Race, order: Ints) -> tuple[int, int] 
     for index in range(len(order)):
         position[order[index]] = index
     flood = Flood(execution, buffers.ints(0, 0))
-    flood.load(tables_of(race.closure), NOBODY)
-    clock = Clock(execution, flood.marks)
+    flood.load_closure(race.closure)
+    clock = Clock(execution)
     for thread in range(execution.trace.thread_count):
-        flood.pour_thread(thread)
+        flood.pour_thread(thread, clock.limits)
         for sorts, rivals in race.conflicts:
             clock.restart(thread, rivals)
             if pair := _racing_with(clock, thread, sorts, position):

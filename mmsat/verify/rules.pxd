@@ -3,9 +3,10 @@ from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
 from mmsat.verify.flood cimport Flood
 from mmsat.verify.orders cimport LoadedOrder
+from mmsat.verify.windows cimport Windows
 
-cdef object _PO_LOC, _PO_RT, _RT, _RF
-cdef int NOBODY, OWN, _UNMARKED, _ANYWHERE
+cdef object _PO_LOC, _PO_RT, _RT
+cdef int NOBODY, OWN
 cdef long long NO_BEGIN
 
 @cython.final
@@ -25,11 +26,7 @@ cdef class Rules:
     cdef int _scan(
         self, int[::1] group, long long[::1] latest, bint stamped, int[::1] release
     ) noexcept nogil
-    @cython.locals(event=int, location=int)
+    @cython.locals(event=int)
     cdef int _search(self, tables, check) except -2
-    @cython.locals(index=int, event=int)
-    cdef int _find_early(self, int only) except -2
-    @cython.locals(stays=bint, any_read=bint, leads=bint, origin=int, event=int)
-    cpdef int _search_by_thread(self, lead, unsigned long long sorts, rest) except -2
-    @cython.locals(index=int, event=int, location=int)
-    cdef int _find_early_by(self, int[::1] openers, int thread) except -2
+    @cython.locals(index=int, event=int, each=int, is_early=bint)
+    cdef int _find_early(self, unsigned char[::1] passed) except -2 nogil

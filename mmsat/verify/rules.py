@@ -3,7 +3,7 @@
 import cython
 
 from mmsat import buffers
-from mmsat.buffers import Ints, Longs
+from mmsat.buffers import Bytes, Ints, Longs
 from mmsat.kinds import NO_BEGIN
 from mmsat.model.relations import Step
 from mmsat.verify.circuits import NOBODY, OWN, table
@@ -11,10 +11,9 @@ from mmsat.verify.flood import Flood
 from mmsat.verify.orders import LoadedOrder
 from mmsat.verify.plan import Check
 from mmsat.verify.tables import Tables
+from mmsat.verify.windows import Windows
 
-_PO_LOC, _PO_RT, _RT, _RF = Step.PO_LOC, Step.PO_RT, Step.RT, Step.RF
-_UNMARKED = 2**31 - 1
-_ANYWHERE = -1
+_PO_LOC, _PO_RT, _RT = Step.PO_LOC, Step.PO_RT, Step.RT
 
 
 class Rules:
@@ -92,76 +91,25 @@ class Rules:
         return NOBODY
 
     def _search(self, tables: Tables, check: Check) -> int:
+        if check.leaves_location:
+            return Windows(self.order, self.flood, self.origins, self.targets).find_early(
+                tables, check
+            )
         self.flood.load(tables, self.order.thread)
-        event = self._find_early(_ANYWHERE)
-        if event == NOBODY or not check.leaves_location:
-            return event
-        # The order holds a view for each location, and pairs between those do not count.
-        trace = self.execution.trace
-        if check.opening and trace.thread_count < trace.location_count:
-            return self._search_by_thread(*check.opening)
-        for location in range(trace.location_count):
-            event = self._find_early(location)
-            if event != NOBODY:
-                break
+        passed = buffers.octets(self.execution.size + 1)
+        with cython.nogil:
+            event = self._find_early(passed)
         return event
 
-    def _find_early(self, only: int) -> int:
-        """A target that an origin placed at or after it leads to, both on the location `only`."""
-        events, role, location = self.order.events, self.order.role, self.execution.trace.location
-        origins, targets, marks = self.origins, self.targets, self.flood.marks
-        self.flood.drain()
-        with cython.nogil:
-            for index in range(self.order.size - 1, -1, -1):
-                event = events[index]
-                if only == _ANYWHERE or location[event] == only:
-                    if origins[role[index]]:
-                        self.flood.pour(event, index + 1)
-                    if marks[event] and targets[role[index]]:
-                        return event
-        position = marks[self.execution.size]  # nothing precedes the initial writes
-        return events[position - 1] if position else NOBODY
-
-    def _search_by_thread(self, lead: Step | None, sorts: int, rest: Tables) -> int:
-        trace, source = self.execution.trace, self.execution.source
-        positions = buffers.ints(trace.size, 0)
-        for index in range(self.order.size):
-            positions[self.order.events[index]] = (index + 1) * self.origins[self.order.role[index]]
-        openers = buffers.ints(trace.size, 0)
-        stays, any_read = lead is None, lead is _RF
-        for event in range(trace.size):
-            origin = event if stays else source[event]
-            leads = origin >= 0 and (
-                stays or any_read or trace.thread[origin] != trace.thread[event]
-            )
-            openers[event] = positions[origin] if leads and sorts >> trace.sort[event] & 1 else 0
-        self.flood.load(rest, self.order.thread)
-        for thread in range(trace.thread_count):
-            event = self._find_early_by(openers, thread)
-            if event != NOBODY:
+    def _find_early(self, passed: Bytes) -> int:
+        """A target that an origin placed at or after it leads to. `passed` has all those so far."""
+        events, role = self.order.events, self.order.role
+        for index in range(self.order.size - 1, -1, -1):
+            event = events[index]
+            if self.origins[role[index]]:
+                for each in range(self.flood.pour(event, self.flood.flat, 0)):
+                    passed[self.flood.reached.items[each]] = True
+            is_early = passed[event] and self.targets[role[index]]
+            if is_early or passed[self.execution.size]:  # nothing precedes the initial writes
                 return event
         return NOBODY
-
-    def _find_early_by(self, openers: Ints, thread: int) -> int:
-        """The same on every location, for the paths whose rest opens in `thread`.
-
-        `openers` has, for an event where the rest may open, its origin's position. The marks are one
-        entry of a vector clock: the last opener to lead to an event. Earlier ones then do too.
-        """
-        trace, marks = self.execution.trace, self.flood.marks
-        events, role = self.order.events, self.order.role
-        first_opener = buffers.ints(self.order.size + 1, _UNMARKED)  # by such a position
-        earliest = buffers.ints(trace.location_count, _UNMARKED)  # of those from this position on
-        self.flood.drain()
-        with cython.nogil:
-            for event in range(trace.size - 1, -1, -1):
-                if trace.thread[event] == thread and openers[event]:
-                    first_opener[openers[event]] = event + 1
-                    self.flood.pour(event, event + 1)
-            for index in range(self.order.size - 1, -1, -1):
-                event = events[index]
-                location = trace.location[event]
-                earliest[location] = min(earliest[location], first_opener[index + 1])
-                if marks[event] >= earliest[location] and self.targets[role[index]]:
-                    return event
-        return marks[trace.size] - 1

@@ -11,7 +11,7 @@ from mmsat.model.linear.axioms import NonlinearError, Shapes, shapes_of
 from mmsat.model.linear.factoring import Factoring
 from mmsat.model.regular import (
     ON_WRITE_ORDER,
-    WITHIN_A_THREAD,
+    WITHIN_CAUSAL_ORDER,
     keeps_location_order,
     leaves_location,
     trimmed,
@@ -33,8 +33,6 @@ from mmsat.model.relations import (
 from mmsat.model.spelling import spelled
 from mmsat.model.syntax import Family, Model, Rule
 from mmsat.sorts import ACCESSES, INITIAL_WRITE, READS, WRITES
-
-_PLAIN_STEPS = WITHIN_A_THREAD | {Step.RF, Step.RFE, Step.RFI}
 
 
 def form_for(model: Model, sorts: int) -> Model | str:
@@ -125,4 +123,4 @@ def _with_coherence(rule: Rule, forwarding: bool, sorts: int) -> Rule:
 def _follows(rule: Rule, rules: list[Rule]) -> bool:
     """Whether `acyclic po | rf` is another of the rules, and says all that this one does."""
     plain = (each for each in rules if {Step.PO, Step.RF} == set(branches(each.relation)))
-    return steps(rule.relation) <= _PLAIN_STEPS and next(plain, rule) is not rule
+    return steps(rule.relation) <= WITHIN_CAUSAL_ORDER and next(plain, rule) is not rule

@@ -37,7 +37,7 @@ class Race(NamedTuple):
     `conflicts` pairs sets of sorts with the sorts that they race with.
     """
 
-    closure: Relation
+    closure: Closure
     conflicts: tuple[tuple[int, int], ...]
 
 
@@ -61,8 +61,8 @@ def race_in(condition: Axiom, sorts: int) -> Race | None:
         return None
     rewriter = Rewriter(sorts, coherent=False)
     if rewriter.rewritten(condition.relation) is NOTHING:
-        return Race(NOTHING, ())
-    closures: set[Relation] = set()
+        return Race(Closure(Step.PO), ())
+    closures: set[Closure] = set()
     try:
         tables = {
             facts: _pairs_of_sorts(condition.relation, facts, rewriter, closures)
@@ -75,12 +75,14 @@ def race_in(condition: Axiom, sorts: int) -> Race | None:
     initial = _product(1 << INITIAL_WRITE, rewriter.sorts) | _product(sorts, 1 << INITIAL_WRITE)
     if len(closures) != 1 or racing & initial or reduce(or_, tables.values()) & present:
         return None
-    closure = trimmed(closures.pop(), rewriter.sorts, rewriter.sorts, rewriter.sorts)
-    return Race(Factoring(rewriter.sorts).factored(closure), _conflicts(racing, sorts & ACCESSES))
+    body = trimmed(closures.pop().body, rewriter.sorts, rewriter.sorts, rewriter.sorts)
+    return Race(
+        Closure(Factoring(rewriter.sorts).factored(body)), _conflicts(racing, sorts & ACCESSES)
+    )
 
 
 def _pairs_of_sorts(
-    relation: Relation, facts: _Facts, rewriter: Rewriter, closures: set[Relation]
+    relation: Relation, facts: _Facts, rewriter: Rewriter, closures: set[Closure]
 ) -> int:
     """Those that it has, of the pairs of events with these facts. Notes the closures in it."""
     truth = {Step.LOC: facts.one_location, Step.EXT: facts.two_threads}

@@ -11,15 +11,13 @@ cdef int ACCESS, NONE
 cdef class Clocks:
     cdef Reachability graph
     cdef Trace trace
-    cdef grouping.Groups before
-    cdef int[::1] owner, rank, clock
+    cdef int[::1] rank, place, tails, heads, clock
     cdef int[::1] event, thread, location, previous_here, next_here, exit, giver, latest, nearest
     cdef int[::1] first_here
     cdef _number_nodes(self)
     cdef _number_accesses(self, Links links)
     @cython.locals(rank=int)
     cdef add_pairs(self, budget)
-    @cython.locals(place=int)
     cdef _wind(self, int thread)
     @cython.locals(latest=int, known=int)
     cdef _add_news(self, int thread)

@@ -8,7 +8,6 @@ before it, and their sources before its source. This costs threads times the siz
 from mmsat import buffers
 from mmsat.budget import Budget
 from mmsat.kinds import ACCESS, NONE
-from mmsat.relations.sparse import grouping
 from mmsat.relations.sparse.links import Links
 from mmsat.relations.sparse.reachability import Reachability
 
@@ -19,7 +18,7 @@ class Clocks:
     That keeps a pass in the cache. The graph must have no cycle.
 
     Attributes:
-        owner, rank: by place, the thread and the rank of an event; NONE for a relay.
+        tails, heads: the edges, in the order of their tails.
         clock: by place, the latest event of the thread at hand that is it, or leads to it.
         exit: by rank, the place where paths to it end, or NONE.
         giver: by rank, the latest access up to it in `po-loc` that has an origin, or NONE.
@@ -37,21 +36,26 @@ class Clocks:
 
     def _number_nodes(self) -> None:
         graph, trace = self.graph, self.trace
-        self.owner = buffers.ints(graph.size, NONE)
-        self.rank = buffers.ints(graph.size, 0)
+        self.rank, self.place = buffers.ints(trace.size, 0), buffers.ints(trace.size, 0)
         self.event = buffers.ints(trace.size, 0)
         count = 0
         for place in range(graph.size):
             node = graph.order[place]
             if node < trace.size:
-                self.owner[place], self.rank[place] = trace.thread[node], count
+                self.rank[node], self.place[count] = count, place
                 self.event[count] = node
                 count += 1
-        self.before = grouping.group(
-            buffers.gather(graph.place, graph.edges.sources.used()),
-            buffers.gather(graph.place, graph.edges.targets.used()),
-            graph.size,
+        after = graph.after
+        self.tails, self.heads = (
+            buffers.ints(len(after.items), 0),
+            buffers.ints(len(after.items), 0),
         )
+        count = 0
+        for place in range(graph.size):
+            node = graph.order[place]
+            for edge in range(after.start[node], after.start[node + 1]):
+                self.tails[count], self.heads[count] = place, graph.place[after.items[edge]]
+                count += 1
         self.clock = buffers.ints(graph.size, 0)
 
     def _number_accesses(self, links: Links) -> None:
@@ -70,7 +74,7 @@ class Clocks:
             if graph.exits[event] != NONE:
                 self.exit[rank] = graph.place[graph.exits[event]]
             if links.previous_here[event] != NONE:
-                previous = self.rank[graph.place[links.previous_here[event]]]
+                previous = self.rank[links.previous_here[event]]
                 self.previous_here[rank], self.next_here[previous] = previous, rank
                 self.giver[rank] = self.giver[previous]
             if graph.origins[event] != NONE:
@@ -89,17 +93,16 @@ class Clocks:
             self._add_news(thread)
 
     def _wind(self, thread: int) -> None:
-        start, before, clock = self.before.start, self.before.items, self.clock
+        tails, heads, clock = self.tails, self.heads, self.clock
         buffers.refill(self.first_here, NONE)
-        for place in range(len(clock)):
-            latest = NONE
-            for edge in range(start[place], start[place + 1]):
-                latest = max(latest, clock[before[edge]])
-            if self.owner[place] == thread:
-                latest = self.rank[place]
-                if self.location[latest] != NONE and self.previous_here[latest] == NONE:
-                    self.first_here[self.location[latest]] = latest
-            clock[place] = latest
+        buffers.refill(clock, NONE)
+        for rank in range(self.trace.size):
+            if self.thread[rank] == thread:
+                clock[self.place[rank]] = rank
+                if self.location[rank] != NONE and self.previous_here[rank] == NONE:
+                    self.first_here[self.location[rank]] = rank
+        for edge in range(len(tails)):
+            clock[heads[edge]] = max(clock[heads[edge]], clock[tails[edge]])
 
     def _add_news(self, thread: int) -> None:
         transitive = self.graph.transitive

@@ -20,7 +20,7 @@ cdef class Graph(Network):
     cdef Channels channels
     cdef dict known
     cdef readonly bint forwards, bare
-    cdef readonly int first_source_relay
+    cdef readonly int first_shared_relay, first_source_relay
     cdef readonly unsigned long long own, other
     cdef int[::1] superseding, next_write
     cdef list clocked

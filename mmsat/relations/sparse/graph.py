@@ -38,6 +38,7 @@ class Graph(Network):
     Attributes:
         known: the branches that clocks have restricted to each location; graphs may share it.
         channels: those of `co` and `fr`.
+        first_shared_relay: the relays before this one serve only paths within a thread.
         first_source_relay: the relays from this one on put initial blocks first, and serve no rule.
         next_write: for a write, its thread's next to that location, or NONE. Empty unless the rules
             order the two, and there is a choice of which write is final.
@@ -68,6 +69,7 @@ class Graph(Network):
                 self._wind_clocks(
                     branch, Reachability(self.links, blocks, branch, self.known), budget
                 )
+        self.first_shared_relay = trace.size
         for branch in branches_of(family):
             if trace.size > LARGE:
                 budget.tick()
@@ -78,6 +80,8 @@ class Graph(Network):
                 for location in range(trace.location_count):
                     budget.tick()
                     paths.add(branch, location)
+            if branch.in_thread:
+                self.first_shared_relay = edges.node_count()
         self.first_source_relay = edges.node_count()
         if not self.bare:
             blocks.add_edges(edges, self.links, family.forwarding)

@@ -31,6 +31,7 @@ cdef class Paths:
     cdef int[::1] superseding
     @cython.locals(starts=Sorts, ends=Sorts)
     cdef add(self, branch, int location)
+    cdef inline bint _has(self, Sorts mask, int event) noexcept
     @cython.locals(here=bint)
     cdef int[::1] members(self, Sorts mask, int location)
     cdef _attach(self, int[::1] ports, int location)
@@ -39,11 +40,13 @@ cdef class Paths:
     cdef int[::1] _step(self, step, int[::1] ports, Sorts wanted)
     cdef int[::1] _cross(self, term, int[::1] ports)
     cdef _Ends _ending_at(self, int[::1] nodes)
+    cdef _Ends _growing(self)
+    cdef int[::1] _joined(self, int[::1] first, int[::1] second, Sorts wanted)
     @cython.locals(needed=Sorts)
     cdef _lead(self, relation, int[::1] ports, Sorts wanted, _Ends ends)
     cdef _arrive(self, int[::1] ports, Sorts wanted, _Ends ends)
     cdef inline int _arrive_at(self, int port, int event, _Ends ends) except -1
-    @cython.locals(useful=Sorts, entry=int)
+    @cython.locals(useful=Sorts, opening=Sorts, entry=int)
     cdef int[::1] _close(self, closure, int[::1] ports, Sorts wanted, bint reflexive)
     cdef _close_over_members(self, body, int[::1] members, Sorts everywhere)
     cdef _loop(self, body, int[::1] entries, Sorts wanted, _Ends ends)

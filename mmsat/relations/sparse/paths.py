@@ -6,7 +6,7 @@
 from mmsat import buffers
 from mmsat.buffers import Ints
 from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE, Dependency
-from mmsat.model.regular import image
+from mmsat.model.regular import image, without_program_order
 from mmsat.model.relations import Along, At, Closure, Here, Path, Relation, Step, Union
 from mmsat.relations.sparse import stamps
 from mmsat.relations.sparse.channels import Channels
@@ -76,7 +76,7 @@ class Paths:
 
     def add(self, branch: Branch, location: int) -> None:
         """Relate the branch's members; only those on `location`, unless that is NONE."""
-        starts, relation, ends, members, gated, _ = branch
+        starts, relation, ends, members, gated, _, _ = branch
         if not (starts & self.trace.sorts and ends & self.trace.sorts):
             return
         self.edges.gated = gated
@@ -90,12 +90,15 @@ class Paths:
             self._lead(relation, ports, ends, self._ending_at(self.members(ends, location)))
         self.edges.gated = False
 
+    def _has(self, mask: int, event: int) -> bool:
+        return mask >> self.trace.sort[event] & 1 != 0
+
     def members(self, mask: int, location: int) -> Ints:
         """Each is its own port."""
         ports = buffers.ints(self.trace.size, 0)
         for event in range(self.trace.size):
             here = location == NONE or location == self.trace.location[event]
-            ports[event] = event if here and self.steps.has(mask, event) else NONE
+            ports[event] = event if here and self._has(mask, event) else NONE
         return ports
 
     def _attach(self, ports: Ints, location: int) -> None:
@@ -117,8 +120,7 @@ class Paths:
             return self._cross(relation, ports)
         if closure := self._starred(relation):
             return self._close(closure, ports, wanted, True)
-        ends = self._ending_at(buffers.ints(self.trace.size, NONE))
-        ends.grow, ends.own = True, buffers.octets(self.trace.size)
+        ends = self._growing()
         self._lead(relation, ports, wanted, ends)
         return ends.nodes
 
@@ -135,7 +137,7 @@ class Paths:
         if step is PO or step is PO_LOC:
             return steps.chain(ports, steps.links_of(step), wanted, 0, True)
         if step is RF:
-            return steps.hop(ports, steps.sources)
+            return steps.hop(ports, steps.sources, wanted)
         if step is RFE or step is RFI:
             return steps.read(ports, step is RFI, wanted)
         if step is FOREIGN:
@@ -161,6 +163,17 @@ class Paths:
         ends.nodes, ends.also, ends.grow = nodes, buffers.ints(0, 0), False
         return ends
 
+    def _growing(self) -> _Ends:
+        ends = self._ending_at(buffers.ints(self.trace.size, NONE))
+        ends.grow, ends.own = True, buffers.octets(self.trace.size)
+        return ends
+
+    def _joined(self, first: Ints, second: Ints, wanted: int) -> Ints:
+        ends = self._growing()
+        self._arrive(first, wanted, ends)
+        self._arrive(second, wanted, ends)
+        return ends.nodes
+
     def _lead(self, relation: Relation, ports: Ints, wanted: int, ends: _Ends) -> None:
         """Lead `relation` to the `wanted` of `ends`. A union at its end then needs no relays."""
         if not wanted & self.trace.sorts:
@@ -184,7 +197,7 @@ class Paths:
         nodes = ends.nodes
         for event in range(self.trace.size):
             port = ports[event]
-            if port == NONE or not self.steps.has(wanted, event):
+            if port == NONE or not self._has(wanted, event):
                 continue
             if not ends.grow:
                 self._arrive_at(port, event, ends)
@@ -202,20 +215,32 @@ class Paths:
         return self.edges.add(port, ends.nodes[event]) if ends.nodes[event] != NONE else 0
 
     def _close(self, closure: Closure, ports: Ints, wanted: int, reflexive: bool) -> Ints:
-        """One relay for each event that a turn of the loop may end at, to some purpose."""
-        useful = image(closure, EVENTS) & (wanted | image(closure, wanted, True))
+        """One relay for each event that a turn of the loop may end at, to some purpose.
+
+        With `po` as a branch, that would be every event. So a turn is then `po? ; others`.
+        """
+        others = without_program_order(closure.body)
+        useful = image(others, EVENTS) & (wanted | image(closure, wanted, True))
         arrivals = buffers.ints(self.trace.size, NONE)
         entries = buffers.ints(self.trace.size, 0)
         for event in range(self.trace.size):
             entry = ports[event]
-            if self.steps.has(useful, event):
+            if self._has(useful, event):
                 entry = arrivals[event] = self.edges.relay(event)
                 if ports[event] != NONE:
                     entry = entry if reflexive else self.edges.relay_after(entry, event)
                     self.edges.add(ports[event], entry)
             entries[event] = entry
-        self._loop(closure.body, entries, useful, self._ending_at(arrivals))
-        return entries if reflexive else arrivals
+        exits = entries if reflexive else arrivals
+        if others is not closure.body:
+            opening = image(others, useful, True)
+            later = self.steps.chain(entries, self.steps.links.previous, wanted | opening, 0, True)
+            entries, exits = (
+                self._joined(entries, later, opening),
+                self._joined(exits, later, wanted),
+            )
+        self._loop(others, entries, useful, self._ending_at(arrivals))
+        return exits
 
     def _close_over_members(self, body: Relation, members: Ints, everywhere: int) -> None:
         """A closure that is a whole branch, where an event in every view is its own relay."""
@@ -223,7 +248,7 @@ class Paths:
         for event in range(self.trace.size):
             if members[event] == NONE:
                 entries[event] = self.edges.relay(event)
-            elif self.steps.has(everywhere, event):
+            elif self._has(everywhere, event):
                 entries[event] = event
             else:
                 entries[event] = self.edges.relay_after(event, event)
@@ -236,7 +261,9 @@ class Paths:
             if option is SUPERSEDED:
                 self._supersede(entries, ends)
             elif option is PO or option is PO_LOC:  # to the next event, and the loop does the rest
-                self._arrive(self.steps.hop(entries, self.steps.links_of(option)), wanted, ends)
+                self._arrive(
+                    self.steps.hop(entries, self.steps.links_of(option), wanted), wanted, ends
+                )
             else:
                 self._lead(option, entries, wanted, ends)
 

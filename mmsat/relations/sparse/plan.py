@@ -2,14 +2,16 @@
 
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from mmsat.model import regular, relations
-from mmsat.model.relations import At, Closure, Events, Here, Path, Relation, Step, Union
+from mmsat.model.relations import Along, At, Closure, Events, Here, Path, Relation, Step, Union
 from mmsat.model.syntax import Family
 from mmsat.sorts import ACCESSES, WRITES
 
 CO_OR_FR = relations.union(Step.CO, Step.FR)
+_SELECTIVE = {*regular.WITHIN_A_THREAD, Step.RF, Step.RFE, Step.RFI} - {Step.FOREIGN}
 _ALL_ACCESSES = Events(ACCESSES, ACCESSES)
 
 
@@ -33,14 +35,17 @@ class Branch(NamedTuple):
     members: Events
     gated: bool
     reach: Reach
+    in_thread: bool = False
 
 
 @lru_cache(maxsize=256)
 def branches_of(family: Family) -> tuple[Branch, ...]:
-    """Those with `co` or `fr` go last, so that the scheduler meets what is certain first."""
+    """Those within a thread go first. `co` goes last, so that the scheduler meets it last."""
     every = options_of(relations.union(*(rule.relation for rule in family.rules)))
     branches = dict.fromkeys(each for relation in every for each in _branches(relation, family))
-    return tuple(sorted(branches, key=lambda branch: branch.relation in (Step.CO, CO_OR_FR)))
+    return tuple(
+        sorted(branches, key=lambda b: (b.relation in (Step.CO, CO_OR_FR), not b.in_thread))
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -56,11 +61,13 @@ def options_of(relation: Relation) -> tuple[Relation, ...]:
 def stages_of(path: Path, wanted: int) -> tuple[tuple[Relation, int], ...]:
     """Each part, with the sorts where it has to end for the whole to end in `wanted`.
 
-    A last set that is the same in every view is left out, as the sorts before it say as much.
+    A set that is the same in every view is left out at the end, and after a step that leads only
+    to the sorts that are wanted.
     """
     stages: list[tuple[Relation, int]] = []
-    for part in reversed(path.parts):
-        if stages or not _is_plain_set(part):
+    for before, part in reversed([*pairwise((path, *path.parts))]):
+        is_seen_to = not stages or before in _SELECTIVE or isinstance(before, Along)
+        if not (_is_plain_set(part) and is_seen_to):
             stages.append((part, wanted))
         wanted = regular.image(part, wanted, True)
     return tuple(reversed(stages))
@@ -85,7 +92,7 @@ def is_transitive(branch: Branch) -> bool:
 
 def orders_own_writes(family: Family) -> bool:
     """Whether every view plainly keeps each thread's writes to one location in program order."""
-    for starts, relation, ends, _, gated, _ in branches_of(family):
+    for starts, relation, ends, _, gated, *_ in branches_of(family):
         steps = relations.branches(relation.body if isinstance(relation, Closure) else relation)
         if starts & ends & WRITES == WRITES and not gated and {Step.PO, Step.PO_LOC} & set(steps):
             return True
@@ -109,7 +116,8 @@ def _branch(relation: Relation, members: Events, family: Family) -> Branch:
     relation = Path(tuple(parts)) if len(parts) > 1 else parts[0]
     if family.per_location and relation is Step.PO:
         relation = Step.PO_LOC
-    branch = Branch(starts, relation, ends, members, False, Reach.AS_IS)
+    in_thread = relations.steps(relation) <= {*regular.WITHIN_A_THREAD, Step.RFI}
+    branch = Branch(starts, relation, ends, members, False, Reach.AS_IS, in_thread)
     if not (family.per_location and regular.leaves_location(relation)):
         return branch
     by_clocks = _suits_clocks(branch, family)

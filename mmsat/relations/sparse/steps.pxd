@@ -13,13 +13,13 @@ cdef class Steps:
     cdef Links links
     cdef Edges edges
     cdef int[::1] sources, carried
-    cdef inline bint has(self, unsigned long long mask, int event) noexcept
+    cdef inline bint _has(self, unsigned long long mask, int event) noexcept
     cdef int[::1] links_of(self, step)
     cdef int[::1] keep(self, int[::1] ports, unsigned long long own, unsigned long long other)
     cdef int[::1] keep_foreign(self, int[::1] ports)
     cdef inline bint _reads_own(self, int read) noexcept
     cdef inline int _leaving(self, int[::1] ports, int event) except -2
-    cdef int[::1] hop(self, int[::1] ports, int[::1] origins)
+    cdef int[::1] hop(self, int[::1] ports, int[::1] origins, unsigned long long wanted)
     cdef int[::1] read(self, int[::1] ports, bint own, unsigned long long wanted)
     cdef int[::1] depend(self, int[::1] ports, int dependency, unsigned long long wanted)
     @cython.locals(carried=int, receives=bint, still_open=bint)

@@ -25,7 +25,7 @@ class Steps:
         self.edges = edges
         self.carried = buffers.ints(trace.size, 0)
 
-    def has(self, mask: int, event: int) -> bool:
+    def _has(self, mask: int, event: int) -> bool:
         return mask >> self.trace.sort[event] & 1 != 0
 
     def links_of(self, step: Step) -> Ints:
@@ -35,9 +35,9 @@ class Steps:
         """Those at a set of events."""
         kept = buffers.ints(self.trace.size, 0)
         for event in range(self.trace.size):
-            kept[event] = ports[event] if self.has(own, event) else NONE
+            kept[event] = ports[event] if self._has(own, event) else NONE
         for event in range(self.trace.size if own != other else 0):
-            if kept[event] != NONE and not self.has(other, event):
+            if kept[event] != NONE and not self._has(other, event):
                 self.edges.gated = True
                 kept[event] = self.edges.relay_after(kept[event], event)
                 self.edges.gated = False
@@ -59,11 +59,12 @@ class Steps:
             ports[event] = self.edges.standing_at(ports[event], event)
         return ports[event]
 
-    def hop(self, ports: Ints, origins: Ints) -> Ints:
-        """Give each event the port of its origin."""
+    def hop(self, ports: Ints, origins: Ints, wanted: int) -> Ints:
+        """Give each wanted event the port of its origin."""
         moved = buffers.ints(self.trace.size, 0)
         for event in range(self.trace.size):
-            moved[event] = self._leaving(ports, origins[event]) if origins[event] >= 0 else NONE
+            origin = origins[event] if self._has(wanted, event) else NONE
+            moved[event] = self._leaving(ports, origin) if origin >= 0 else NONE
         return moved
 
     def read(self, ports: Ints, own: bool, wanted: int) -> Ints:
@@ -71,7 +72,7 @@ class Steps:
         moved = buffers.ints(self.trace.size, NONE)
         for event in range(self.trace.size):
             source = self.sources[event]
-            if source >= 0 and self._reads_own(event) == own and self.has(wanted, event):
+            if source >= 0 and self._reads_own(event) == own and self._has(wanted, event):
                 moved[event] = self._leaving(ports, source)
         return moved
 
@@ -80,7 +81,7 @@ class Steps:
         moved = buffers.ints(trace.size, NONE)
         for row in range(len(trace.dependency)):
             event = trace.dependency_event[row]
-            if trace.dependency[row] == dependency and self.has(wanted, event):
+            if trace.dependency[row] == dependency and self._has(wanted, event):
                 port = self._leaving(ports, trace.dependency_read[row])
                 moved[event] = self.edges.junction(moved[event], port)
         return moved
@@ -92,6 +93,8 @@ class Steps:
         relay that no event has received, and so may take more edges. With `a`, `b` and `d` giving
         and `c` receiving, that makes `a -> r`, `b -> r`, `r` for `c`, and then `r -> s`, `d -> s`.
 
+        A port that the event before had too is on its way already.
+
         A member in `covering` is itself ordered after what it receives, so it needs no relay. Paths
         turn at the event that has the port if `turns`, and otherwise where the port stands.
         """
@@ -100,14 +103,14 @@ class Steps:
         for event in range(self.trace.size):
             link, port = links[event], ports[event]
             carried = self.carried[link] if link >= 0 else NONE
-            receives = self.has(wanted, event)
+            receives = self._has(wanted, event)
             moved[event] = carried if receives else NONE
             still_open = link >= 0 and is_open[link] != 0 and not receives
-            if port != NONE:
+            if port != NONE and not (turns and link >= 0 and port == ports[link]):
                 stands = self.edges.event_at(port)
                 if stands == event and still_open:
                     self.edges.add(port, carried)
-                elif stands == event and (carried == NONE or self.has(covering, event)):
+                elif stands == event and (carried == NONE or self._has(covering, event)):
                     carried = port
                 else:
                     relay = self.edges.relay_after(port, ~event if turns else ~stands)
@@ -134,12 +137,13 @@ class Steps:
             if own_run != NO_SOURCE:  # a write, or a read whose source is still open, is in none
                 if own_run != run:
                     released, held, run = self.edges.junction(released, held), NONE, own_run
-                if self.has(wanted, event):
+                if self._has(wanted, event):
                     moved[event] = released
-            if not self.has(through, event):
+            if not self._has(through, event):
                 released = held = NONE
-            if own_run != NO_SOURCE:
-                held = self.edges.junction(held, self._leaving(ports, event))
+            port = ports[event] if own_run != NO_SOURCE else NONE
+            if port != NONE and not (by_location and link >= 0 and port == ports[link]):
+                held = self.edges.junction(held, self.edges.standing_at(port, event))
             all_released[event], all_held[event], runs[event] = released, held, run
         return moved
 

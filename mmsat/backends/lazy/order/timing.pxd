@@ -8,6 +8,6 @@ cdef int NONE
 
 @cython.locals(height=int, highest=int, edge=int)
 cdef int[::1] estimate_times(Trace trace, Links links, Graph graph, bint late)
-@cython.locals(edge=int, length=int, finished=int, top=int)
+@cython.locals(root=int, edge=int, length=int, finished=int, top=int)
 cdef int[::1] _depths(Trace trace, Links links, Graph graph, int[::1] order)
 cdef int _predecessor(Trace trace, Links links, Graph graph, int node, int edge) noexcept

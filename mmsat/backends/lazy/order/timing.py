@@ -1,7 +1,8 @@
 """Estimates when each event happened, from its longest paths to the two ends of the trace.
 
 The paths follow program order as well as a graph's edges, whatever the model: machines run
-programs roughly in order, and a weak model's graph alone says little about time.
+programs roughly in order, and a weak model's graph alone says little about time. Relays within a
+thread then add nothing, and are left out.
 """
 
 from mmsat import buffers
@@ -14,11 +15,11 @@ from mmsat.trace.columns import Trace
 
 def estimate_times(trace: Trace, links: Links, graph: Graph, late: bool) -> Ints:
     """By event, midway between its earliest and latest time, or else the latest; never negative."""
-    order = buffers.ints(graph.size, 0)
+    order = buffers.ints(graph.size - graph.first_shared_relay + trace.size, 0)
     times = _depths(trace, links, graph, order)
     heights = buffers.ints(graph.size, 0)
     highest = 0
-    for index in range(graph.size - 1, -1, -1):
+    for index in range(len(order) - 1, -1, -1):
         node = order[index]
         height = heights[node] + 1 if node < trace.size else heights[node]
         highest = max(highest, height)
@@ -42,7 +43,8 @@ def _depths(trace: Trace, links: Links, graph: Graph, order: Ints) -> Ints:
     stack = buffers.ints(2 * graph.size, 0)
     exploring = buffers.ints(trace.thread_count, 0)
     finished = top = 0
-    for root in range(graph.size):
+    for index in range(len(order)):
+        root = index if index < trace.size else index - trace.size + graph.first_shared_relay
         node = root if depths[root] == 0 else NONE
         edge = NONE
         while node != NONE:
@@ -87,4 +89,5 @@ def _predecessor(trace: Trace, links: Links, graph: Graph, node: int, edge: int)
     if edge < graph.start[node]:
         return links.previous[node] if node < trace.size else NONE
     earlier = graph.before[edge]
-    return earlier if earlier >= 0 else ~earlier
+    earlier = earlier if earlier >= 0 else ~earlier
+    return NONE if trace.size <= earlier < graph.first_shared_relay else earlier
