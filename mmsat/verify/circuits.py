@@ -23,7 +23,8 @@ from mmsat.sorts import WRITES
 
 # A set of events is a table here: an entry for each sort, and from `OWN` on, for the view's thread.
 OWN = 64
-NOBODY = -1  # in place of an event, a thread or a node
+NOBODY = -1  # in place of an event or a thread
+TOO_WIDE = -2  # in place of an event: the search for one gave up
 
 _FEW_MOVES = 4
 _ALL, _NONE = Events(UNIVERSE, UNIVERSE), Events(0, 0)

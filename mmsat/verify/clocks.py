@@ -1,6 +1,7 @@
 """Tells which of one thread's accesses come before an event, in a closure over program order."""
 
 from mmsat import buffers
+from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS
 from mmsat.verify.circuits import NOBODY
 from mmsat.verify.execution import Execution
@@ -14,9 +15,9 @@ class Clock:
         latest: by track, the last of those that is known to come before its accesses.
     """
 
-    def __init__(self, execution: Execution) -> None:
+    def __init__(self, execution: Execution, limits: Ints) -> None:
         self.execution = execution
-        self.limits = buffers.ints(self.execution.size + 1, 0)
+        self.limits = limits
         self.track = self.execution.tracks()
         self.first_here = buffers.ints(self.execution.trace.location_count, 0)
         self.next_here = buffers.ints(self.execution.size, 0)

@@ -1,12 +1,11 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.buffers cimport Stack
-from mmsat.verify.clocks cimport Clock
 from mmsat.verify.execution cimport Execution
 from mmsat.verify.links cimport Links
 from mmsat.verify.tables cimport Tables
 
-cdef int ACCESS, INITIAL_WRITE, NOBODY, OWN, _MAX_PAIRS, _LAST_EPOCH
+cdef int INITIAL_WRITE, OWN, _LAST_EPOCH
 
 @cython.final
 cdef class Flood:
@@ -15,17 +14,11 @@ cdef class Flood:
     cdef Tables tables
     cdef Stack pending, reached
     cdef int width, epoch
-    cdef bint is_open
-    cdef int[::1] overwritten, flat, starts
+    cdef long long work
+    cdef int[::1] flat, starts
     cdef unsigned char[::1] roles, visited
-    cdef _open(self, int room)
-    @cython.locals(pairs="long long", own=bint)
+    @cython.locals(own=bint)
     cdef load(self, Tables tables, int thread)
-    cdef int[::1] _list_links(self, Tables tables)
-    cdef load_closure(self, closure)
-    cdef _add_news(self, term)
-    @cython.locals(event=int, index=int)
-    cdef pour_thread(self, int thread, int[::1] limits)
     cdef drain(self)
     @cython.locals(event=int, state=int, top=int, count=int, row=int, move=int, slot=int, head=int)
     cdef int pour(self, int origin, int[::1] levels, int horizon) except -1 nogil

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mmsat.model import regular, relations
-from mmsat.model.relations import At, Events, Relation, Step, at, branches, parts, path, union
+from mmsat.model.relations import At, Events, Relation, Step, branches, parts, path, union
 from mmsat.model.syntax import Family, Model, Rule
-from mmsat.sorts import ACCESSES, INITIAL_WRITE
+from mmsat.sorts import ACCESSES
 from mmsat.verify.circuits import both, table
 from mmsat.verify.tables import Tables, tables_of
 
@@ -77,10 +77,10 @@ def _checks(rule: Rule, family: Family) -> Iterator[Check]:
 
 
 def _across_locations(label: str, origins: Events, middle: Relation, targets: Events) -> Check:
-    found, ends = regular.opening(middle), at(targets.own | 1 << INITIAL_WRITE)
-    opening = found and (*found[:2], tables_of(path(found[2], ends)))
+    found = regular.opening(middle)
+    opening = found and (*found[:2], tables_of(found[2]))
     is_causal = relations.steps(middle) <= regular.WITHIN_CAUSAL_ORDER
-    return Check(label, origins, tables_of(path(middle, ends)), targets, True, is_causal, opening)
+    return Check(label, origins, tables_of(middle), targets, True, is_causal, opening)
 
 
 def _with_ends(relation: Relation, members: Events) -> tuple[Events, Relation, Events]:

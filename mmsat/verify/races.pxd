@@ -2,7 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.verify.clocks cimport Clock
 from mmsat.verify.execution cimport Execution
-from mmsat.verify.flood cimport Flood
+from mmsat.verify.spreading cimport Spreader
 
 cdef int ACCESS, NOBODY
 

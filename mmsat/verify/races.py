@@ -7,7 +7,8 @@ from mmsat.model.linear.races import Race
 from mmsat.verify.circuits import NOBODY
 from mmsat.verify.clocks import Clock
 from mmsat.verify.execution import Execution
-from mmsat.verify.flood import Flood
+from mmsat.verify.spreading import Spreader
+from mmsat.verify.tables import tables_of
 
 
 def find_race(execution: Execution, race: Race, order: Ints) -> tuple[int, int] | None:
@@ -18,11 +19,11 @@ def find_race(execution: Execution, race: Race, order: Ints) -> tuple[int, int] 
     position = buffers.ints(execution.size, 0)
     for index in range(len(order)):
         position[order[index]] = index
-    flood = Flood(execution, buffers.ints(0, 0))
-    flood.load_closure(race.closure)
-    clock = Clock(execution)
-    for thread in range(execution.trace.thread_count):
-        flood.pour_thread(thread, clock.limits)
+    spreader, threads = Spreader(execution, buffers.ints(0, 0), {}), execution.trace.thread_count
+    spreader.load(tables_of(race.closure), NOBODY, threads)
+    clock = Clock(execution, spreader.arrivals)
+    for thread in range(threads):
+        spreader.spread_from(thread)
         for sorts, rivals in race.conflicts:
             clock.restart(thread, rivals)
             if pair := _racing_with(clock, thread, sorts, position):

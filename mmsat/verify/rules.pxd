@@ -1,19 +1,20 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
-from mmsat.verify.flood cimport Flood
+from mmsat.verify.spreading cimport Spreader
+from mmsat.verify.tables cimport Tables
 from mmsat.verify.orders cimport LoadedOrder
 from mmsat.verify.windows cimport Windows
 
-cdef object _PO_LOC, _PO_RT, _RT
-cdef int NOBODY, OWN
+cdef object _PO_LOC, _PO_RT, _RT, _RF
+cdef int NOBODY, OWN, TOO_WIDE, _UNMARKED, _ANYWHERE, _QUICK_SWEEPS
 cdef long long NO_BEGIN
 
 @cython.final
 cdef class Rules:
     cdef Execution execution
     cdef LoadedOrder order
-    cdef Flood flood
+    cdef Spreader spreader
     cdef unsigned char[::1] origins, targets
 
     @cython.locals(event=int)
@@ -22,11 +23,15 @@ cdef class Rules:
         group="int[::1]", release="int[::1]", groups=int, event=int, stamped=bint, released=bint
     )
     cdef int _scan_step(self, step, bint per_location) except -2
-    @cython.locals(index=int, event=int, begin="long long", end="long long")
+    @cython.locals(index=int, event=int, is_late=bint, begin="long long", end="long long")
     cdef int _scan(
         self, int[::1] group, long long[::1] latest, bint stamped, int[::1] release
     ) noexcept nogil
-    @cython.locals(event=int)
-    cdef int _search(self, tables, check) except -2
-    @cython.locals(index=int, event=int, each=int, is_early=bint)
-    cdef int _find_early(self, unsigned char[::1] passed) except -2 nogil
+    @cython.locals(event=int, location=int, by_thread=bint, passes="long long")
+    cdef int _search(self, Tables tables, check) except -2
+    @cython.locals(index=int, event=int, counts=bint, is_early=bint)
+    cdef int _find_early(self, int only) except -2
+    @cython.locals(stays=bint, any_read=bint, leads=bint, origin=int, event=int)
+    cpdef int _search_by_thread(self, lead, unsigned long long sorts, rest) except -2
+    @cython.locals(index=int, event=int, location=int)
+    cdef int _find_early_by(self, int[::1] openers, int thread) except -2

@@ -3,17 +3,22 @@
 import cython
 
 from mmsat import buffers
-from mmsat.buffers import Bytes, Ints, Longs
+from mmsat.buffers import Ints, Longs
 from mmsat.kinds import NO_BEGIN
 from mmsat.model.relations import Step
-from mmsat.verify.circuits import NOBODY, OWN, table
-from mmsat.verify.flood import Flood
+from mmsat.verify.circuits import NOBODY, OWN, TOO_WIDE, table
 from mmsat.verify.orders import LoadedOrder
 from mmsat.verify.plan import Check
+from mmsat.verify.spreading import Spreader
 from mmsat.verify.tables import Tables
 from mmsat.verify.windows import Windows
 
 _PO_LOC, _PO_RT, _RT = Step.PO_LOC, Step.PO_RT, Step.RT
+_RF = Step.RF
+_UNMARKED = 2**31 - 1
+_ANYWHERE = -1
+_QUICK_SWEEPS = 128  # passes times states
+_SWEPT_PER_VISIT = 8
 
 
 class Rules:
@@ -23,10 +28,10 @@ class Rules:
         origins, targets: the sets at the two ends of the relation that is being checked.
     """
 
-    def __init__(self, order: LoadedOrder, flood: Flood) -> None:
+    def __init__(self, order: LoadedOrder, spreader: Spreader) -> None:
         self.order = order
         self.execution = self.order.execution
-        self.flood = flood
+        self.spreader = spreader
         self.origins, self.targets = buffers.octets(2 * OWN), buffers.octets(2 * OWN)
 
     def check(self, check: Check, per_location: bool) -> None:
@@ -86,30 +91,96 @@ class Rules:
                 end = release[event] - 1
             begin = begin if targets[role[index]] else NO_BEGIN
             begin = latest[group[event]] = max(latest[group[event]], begin)
-            if origins[role[index]] & (end < begin):
+            is_late = end < begin
+            if is_late & origins[role[index]]:  # no branch, which would be mispredicted
                 return event
         return NOBODY
 
     def _search(self, tables: Tables, check: Check) -> int:
-        if check.leaves_location:
-            return Windows(self.order, self.flood, self.origins, self.targets).find_early(
-                tables, check
-            )
-        self.flood.load(tables, self.order.thread)
-        passed = buffers.octets(self.execution.size + 1)
-        with cython.nogil:
-            event = self._find_early(passed)
-        return event
-
-    def _find_early(self, passed: Bytes) -> int:
-        """A target that an origin placed at or after it leads to. `passed` has all those so far."""
-        events, role = self.order.events, self.order.role
-        for index in range(self.order.size - 1, -1, -1):
-            event = events[index]
-            if self.origins[role[index]]:
-                for each in range(self.flood.pour(event, self.flood.flat, 0)):
-                    passed[self.flood.reached.items[each]] = True
-            is_early = passed[event] and self.targets[role[index]]
-            if is_early or passed[self.execution.size]:  # nothing precedes the initial writes
+        trace, thread = self.execution.trace, self.order.thread
+        if not check.leaves_location:
+            self.spreader.load(tables, thread, 1 if thread == NOBODY else trace.thread_count)
+            return self._find_early(_ANYWHERE)
+        # The order holds a view for each location, and pairs between those do not count.
+        by_thread = check.opening is not None and trace.thread_count < trace.location_count
+        passes = trace.thread_count if by_thread else trace.location_count
+        if check.is_causal and passes * tables.states > _QUICK_SWEEPS:
+            work = passes * tables.states * (trace.size / _SWEPT_PER_VISIT)
+            windows = Windows(self.order, self.spreader, self.origins, self.targets)
+            if (event := windows.find_early(tables, work)) != TOO_WIDE:
+                return event
+        self.spreader.load(tables, thread, passes)
+        if self._find_early(_ANYWHERE) == NOBODY:
+            return NOBODY
+        if check.opening is not None and by_thread:
+            return self._search_by_thread(*check.opening)
+        for location in range(passes):
+            if (event := self._find_early(location)) != NOBODY:
                 return event
         return NOBODY
+
+    def _find_early(self, only: int) -> int:
+        """A target that an origin placed at or after it leads to, both on the location `only`."""
+        events, role, location = self.order.events, self.order.role, self.execution.trace.location
+        origins, arrivals = self.spreader.origins, self.spreader.arrivals
+        with cython.nogil:
+            for index in range(self.order.size):
+                counts = only == _ANYWHERE or location[events[index]] == only
+                origins[index] = events[index] if counts and self.origins[role[index]] else NOBODY
+        self.spreader.spread(self.order.size)
+        with cython.nogil:
+            for index in range(self.order.size):
+                event = events[index]
+                is_early = arrivals[event] > index and self.targets[role[index]]
+                if is_early and (only == _ANYWHERE or location[event] == only):
+                    return event
+        position = arrivals[self.execution.size]  # nothing precedes the initial writes
+        return events[position - 1] if position else NOBODY
+
+    def _search_by_thread(self, lead: Step | None, sorts: int, rest: Tables) -> int:
+        trace, source, position = (
+            self.execution.trace,
+            self.execution.source,
+            self.order.positions(),
+        )
+        openers = buffers.ints(trace.size, 0)
+        stays, any_read = lead is None, lead is _RF
+        for event in range(trace.size):
+            origin = event if stays else source[event]
+            if origin < 0 or not (position[origin] and sorts >> trace.sort[event] & 1):
+                continue
+            leads = stays or any_read or trace.thread[origin] != trace.thread[event]
+            if leads and self.origins[self.order.role[position[origin] - 1]]:
+                openers[event] = position[origin]
+        self.spreader.load(rest, self.order.thread, trace.thread_count)
+        for thread in range(trace.thread_count):
+            if (event := self._find_early_by(openers, thread)) != NOBODY:
+                return event
+        return NOBODY
+
+    def _find_early_by(self, openers: Ints, thread: int) -> int:
+        """The same on every location, for the paths whose rest opens in `thread`.
+
+        `openers` has, for an event where the rest may open, its origin's position. The marks are
+        one entry of a vector clock: the last opener to lead to an event. Earlier ones then do too.
+        """
+        trace, origins, arrivals = (
+            self.execution.trace,
+            self.spreader.origins,
+            self.spreader.arrivals,
+        )
+        events, role = self.order.events, self.order.role
+        first_opener = buffers.ints(self.order.size + 1, _UNMARKED)  # by such a position
+        earliest = buffers.ints(trace.location_count, _UNMARKED)  # of those from this position on
+        for event in range(trace.size - 1, -1, -1):
+            origins[event] = NOBODY
+            if trace.thread[event] == thread and openers[event]:
+                origins[event], first_opener[openers[event]] = event, event + 1
+        self.spreader.spread(trace.size)
+        for index in range(self.order.size - 1, -1, -1):
+            event = events[index]
+            location = trace.location[event]
+            earliest[location] = min(earliest[location], first_opener[index + 1])
+            if arrivals[event] >= earliest[location] and self.targets[role[index]]:
+                return event
+        return arrivals[trace.size] - 1

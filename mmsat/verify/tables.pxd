@@ -6,6 +6,7 @@ cdef int OWN
 @cython.final
 cdef class Tables:
     cdef readonly int states
+    cdef bint personal
     cdef readonly list letters
     cdef const unsigned char[::1] accepts
     cdef int[::1] first_move, letter, state

@@ -12,6 +12,7 @@ class Tables:
 
     Attributes:
         letters: the links in use.
+        personal: whether it depends on the view's thread.
         accepts: by row.
         first_move: a row's moves are those from `first_move[row]` to `first_move[row + 1]`.
         letter, state: by move, the index of its link in `letters`, and the state that it leads to.
@@ -21,6 +22,8 @@ class Tables:
         self.states = len(circuit.moves)
         self.letters = list(dict.fromkeys(m.letter for moves in circuit.moves for m in moves))
         self.accepts = b"".join(map(table, circuit.accepting))
+        sets = [*circuit.accepting, *[move.events for moves in circuit.moves for move in moves]]
+        self.personal = any(events.own != events.other for events in sets)
         self._list_moves(circuit)
 
     def _list_moves(self, circuit: Circuit) -> None:

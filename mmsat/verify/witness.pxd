@@ -2,7 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.verify cimport queues
 from mmsat.verify.execution cimport Execution
-from mmsat.verify.flood cimport Flood
+from mmsat.verify.spreading cimport Spreader
 from mmsat.verify.orders cimport LoadedOrder
 from mmsat.verify.replay cimport Replay
 from mmsat.verify.rules cimport Rules

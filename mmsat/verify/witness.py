@@ -14,11 +14,13 @@ from mmsat.verify import queues
 from mmsat.verify.circuits import NOBODY
 from mmsat.verify.execution import Execution
 from mmsat.verify.flaw import FlawError
-from mmsat.verify.flood import Flood
 from mmsat.verify.orders import LoadedOrder
 from mmsat.verify.plan import Plan, plans_for
 from mmsat.verify.replay import Replay
 from mmsat.verify.rules import Rules
+from mmsat.verify.spreading import Spreader
+from mmsat.verify.sweep import Sweep
+from mmsat.verify.tables import Tables
 
 DENSE_EVENTS = 256
 """Up to here, axioms are evaluated as they stand. Beyond, their linear form is trusted."""
@@ -60,7 +62,7 @@ def _check(execution: Execution, model: Model, orders: list[Ints]) -> None:
         raise FlawError(f"it has {len(orders)} orders for {len(views)} views")
     jobs = [(plan, thread, orders[index], not index) for index, (plan, thread) in enumerate(views)]
     agreed = buffers.ints(execution.size if model.agreeing or model.reserving else 0, 0)
-    judge = _Judge(execution, agreed)
+    judge = _Judge(execution, agreed, {})
     if not views:
         judge.replay.check_finals()
         return
@@ -77,7 +79,7 @@ def _check(execution: Execution, model: Model, orders: list[Ints]) -> None:
 def _share_out(judge: "_Judge", first: Job, jobs: Iterator[Job]) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
-    shared = judge.order.execution, judge.replay.agreed
+    shared = judge.order.execution, judge.replay.agreed, judge.rules.spreader.sweeps
     spare = min(os.cpu_count() or 1, _MAX_THREADS) - 1
     with ThreadPoolExecutor(_MAX_THREADS) as pool:
         running = [pool.submit(_Judge(*shared).finish, None, jobs) for _ in range(spare)]
@@ -89,10 +91,10 @@ def _share_out(judge: "_Judge", first: Job, jobs: Iterator[Job]) -> None:
 class _Judge:
     """Checks views one after another, in memory of its own."""
 
-    def __init__(self, execution: Execution, agreed: Ints) -> None:
+    def __init__(self, execution: Execution, agreed: Ints, sweeps: dict[Tables, Sweep]) -> None:
         self.order = LoadedOrder(execution)
         self.replay = Replay(execution, agreed)
-        self.rules = Rules(self.order, Flood(execution, agreed))
+        self.rules = Rules(self.order, Spreader(execution, agreed, sweeps))
 
     def take_up(self, job: Job) -> None:
         """Check all but the view's rules."""

@@ -30,3 +30,5 @@ cdef class Schedule:
     cdef inline int _peak_rank(self) noexcept nogil
     cdef void undo(self, int rank) noexcept nogil
     cdef int[::1] events(self)
+
+cdef int _append(Stack stack, int value) noexcept nogil

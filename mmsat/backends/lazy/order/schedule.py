@@ -36,7 +36,7 @@ class Schedule:
         self.state = buffers.octets(graph.size)
         self.current = buffers.ints(self.trace.location_count, 0)
         self.trail = Stack(graph.size)
-        self.peaks = Stack(2 * self.trace.size)
+        self.peaks = Stack(2 * self.trace.size + 2)
         self.first_passed = UNDECIDED
         self.number = 0
         self.left: Schedule | None = None
@@ -65,12 +65,12 @@ class Schedule:
             location = self.trace.location[node]
             self.order.displaced[node] = self.current[location]
             self.current[location] = node
-        return self.trail.push(node)
+        return _append(self.trail, node)
 
     def place_by_decision(self, node: int, rank: int) -> int:
         if rank > self._peak_rank():
-            self.peaks.push(self.trail.size)
-            self.peaks.push(rank)
+            _append(self.peaks, self.trail.size)
+            _append(self.peaks, rank)
         return self.place(node)
 
     def pass_over(self, write: int) -> int:
@@ -111,3 +111,10 @@ class Schedule:
                 events[count] = self.trail.items[index]
                 count += 1
         return events[:count]
+
+
+def _append(stack: Stack, value: int) -> int:
+    """To a stack that has room. A call of `push` for each node would be a tenth of a search."""
+    stack.items[stack.size] = value
+    stack.size += 1
+    return 0

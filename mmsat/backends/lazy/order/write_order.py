@@ -17,7 +17,7 @@ class WriteOrder:
 
     def __init__(self, trace: Trace) -> None:
         self.decided = Stack(trace.size)
-        self.goals = Stack(trace.size)
+        self.goals = buffers.ints(trace.size, 0)
         self.displaced = buffers.ints(trace.size, 0)
         # Both hold one more than they mean, so that fresh memory says "none".
         self._ranks = buffers.ints(trace.size, 0)
@@ -33,8 +33,10 @@ class WriteOrder:
 
     def decide(self, slot: int, head: int, goal: int) -> int:
         self._following[slot] = head + 1
-        self._ranks[head] = self.decided.push(head) + 1
-        return self.goals.push(goal)
+        rank = self.decided.size
+        self.decided.items[rank], self.goals[rank] = head, goal
+        self._ranks[head] = self.decided.size = rank + 1
+        return rank
 
     def undo(self, rank: int) -> int:
         """Forget the decisions from `rank` on, and return the goal at which to resume."""
@@ -42,5 +44,4 @@ class WriteOrder:
             head = self.decided.pop()
             self._ranks[head] = 0
             self._following[self.displaced[head]] = 0
-        self.goals.size = rank
-        return self.goals.items[rank]
+        return self.goals[rank]
