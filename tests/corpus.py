@@ -89,7 +89,7 @@ def marked():
 
 
 @cache
-def marked_model(name):
+def herds_model(name):
     """herd's file for the model that a marked case names."""
     files = {"rvwmo": "riscv", "armv8": "aarch64-2017", "power": "ppc", "rc11": "rc11"}
     return load_model(public(f"cat/{files[name]}.cat"))

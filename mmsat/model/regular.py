@@ -165,7 +165,9 @@ def _one_step(relation: Relation, sort: int) -> int:
 
 @lru_cache(maxsize=256)
 def without_program_order(relation: Relation) -> Relation:
-    """Its other branches."""
+    """Its other branches; itself if it has no branch `po`."""
+    if Step.PO not in branches(relation):
+        return relation
     return union(*(branch for branch in branches(relation) if branch is not Step.PO))
 
 

@@ -31,10 +31,17 @@ def test_the_backends_agree_on_random_traces_and_models(kind):
     assert set(seen) == BOTH
 
 
-@pytest.mark.parametrize("backend", differential.ALL_BACKENDS)
-def test_an_update_that_may_not_have_happened_supersedes_nothing(backend):
-    trace = parse("0: x := 3\n0: x := 4\n0: maybe { x == 3; x := 7 }")
-    assert check(trace, "gdo", backend=backend).verdict == "consistent"
+@pytest.mark.parametrize(
+    ("rule", "trace"),
+    [
+        ("(po-loc | rf | superseded)+", "0: x := 3\n0: x := 4\n0: maybe { x == 3; x := 7 }"),
+        ("(po | rf)+ ; [R & W]", "1: x := 2\n1: x := 3\n3: maybe { x == 3; x := 4 }\n2: x == 4"),
+        ("(rf | rf)+ ; ([F] | rt)", "2: x := 23 @ 26:27\n2: sync @ 24:24"),
+    ],
+)
+def test_corners_of_closures_are_consistent_on_every_backend(rule, trace):
+    case = differential.Case(f"serialize all respecting {rule}", trace, differential.ALL_BACKENDS)
+    assert set(differential.verdicts(case).values()) == {"consistent"}
 
 
 @pytest.mark.parametrize("model", [*MODELS, "linearizable"])

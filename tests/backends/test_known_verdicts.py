@@ -53,7 +53,7 @@ def test_marked_traces_get_herds_verdicts(backend, model):
 @pytest.mark.parametrize("model", ["rvwmo", "power", "rc11"])
 def test_herds_own_files_give_its_verdicts(model):
     for case in (case for case in corpus.marked() if case.model == model):
-        result = check(case.trace, corpus.marked_model(model))
+        result = check(case.trace, corpus.herds_model(model))
         assert (result.verdict, result.checked) == (case.verdict, True), case.text
 
 

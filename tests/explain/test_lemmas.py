@@ -5,8 +5,9 @@ import random
 import pytest
 from candidates import tiny_case
 from confront import taken
-from corpus import marked, marked_model
+from corpus import marked
 
+from mmsat import load_model
 from mmsat.budget import Budget
 from mmsat.certify import resolve
 from mmsat.errors import ConsistentError
@@ -30,8 +31,8 @@ def is_refuted(trace, model):
 
 
 def test_the_prover_refutes_just_what_herd_does():
-    for case in (case for case in marked() if case.model != "armv8"):  # its file is of 2017
-        model = marked_model(case.model)
+    for case in marked():
+        model = load_model(case.model)
         refuted = is_refuted(taken(case.trace, model), model)
         assert refuted == (case.verdict == "inconsistent"), case.text
 

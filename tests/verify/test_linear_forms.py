@@ -120,7 +120,7 @@ def test_an_update_within_a_reserved_pair_must_read_what_the_load_did(name):
 
 @pytest.mark.parametrize("herds", [False, True])
 def test_clocks_find_a_race_just_where_the_flag_has_one(herds):
-    model = corpus.marked_model("rc11") if herds else load_model("rc11")
+    model = corpus.herds_model("rc11") if herds else load_model("rc11")
     (flag,) = model.flags
     rng, outcomes = random.Random(0), Counter()
     for seed in range(300):

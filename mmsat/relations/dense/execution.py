@@ -171,7 +171,8 @@ class PartialExecution:
         for event in range(self.nodes.trace.size):
             if self.fates[event] == _OPEN:
                 self.has_open_events = True
-            if self.nodes.kind[event] & READ and self.source(event) == NONE:
+            is_open = self.fates[event] == _PRESUMED or self.source(event) == NONE
+            if self.nodes.kind[event] & READ and is_open:
                 self.has_open_sources = True
         return self
 

@@ -114,7 +114,7 @@ class Graph(Network):
             paths.edges.add(graph.looping, graph.looping)
         elif locations <= min(
             self.trace.thread_count // max(locations, 1),
-            MAX_COPIED_EDGES // (graph.edges.targets.size + 1),
+            MAX_COPIED_EDGES // (len(graph.after.items) + 1),
         ):
             return False
         else:

@@ -1,4 +1,5 @@
 cimport cython
+from mmsat cimport buffers
 from mmsat.relations.sparse cimport grouping
 from mmsat.relations.sparse.edges cimport Edges
 
@@ -11,6 +12,8 @@ cdef class Network:
     cdef list crossings
     @cython.final
     cdef take(self, Edges edges, list crossings)
+    @cython.final
+    cdef take_first_edges(self, Edges edges, list crossings)
     @cython.final
     cdef int event_at(self, int node) noexcept nogil
     @cython.final

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from mmsat import buffers
 from mmsat.kinds import INITIAL
 from mmsat.relations.sparse import grouping
 from mmsat.relations.sparse.edges import Edges
@@ -32,6 +33,18 @@ class Network:
         rows = grouping.group(edges.sources.used(), edges.targets.used(), self.size)
         self.start = rows.start
         self.before = rows.items
+
+    def take_first_edges(self, edges: Edges, crossings: list[Crossing]) -> None:
+        """Only the first edge into each relay that gathers, which is enough for `turns`."""
+        first = Edges(edges.event_count)
+        first.relay_events = edges.relay_events
+        has_edge = buffers.octets(edges.node_count())
+        for edge in range(edges.targets.size):
+            node = edges.targets.items[edge]
+            if node >= edges.event_count and edges.event_at(node) < 0 and not has_edge[node]:
+                has_edge[node] = True
+                first.add(edges.sources.items[edge], node)
+        self.take(first, crossings)
 
     def event_at(self, node: int) -> int:
         event = node if node < self.event_count else self.relay_events[node - self.event_count]

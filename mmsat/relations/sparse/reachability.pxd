@@ -14,18 +14,16 @@ cdef int ACCESS, NONE
 cdef class Reachability:
     cdef Trace trace
     cdef Blocks blocks
-    cdef Edges edges
     cdef readonly Edges pairs
     cdef Network network
-    cdef list crossings
     cdef grouping.Groups after
     cdef int[::1] origins, exits, order, place, superseding
     cdef int size, looping
     cdef bint transitive
     cdef _build(self, Paths paths, branch)
     cdef int[::1] _entries(self)
-    cdef _sort(self)
-    cdef int _access_on_a_cycle(self, int[::1] waits) except -1
+    cdef _sort(self, Edges edges)
+    cdef int _access_on_a_cycle(self, Edges edges, int[::1] waits) except -1
     cpdef list events_between(self, int first, int last)
     @cython.locals(node=int, event=int, reader=int, is_start=bint)
     cdef list _nodes_from(self, int origin, int goal)

@@ -35,13 +35,15 @@ class Reachability:
     ) -> None:
         self.trace = trace = blocks.trace
         self.blocks = blocks
-        self.edges = Edges(trace.size)
         self.pairs = Edges(trace.size)
-        self.network: Network | None = None
-        self._build(Paths(trace, links, self.blocks.sources, self.edges, known), branch)
-        self.size = self.edges.node_count()
-        self.after = grouping.group(self.edges.targets.used(), self.edges.sources.used(), self.size)
-        self._sort()
+        self.network = Network()
+        edges = Edges(trace.size)
+        paths = Paths(trace, links, self.blocks.sources, edges, known)
+        self._build(paths, branch)
+        self.network.take_first_edges(edges, paths.crossings)
+        self.size = edges.node_count()
+        self.after = grouping.group(edges.targets.used(), edges.sources.used(), self.size)
+        self._sort(edges)
 
     def _build(self, paths: Paths, branch: Branch) -> None:
         self.transitive = is_transitive(branch)
@@ -56,7 +58,6 @@ class Reachability:
             self.origins = paths.steps.keep(origins, sorts, sorts)
             exits = paths.follow(rest, self._entries(), branch.ends)
             self.exits = paths.steps.keep(exits, branch.ends, branch.ends)
-        self.crossings = paths.crossings
         self.superseding = paths.superseding
 
     def _entries(self) -> Ints:
@@ -65,10 +66,10 @@ class Reachability:
             entries[event] = event if self.origins[event] != NONE else NONE
         return entries
 
-    def _sort(self) -> None:
+    def _sort(self, edges: Edges) -> None:
         waits = buffers.ints(self.size, 0)
-        for edge in range(self.edges.targets.size):
-            waits[self.edges.targets.items[edge]] += 1
+        for edge in range(edges.targets.size):
+            waits[edges.targets.items[edge]] += 1
         self.order = buffers.ints(self.size, 0)
         taken = count = 0
         for node in range(self.size):
@@ -84,19 +85,19 @@ class Reachability:
                 if not waits[successor]:
                     self.order[count] = successor
                     count += 1
-        self.looping = NONE if count == self.size else self._access_on_a_cycle(waits)
+        self.looping = NONE if count == self.size else self._access_on_a_cycle(edges, waits)
         self.place = waits
         for index in range(count):
             self.place[self.order[index]] = index
 
-    def _access_on_a_cycle(self, waits: Ints) -> int:
+    def _access_on_a_cycle(self, edges: Edges, waits: Ints) -> int:
         """Going back through the nodes that still wait ends on a cycle."""
         before = buffers.ints(self.size, 0)
         node = NONE
-        for edge in range(self.edges.targets.size):
-            if waits[self.edges.sources.items[edge]]:
-                node = self.edges.targets.items[edge]
-                before[node] = self.edges.sources.items[edge]
+        for edge in range(edges.targets.size):
+            if waits[edges.sources.items[edge]]:
+                node = edges.targets.items[edge]
+                before[node] = edges.sources.items[edge]
         for turn in range(2 * self.size):
             node = before[node]
             if turn >= self.size and node < self.trace.size and self.trace.kind[node] & ACCESS:
@@ -111,9 +112,6 @@ class Reachability:
         nodes = self._nodes_from(first, self.exits[last])
         if not nodes:
             return []
-        if self.network is None:
-            self.network = Network()
-            self.network.take(self.edges, self.crossings)
         events = self.network.turns(nodes[0], nodes[1:], last)
         return events[nodes[0] == first : len(events) - 1]
 
