@@ -14,7 +14,7 @@ from mmsat.kinds import ACCESS, UNCERTAIN
 from mmsat.memory import ran_out
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Model
-from mmsat.sorts import describe
+from mmsat.sorts import RELAYS, describe
 from mmsat.trace import Trace
 from mmsat.trace.preparing import prepare
 from mmsat.verify import find_flaw, find_gap
@@ -57,6 +57,8 @@ def refusal(trace: Trace, model: Model) -> str | None:
     if unknown := trace.sorts & ~model.architecture.known:
         event = next(event for event in range(trace.size) if unknown >> trace.sort[event] & 1)
         return f"{name} has no {describe(trace.sort[event])}, as on line {trace.line[event]}"
+    if trace.sorts & RELAYS and model.loses_relays:
+        return "the trace has relays, and the axioms lack a rule such as 'data ; [Relay]'"
     splits = model.architecture.splits and trace.kinds & UNCERTAIN
     if splits and (kinds := to_list(trace.kind)).count(ACCESS | UNCERTAIN):
         line = trace.line[kinds.index(ACCESS | UNCERTAIN)]

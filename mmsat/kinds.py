@@ -64,10 +64,11 @@ class Mark(IntEnum):
     RW_RW = 15
     TSO = 16
     INSTRUCTION = 17
+    RELAY = 18  # orders nothing: what depends on it depends on all its `DATA`, as on a register
 
 
 class Dependency(IntEnum):
-    """How an event depends on an earlier read of its thread."""
+    """How an event depends on an earlier read, store-conditional or relay of its thread."""
 
     ADDR = 0
     DATA = 1

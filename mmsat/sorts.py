@@ -62,6 +62,8 @@ EVENTS = ACCESSES | FENCES
 RESERVED = sorts_where(lambda sort: sort.pairing is Pairing.RESERVED)
 HALVES = sorts_where(lambda sort: sort.pairing is Pairing.HALF)
 FULL_FENCES = sorts_marked(Mark.NONE, Mark.RW_RW, kinds=FENCE)
+RELAYS = sorts_marked(Mark.RELAY, kinds=FENCE)
+DEPENDED_ON = READS | RESERVED | RELAYS
 
 _RELEASING = {Mark.ACQUIRE: Mark.NONE, Mark.ACQ_REL: Mark.RELEASE}
 AS_A_WRITE = {

@@ -7,7 +7,7 @@ from itertools import cycle
 from hypothesis import strategies as st
 
 from mmsat.formats import parse
-from mmsat.kinds import FENCE, READ, WRITE
+from mmsat.kinds import FENCE, READ, WRITE, Mark
 from mmsat.model.catalogue import parse_model
 from mmsat.sorts import NUMBERS, Pairing, word_for
 
@@ -189,6 +189,7 @@ class _Run:
     def mark(self, architecture, label):
         rng, chance = self.rng, self.rng.choice([0.15, 0.4, 0.7])
         known = [sort for sort, number in NUMBERS.items() if architecture.known >> number & 1]
+        known = [sort for sort in known if sort.mark is not Mark.RELAY]
         reads, latest, reserved = defaultdict(list), {}, set()
         for event in self.events:
             earlier, read = reads[event.thread], latest.get((event.thread, event.location))
@@ -205,7 +206,7 @@ class _Run:
                 reserved |= {id(read), id(event)}
             if event.kind != FENCE:
                 latest[event.thread, event.location] = event
-            earlier += [event] * (event.kind & READ)
+            earlier += [event] * bool(event.kind & READ or id(event) in reserved)
         for event in self.events:
             pairing = Pairing.RESERVED if id(event) in reserved else Pairing.NONE
             marks = [mark for kind, mark, its in known if (kind, its) == (event.kind, pairing)]

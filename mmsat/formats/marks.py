@@ -10,6 +10,7 @@ from mmsat.sorts import NUMBERS, Pairing, Sort, describe, word_for
 from mmsat.trace.columns import Trace
 
 ADDR, DATA, RMW = Dependency.ADDR, Dependency.DATA, Dependency.RMW
+RELAY = Mark.RELAY
 _MARKINGS = 2 * RESERVED
 
 # By kind and an entry of `Draft.mark`, the sort; 0 if there is none.
@@ -43,15 +44,24 @@ def annotate(draft: Draft, trace: Trace) -> int:
 
 
 def _check_dependency(draft: Draft, kind: int, read: int, event: int) -> int:
-    if read >= event or draft.thread[read] != draft.thread[event] or not draft.kind[read] & READ:
+    gives = draft.kind[read] & READ or _is_relay(draft, read) or _mark(draft, read) & RESERVED
+    if read >= event or draft.thread[read] != draft.thread[event] or not gives:
         thread = draft.threads[draft.thread[event]]
         raise _refusal(draft, kind, read, event, f"an earlier read of thread {thread}")
     if kind == ADDR and draft.kind[event] == FENCE:
         raise draft.error("found 'addr' on a fence, expected it on an access", draft.line[event])
-    if kind == DATA and not draft.kind[event] & WRITE:
+    if kind == DATA and not draft.kind[event] & WRITE and not _is_relay(draft, event):
         reason = "found 'data' on an event that writes nothing, expected it on a write"
         raise draft.error(f"{reason} or a read-modify-write", draft.line[event])
     return 0
+
+
+def _mark(draft: Draft, event: int) -> int:
+    return draft.mark[event] if len(draft.mark) else 0
+
+
+def _is_relay(draft: Draft, event: int) -> bool:
+    return _mark(draft, event) == RELAY
 
 
 def _pair(draft: Draft, read: int, write: int, places: Numbering, conditionals: Stack) -> int:

@@ -12,6 +12,7 @@ from mmsat.sorts import (
     FULL_FENCES,
     HALVES,
     INITIAL_WRITE,
+    RELAYS,
     RESERVED,
     UPDATES,
     sorts_marked,
@@ -70,13 +71,14 @@ _RISC_V = Architecture(
         "AMO": UPDATES,
         "X": UPDATES | RESERVED,
         "EX": RESERVED,
+        "Relay": RELAYS,
         "Fence.rw.rw": _fences(Mark.NONE, Mark.RW_RW),
         "Fence.tso": _fences(Mark.TSO),
         "Fence.i": _fences(Mark.INSTRUCTION),
         **{f"Fence.{mark.name.lower().replace('_', '.')}": _fences(mark) for mark in _BETWEEN},
     },
     sorts_marked(Mark.NONE, Mark.ACQUIRE, Mark.RELEASE, Mark.ACQ_REL)
-    | _fences(Mark.NONE, *_BETWEEN, Mark.RW_RW, Mark.TSO, Mark.INSTRUCTION),
+    | _fences(Mark.NONE, *_BETWEEN, Mark.RW_RW, Mark.TSO, Mark.INSTRUCTION, Mark.RELAY),
 )
 
 _ARM_BARRIERS = {"SY": Mark.NONE, "LD": Mark.R_RW, "ST": Mark.W_W}

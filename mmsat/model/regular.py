@@ -22,7 +22,17 @@ from mmsat.model.relations import (
     steps,
     union,
 )
-from mmsat.sorts import ACCESSES, EVENTS, HALVES, INITIAL_WRITE, READS, RESERVED, WRITES
+from mmsat.sorts import (
+    ACCESSES,
+    DEPENDED_ON,
+    EVENTS,
+    HALVES,
+    INITIAL_WRITE,
+    READS,
+    RELAYS,
+    RESERVED,
+    WRITES,
+)
 
 WITHIN_A_THREAD = frozenset(
     {Step.PO, Step.PO_LOC, Step.PO_RT, Step.ADDR, Step.DATA, Step.BRANCH, Step.RMW, Step.FOREIGN}
@@ -46,9 +56,9 @@ _ENDS: dict[Relation, tuple[int, int]] = {
     Step.RFI: (WRITES, READS),
     Step.CO: (_SOURCES, WRITES),
     Step.FR: (READS, WRITES),
-    Step.ADDR: (READS, ACCESSES),
-    Step.DATA: (READS, WRITES),
-    Step.BRANCH: (READS, EVENTS),
+    Step.ADDR: (DEPENDED_ON, ACCESSES),
+    Step.DATA: (DEPENDED_ON, WRITES | RELAYS),
+    Step.BRANCH: (DEPENDED_ON, EVENTS),
     Step.RMW: (READS & _PAIRED, WRITES & _PAIRED),
     Step.FOREIGN: (READS, READS),
 }

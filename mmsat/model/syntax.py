@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mmsat.model.architectures import ANY_MACHINE, Architecture
-from mmsat.model.relations import EVERY_EVENT, Along, Events, Relation, Runs, Step, steps, terms
+from mmsat.model.relations import EVERY_EVENT, Along, Events, Relation, Runs, Step, at, steps, terms
+from mmsat.sorts import RELAYS
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,12 @@ class Model:
     def steps(self) -> frozenset[Step]:
         in_axioms = steps(*(axiom.relation for axiom in self.axioms))
         return in_axioms.union(*(family.steps for family in self.families))
+
+    @cached_property
+    def loses_relays(self) -> bool:
+        """It uses dependencies, but would not follow one through a relay."""
+        uses = not self.steps.isdisjoint((Step.ADDR, Step.DATA, Step.CTRL, Step.BRANCH))
+        return uses and at(RELAYS) not in terms(*(axiom.relation for axiom in self.axioms))
 
     @cached_property
     def is_one_view_of_all(self) -> bool:

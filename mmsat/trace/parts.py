@@ -127,7 +127,7 @@ def _keep_dependencies(trace: Trace, kept: Ints, part: Trace) -> int:
         row = first_dependency(trace, kept[event])
         while row < len(trace.dependency) and trace.dependency_event[row] == kept[event]:
             read = position(kept, trace.dependency_read[row], trace.size)
-            if read >= 0 and part.kind[read] & READ:
+            if read >= 0 and part.kind[read] == trace.kind[kept[read]]:  # it was not relaxed
                 rows.push(row)
                 reads.push(read)
                 events.push(event)

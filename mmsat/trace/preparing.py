@@ -87,6 +87,8 @@ def _move_dependencies(trace: Trace, made: Trace, first: Ints, sort: Bytes) -> i
         for half in range(max(count, 1)):
             for each in range(row, end):
                 kind, read = trace.dependency[each], first[trace.dependency_read[each]]
+                if first[trace.dependency_read[each] + 1] == read or (not count and kind != CTRL):
+                    continue  # to or from an ignored relay
                 if not count:
                     earlier, latest[thread] = latest[thread], passed.push(read)
                     passed.push(earlier)

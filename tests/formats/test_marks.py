@@ -272,7 +272,7 @@ def test_arrays_take_dependencies_in_any_order():
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"mark": [0, 18]}, "index 1: found the mark 18"),
+        ({"mark": [0, 31]}, "index 1: found the mark 31"),
         ({"mark": [-1, 0]}, "index 0: found the mark -1"),
         ({"mark": [0, Mark.TSO]}, "index 1: found 'tso' on a write"),
         ({"dependencies": [ADDR, 0, 1]}, "found the shape (3,) for dependencies"),

@@ -74,6 +74,7 @@ _FENCED = {
     Mark.NONE: [(ACCESS, ACCESS)],
     Mark.TSO: [(READ, ACCESS), (WRITE, WRITE)],
     Mark.INSTRUCTION: [],
+    Mark.RELAY: [],
     Mark.ACQUIRE: [(READ, ACCESS)],
     Mark.RELEASE: [(ACCESS, WRITE)],
     Mark.ACQ_REL: [(READ, ACCESS), (ACCESS, WRITE)],
@@ -145,6 +146,7 @@ _RELEASE_CONSISTENT = (
 _MARKED_PAIRS = _sorts(READ, Mark.ACQUIRE, pairing=Pairing.RESERVED) | _sorts(
     WRITE, Mark.RELEASE, pairing=Pairing.RESERVED
 )
+_RISC_V_FENCES = [mark for mark in Mark if Mark.R_R <= mark <= Mark.INSTRUCTION]
 
 _ALWAYS = Rule.OVERWRITE | Rule.REREAD | Rule.FENCE | Rule.ATOMICITY
 _MARKS = Rule.ACQUIRE | Rule.RELEASE
@@ -153,7 +155,7 @@ _ONE_MEMORY = _ALWAYS | _MARKS | _DEPENDENCIES | Rule.OWN_ATOMIC | Rule.PAIR | R
 
 PROCESSORS = {
     "rvwmo": Processor(
-        _RELEASE_CONSISTENT | _MARKED_PAIRS | _sorts(FENCE, *(m for m in Mark if m >= Mark.R_R)),
+        _RELEASE_CONSISTENT | _MARKED_PAIRS | _sorts(FENCE, *_RISC_V_FENCES),
         _ONE_MEMORY | Rule.RCSC,
     ),
     "armv8": Processor(
