@@ -13,12 +13,13 @@ cdef class Trace:
     cdef readonly long long[::1] loaded, stored
     cdef readonly object threads, locations
     cdef public long long[::1] begin, end, operand, initial
-    cdef public int[::1] pin, width, dependency_read, dependency_event
-    cdef public unsigned char[::1] operator, sort, dependency
+    cdef public int[::1] pin, width, group, dependency_read, dependency_event
+    cdef public unsigned char[::1] operator, sort, dependency, aborted, unknown_initial
+    cdef public bint transactional
     cdef public tuple finals
     cdef public dict initial_lines, pin_lines
     cdef public frozenset narrowed_lines
-    cdef public object nil, value_names, wording, default_model, name, file
+    cdef public object nil, value_names, wording, default_model, name, file, layout
     @cython.locals(kinds="unsigned char", waits="unsigned char")
     cdef _survey(self)
     @cython.locals(sorts="unsigned long long", one="unsigned long long")

@@ -25,11 +25,14 @@ _OTHER_COLUMNS = {
     "operand": "q",
     "initial": "q",
     "width": "i",
+    "group": "i",
+    "aborted": "B",
+    "unknown_initial": "B",
 }
 _ANNOTATIONS = {"sort": "B", "dependency": "B", "dependency_read": "i", "dependency_event": "i"}
 _FACTS = (
     *("finals", "initial_lines", "pin_lines", "narrowed_lines", "nil", "value_names", "wording"),
-    *("default_model", "name", "file"),
+    *("default_model", "name", "file", "transactional", "layout"),
 )
 
 
@@ -50,7 +53,7 @@ class Trace:
 
     An event is an index into the columns, and a thread's events are in program order. Columns are
     buffers that `numpy.asarray` views without a copy; never change one. A column that no event
-    uses (`begin` and `end`, `pin`, `operator` and `operand`) is empty.
+    uses (`begin` and `end`, `pin`, `operator` and `operand`, `group`, `aborted`) is empty.
 
     Attributes:
         kind: the bits in `mmsat.kinds`.
@@ -66,7 +69,13 @@ class Trace:
         begin, end: stamps; `NO_BEGIN` and `NO_END` where absent.
         pin: a read's pinned source: an event, `INITIAL`, or `NO_SOURCE` if it is free.
         operator, operand: how an atomic operator was spelled. They never affect a verdict.
+        group: the first event of those that happen as one with it: the parts of a sized access,
+            or a transaction. They are consecutive in program order.
+        transactional: whether the groups are transactions.
+        aborted: whether the event's transaction aborted.
+        layout: where each location lies in memory, if accesses have sizes.
         initial: each location's initial value.
+        unknown_initial: whether a location starts with unknown contents; empty if none does.
         width: each location's width in bits.
         initial_lines: the line of each `init`, by location.
         pin_lines: the line of each pin, by read.
@@ -106,6 +115,10 @@ class Trace:
         self.begin = self.end = self.operand = buffers.longs(0)
         self.pin = self.dependency_read = self.dependency_event = buffers.ints(0, 0)
         self.operator = self.dependency = buffers.octets(0)
+        self.group = self.pin
+        self.aborted = self.unknown_initial = self.operator
+        self.transactional = False
+        self.layout: Any = None
         self.initial = buffers.longs(self.location_count)
         self.width = buffers.ints(self.location_count, 64)
         self.finals: tuple[Final, ...] = ()
