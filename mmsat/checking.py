@@ -49,9 +49,12 @@ def classify(
     timeout: float | None = None,
     progress: Progress | None = None,
 ) -> Classification:
-    """Check `trace` under every built-in model that applies. `timeout` is for each model."""
+    """Check `trace` under every built-in model that applies. `timeout` is for each model.
+
+    Those are the isolation levels if it has transactions, and otherwise the memory models.
+    """
     _validate(trace, timeout)
-    models = built_in_models()
+    models = built_in_models(trace.transactional)
     left_out = refusals(trace, models)
     decide_model = _decider(trace, find_backend(backend))
     results = {}

@@ -17,6 +17,7 @@ from mmsat.model.syntax import Model
 from mmsat.sorts import RELAYS, describe
 from mmsat.trace import Trace
 from mmsat.trace.preparing import prepare
+from mmsat.unfinished import require_handled
 from mmsat.verify import find_flaw, find_gap
 
 FALSE_CONFLICT = (
@@ -51,6 +52,8 @@ def refusal(trace: Trace, model: Model) -> str | None:
     """Why `model` says nothing about `trace`, if that is so."""
     if trace.waits and not model.is_one_view_of_all:
         return "wait and notify need a model with one view of all events"
+    if len(trace.group) and (reason := _refusal_of_groups(trace, model)):
+        return reason
     if Step.RT in model.steps and trace.size and not len(trace.begin):
         return "real time needs stamps, and the trace has none"
     name = model.architecture.name
@@ -64,6 +67,21 @@ def refusal(trace: Trace, model: Model) -> str | None:
         line = trace.line[kinds.index(ACCESS | UNCERTAIN)]
         return f"{name} takes an update as two events, so line {line} can't be 'maybe'"
     return None
+
+
+def _refusal_of_groups(trace: Trace, model: Model) -> str | None:
+    if trace.transactional:
+        if model.is_isolation_level:
+            return None
+        found = "it is a model of single accesses, and line {} is in a longer transaction"
+    elif model.is_isolation_level:
+        found = "it is an isolation level, and line {} overlaps an access of another size"
+    elif model.is_one_view_of_all or Step.SI in model.steps:
+        return None
+    else:
+        found = "it says nothing of accesses that overlap with different sizes, as on line {}"
+    first = next((first for event, first in enumerate(trace.group) if first != event), None)
+    return None if first is None else found.format(trace.line[first])
 
 
 def refusals(trace: Trace, models: Mapping[str, Model]) -> dict[str, str]:
@@ -94,6 +112,8 @@ def decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Deci
 
 
 def _decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Decision:
+    require_handled(trace, "preparing")
+    require_handled(trace, "verify")
     answer = backend(trace, model, budget)
     if isinstance(answer, Conflict):
         return _refuted(trace, model, answer, budget)

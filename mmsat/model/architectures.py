@@ -158,7 +158,10 @@ _X86 = Architecture(
     ignored=ANY_MACHINE.ignored,
 )
 
-ARCHITECTURES = (_RISC_V, _AARCH64, _POWER, _C, _X86)
+TRANSACTIONS = Architecture("a database", ("transactions",), {}, EVENTS, ignored=FENCES)
+"""For isolation levels. Its groups are transactions, and those of the others are sized accesses."""
+
+ARCHITECTURES = (_RISC_V, _AARCH64, _POWER, _C, _X86, TRANSACTIONS)
 
 
 def _named(name: str) -> Architecture:

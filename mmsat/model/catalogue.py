@@ -36,15 +36,19 @@ def load_model(model: ModelLike) -> Model:
         return _built_in(model.lower())
     path = Path(model)
     if not path.suffix and not path.exists():
-        names = ", ".join(built_in_models())
+        names = ", ".join([*built_in_models(), *built_in_models(transactional=True)])
         raise InputError(f"found the model {str(model)!r}, expected a file or one of: {names}")
     return _read(path)
 
 
 @cache
-def built_in_models() -> dict[str, Model]:
-    """Every built-in model by name, each before the models that are strictly weaker."""
-    names = sorted(_files(), key=lambda name: -len(implied_by(name)))
+def built_in_models(transactional: bool = False) -> dict[str, Model]:
+    """One hierarchy by name: the memory models, or else the isolation levels.
+
+    Each comes before those that are strictly weaker.
+    """
+    names = [name for name in _files() if _built_in(name).is_isolation_level == transactional]
+    names.sort(key=lambda name: -len(implied_by(name)))
     return {name: _built_in(name) for name in names}
 
 

@@ -3,6 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from mmsat.kinds import FENCE, READ
+from mmsat.model.relations import Step
 from mmsat.model.syntax import Model
 from mmsat.sorts import HALVES, UPDATES
 from mmsat.trace import Trace
@@ -17,6 +18,8 @@ def linear_form(model: Model, trace: Trace) -> Model | str:
 
     A long trace gets views without the rules that are for sorts of event which it lacks.
     """
+    if Step.SI in model.steps:
+        return "the term si"
     if trace.size < _WORTH_A_FORM_OF_ITS_OWN:
         architecture = model.architecture
         absent = architecture.ignored | 1 << (READ | FENCE)

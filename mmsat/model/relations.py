@@ -27,11 +27,11 @@ class Events(NamedTuple):
 
 
 class Step(StrEnum):
-    """A basic relation. Initial writes are in `rf`, `co`, `loc` and `ext` only."""
+    """A basic relation. Initial writes are in `rf`, `co`, `loc`, `ext` and `si` only."""
 
     __hash__ = str.__hash__  # an enumeration's own is interpreted
 
-    PO = "po"
+    PO = "po"  # never within a group, whose events happen as one
     PO_LOC = "po-loc"  # of reads and writes only, never a notify
     RF = "rf"
     RT = "rt"
@@ -45,6 +45,7 @@ class Step(StrEnum):
     LOC = "loc"  # accesses to one location, each with itself too
     INT = "int"  # events of one thread, each with itself too
     EXT = "ext"  # all other pairs, but for those of two initial writes
+    SI = "si"  # accesses of one group, each with itself too
     ADDR = "addr"
     DATA = "data"
     CTRL = "ctrl"  # to the event after the branch, and to every later one

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from mmsat.model.architectures import ANY_MACHINE, Architecture
+from mmsat.model.architectures import ANY_MACHINE, TRANSACTIONS, Architecture
 from mmsat.model.relations import EVERY_EVENT, Along, Events, Relation, Runs, Step, at, steps, terms
 from mmsat.sorts import RELAYS
 
@@ -145,6 +145,10 @@ class Model:
         """It uses dependencies, but would not follow one through a relay."""
         uses = not self.steps.isdisjoint((Step.ADDR, Step.DATA, Step.CTRL, Step.BRANCH))
         return uses and at(RELAYS) not in terms(*(axiom.relation for axiom in self.axioms))
+
+    @property
+    def is_isolation_level(self) -> bool:
+        return self.architecture is TRANSACTIONS
 
     @cached_property
     def is_one_view_of_all(self) -> bool:

@@ -17,6 +17,7 @@ from mmsat.model.syntax import Model
 from mmsat.relations.dense.bounds import Bounds
 from mmsat.relations.dense.execution import PartialExecution
 from mmsat.trace import Trace
+from mmsat.unfinished import require_handled
 
 MAX_EVENTS = 5_000
 
@@ -36,6 +37,8 @@ class Formula:
     """
 
     def __init__(self, trace: Trace, model: Model, budget: Budget, simplify: bool = True) -> None:
+        require_handled(trace, "preparing")
+        require_handled(trace, "formula")
         require_at_most(trace.size, MAX_EVENTS, "events")
         self.trace = trace
         self.model = model

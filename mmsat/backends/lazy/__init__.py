@@ -13,6 +13,7 @@ from mmsat.kinds import UNCERTAIN
 from mmsat.model.forms import linear_form
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
+from mmsat.unfinished import require_handled
 
 MAX_NONLINEAR_EVENTS = 2000
 
@@ -35,6 +36,7 @@ def prove(trace: Trace, model: Model, budget: Budget, passes: int) -> Witness | 
 
 
 def _decide(solver: str, trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
+    require_handled(trace, "lazy")
     try:
         if not model.axioms:
             return _decide_views(solver, trace, model, budget)

@@ -100,7 +100,10 @@ def _universe(execution: Execution) -> tuple[dict[int, int], dict[Relation, Pair
     every = set(product(sorts, sorts))
     internal = {(a, b) for a, b in product(events, repeat=2) if trace.thread[a] == trace.thread[b]}
     loc = {(a, b) for a, b in every if a in location and location[a] == location.get(b)}
-    po = {(a, b) for a, b in internal if a < b}
+    group = dict(enumerate(trace.group))
+    si = {(a, b) for a, b in every if a in location and group.get(a, a) == group.get(b, b)}
+    later = {(a, b) for a, b in internal if a < b}
+    po = later - si
     stamped = events if len(trace.begin) else ()
     depends: dict[int, Pairs] = defaultdict(set)
     for row, kind in enumerate(trace.dependency):
@@ -110,13 +113,14 @@ def _universe(execution: Execution) -> tuple[dict[int, int], dict[Relation, Pair
         Step.LOC: loc,
         Step.PO_LOC: po & loc,
         Step.INT: internal,
+        Step.SI: si,
         Step.EXT: {(a, b) for a, b in every - internal if a >= 0 or b >= 0},
         Step.RT: {(a, b) for a, b in product(stamped, repeat=2) if trace.end[a] < trace.begin[b]},
         Step.ADDR: depends[Dependency.ADDR] & po,
         Step.DATA: depends[Dependency.DATA] & po,
         Step.RMW: depends[Dependency.RMW] & po,
         Step.CTRL: {
-            (a, b) for r, e in depends[Dependency.CTRL] for a, b in po if a == r and b >= e
+            (a, b) for r, e in depends[Dependency.CTRL] for a, b in later if a == r and b >= e
         },
     }
 

@@ -17,6 +17,7 @@ from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE
 from mmsat.model.relations import Step, Union
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
+from mmsat.unfinished import require_handled
 
 MAX_EVENTS = 256
 
@@ -31,6 +32,7 @@ class _View(NamedTuple):
 
 
 def decide(trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
+    require_handled(trace, "reference")
     if trace.size > MAX_EVENTS:
         raise UndecidedError(
             f"the reference backend takes at most {MAX_EVENTS} events, and this trace has "

@@ -27,10 +27,11 @@ def parse_cat(text: str, name: str, file: str, read: Reader | None) -> Model:
     """Raises `InputError` at the first mistake. Without `read`, it includes no file from disk."""
     tokens = CatTokens(text, file)
     source = Source(tokens, read)
-    statements = [*_prelude(), *source.statements]
-    architecture = _by_title(source.title) or _by_sets(statements, tokens)
+    titled = _by_title(source.title)
+    statements = [*_prelude(titled), *source.statements]
+    architecture = titled or _by_sets(statements, tokens)
     axioms, flags = _evaluate(statements, _sets_of(architecture))
-    if len(axioms) == sum(isinstance(statement, Check) for statement in _prelude()):
+    if len(axioms) == sum(isinstance(statement, Check) for statement in _prelude(titled)):
         raise tokens.unexpected("an axiom: 'acyclic', 'irreflexive' or 'empty'")
     claims = (match[1] for comment in source.comments if (match := _IMPLIES.fullmatch(comment)))
     implies = tuple(word.strip() for claim in claims for word in claim.split(","))
@@ -43,8 +44,14 @@ def parse_cat(text: str, name: str, file: str, read: Reader | None) -> Model:
 
 
 @cache
-def _prelude() -> list[Let | Check]:
-    return Source(CatTokens(library.PRELUDE, "built in"), None).statements
+def _prelude(architecture: Architecture | None) -> list[Let | Check]:
+    if architecture is None:
+        return _built_in(library.PRELUDE)
+    return _prelude(None) + _built_in(library.PRELUDES.get(architecture, ""))
+
+
+def _built_in(text: str) -> list[Let | Check]:
+    return Source(CatTokens(text, "built in"), None).statements
 
 
 def _by_title(title: list[str]) -> Architecture | None:

@@ -12,7 +12,7 @@ cdef class Nodes:
     cdef readonly Trace trace
     cdef readonly bint for_views
     cdef readonly int size
-    cdef readonly int[::1] kind, sort, thread, location, initial
+    cdef readonly int[::1] kind, sort, thread, location, initial, group
     @cython.locals(initial=int)
     cdef _number(self)
     @cython.locals(own="unsigned long long", other="unsigned long long")

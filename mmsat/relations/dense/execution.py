@@ -19,7 +19,8 @@ class Nodes:
     all, and no step leads from it: it precedes everything anyway.
 
     Attributes:
-        kind, sort, thread, location: as in a trace, or `NONE`. Only accesses have a location.
+        kind, sort, thread, location, group: as in a trace, or `NONE`. Only accesses have the last
+            two.
         initial: for each access, the initial write of its location.
     """
 
@@ -29,7 +30,7 @@ class Nodes:
         most = 2 * trace.size + 1
         self.kind, self.sort = buffers.ints(most, WRITE), buffers.ints(most, INITIAL_WRITE)
         self.thread, self.location = buffers.ints(most, NONE), buffers.ints(most, NONE)
-        self.initial = buffers.ints(most, NONE)
+        self.initial, self.group = buffers.ints(most, NONE), buffers.ints(most, NONE)
         self._number()
 
     def _number(self) -> None:
@@ -42,7 +43,8 @@ class Nodes:
                 location = NONE if self.for_views else trace.location[event]
                 initial = initials.setdefault(location, trace.size + len(initials))
                 self.location[event], self.location[initial] = trace.location[event], location
-                self.initial[event] = self.initial[initial] = initial
+                self.initial[event] = self.initial[initial] = self.group[initial] = initial
+                self.group[event] = trace.group[event] if len(trace.group) else event
         self.size = trace.size + (1 if self.for_views else len(initials))
 
     def members(self, events: Events, thread: int) -> int:

@@ -25,11 +25,15 @@ def among_present(pairs: Matrix, execution: PartialExecution, upper: bool) -> Ma
 
 
 def _po(execution: PartialExecution, upper: bool) -> Matrix:
-    return _later_in_thread(execution.nodes, False)
+    return _between_groups(_later_in_thread(execution.nodes, False), execution.nodes)
 
 
 def _po_loc(execution: PartialExecution, upper: bool) -> Matrix:
-    return _later_in_thread(execution.nodes, True)
+    return _between_groups(_later_in_thread(execution.nodes, True), execution.nodes)
+
+
+def _between_groups(pairs: Matrix, nodes: Nodes) -> Matrix:
+    return pairs.difference(_alike(nodes.group, nodes.size)) if len(nodes.trace.group) else pairs
 
 
 def _later_in_thread(nodes: Nodes, on_location: bool) -> Matrix:
@@ -57,6 +61,10 @@ def _loc(execution: PartialExecution, upper: bool) -> Matrix:
 
 def _int(execution: PartialExecution, upper: bool) -> Matrix:
     return _alike(execution.nodes.thread, execution.nodes.size)
+
+
+def _si(execution: PartialExecution, upper: bool) -> Matrix:
+    return _alike(execution.nodes.group, execution.nodes.size)
 
 
 def _alike(keys: Ints, size: int) -> Matrix:
@@ -160,6 +168,7 @@ STEPS: dict[Step, Evaluate] = {
     Step.PO_LOC: _po_loc,
     Step.LOC: _loc,
     Step.INT: _int,
+    Step.SI: _si,
     Step.RT: _rt,
     Step.PO_RT: _po_rt,
     Step.ADDR: _of_kind(Dependency.ADDR),

@@ -4,7 +4,7 @@ from mmsat.trace.columns cimport Trace
 from mmsat.verify.axioms.matrices cimport Matrices, word_t
 
 cdef int ACCESS, INITIAL, NONE, UNCERTAIN, INITIAL_WRITE, UPPER
-cdef int SURE_SOURCES, POSSIBLE_SOURCES, ORDERED, PO, LOC, INT, RT
+cdef int SURE_SOURCES, POSSIBLE_SOURCES, ORDERED, LATER, LOC, INT, SI, RT
 cdef int UNITE, INTERSECT, SUBTRACT, COMPOSE, MULTIPLY, CLOSE, INVERT, DOMAIN
 cdef int ABSORB, CLEAR, REPEAT, SET, STEP
 cdef int _SLOW_ENOUGH_TO_TIME, _ABSENT, _POSSIBLE, _CERTAIN
@@ -38,3 +38,4 @@ cdef class Bounds:
     cdef _load_step(self, int into, int step)
     @cython.locals(same_thread=bint)
     cdef inline bint _relates(self, int step, int first, int second) noexcept
+    cdef inline int _group(self, int event) noexcept

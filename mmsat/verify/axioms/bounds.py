@@ -19,15 +19,16 @@ from mmsat.verify.axioms.program import (
     INT,
     INTERSECT,
     INVERT,
+    LATER,
     LOC,
     MULTIPLY,
     ORDERED,
-    PO,
     POSSIBLE_SOURCES,
     REPEAT,
     RMW,
     RT,
     SET,
+    SI,
     STEP,
     SUBTRACT,
     SURE_SOURCES,
@@ -176,7 +177,7 @@ class Bounds:
                 if trace.dependency[row] == dependency:
                     self.matrices.add(into, trace.dependency_read[row], trace.dependency_event[row])
             return
-        size = self.size if step == LOC else trace.size
+        size = self.size if step in (LOC, SI) else trace.size
         for first in range(size):
             for second in range(size):
                 if self._relates(step, first, second):
@@ -185,7 +186,12 @@ class Bounds:
     def _relates(self, step: int, first: int, second: int) -> bool:
         if step == LOC:
             return self.location[first] == self.location[second] != NONE
+        if step == SI:
+            return self.location[first] != NONE and self._group(first) == self._group(second)
         if step == RT:
             return len(self.trace.begin) > 0 and self.trace.end[first] < self.trace.begin[second]
         same_thread = self.trace.thread[first] == self.trace.thread[second]
-        return same_thread and (step == INT or (step == PO and first < second))
+        return same_thread and (step == INT or (step == LATER and first < second))
+
+    def _group(self, event: int) -> int:
+        return self.trace.group[event] if event < len(self.trace.group) else event

@@ -45,10 +45,10 @@ CLEAR = 9
 REPEAT = 10  # go back by so many instructions, if an ABSORB among them added a pair
 SET = 11  # a mask of sorts, and a bound
 STEP = 12  # one of the following, also on events that may not have happened
-PO, LOC, INT, RT, ADDR, DATA, BRANCH, RMW = range(8)
+LATER, LOC, INT, SI, RT, ADDR, DATA, BRANCH, RMW = range(9)
 
 _STATIC = {
-    Step.PO: PO,
+    Step.SI: SI,
     Step.LOC: LOC,
     Step.INT: INT,
     Step.RT: RT,
@@ -192,8 +192,10 @@ class _Writer:
         elif step is Step.RF:
             pairs = _GIVEN[POSSIBLE_SOURCES if bound == UPPER else SURE_SOURCES]
         elif step is Step.CTRL:
-            branch, po = write(STEP, numbers=(BRANCH,)), write(STEP, numbers=(PO,))
-            pairs = write(UNITE, branch, write(COMPOSE, branch, po))
+            branch, later = write(STEP, numbers=(BRANCH,)), write(STEP, numbers=(LATER,))
+            pairs = write(UNITE, branch, write(COMPOSE, branch, later))
+        elif step is Step.PO:
+            pairs = write(SUBTRACT, write(STEP, numbers=(LATER,)), write(STEP, numbers=(SI,)))
         else:
             pairs = write(STEP, numbers=(_STATIC[step],))
         return write(INTERSECT, pairs, self.value(_ALL_PAIRS, bound))
