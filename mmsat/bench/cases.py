@@ -8,6 +8,7 @@ from hashlib import sha256
 from mmsat.decide import Verdict, require_meaning
 from mmsat.formats import read
 from mmsat.formats.writer import to_text
+from mmsat.model.catalogue import load_model
 from mmsat.model.syntax import Model
 
 
@@ -33,12 +34,14 @@ class Case:
         return sha256(ascii((self.text, self.model.text)).encode()).hexdigest()[:16]
 
 
-def file_cases(files: Iterable[str], models: list[Model], format: str | None) -> Iterator[Case]:
-    """Raises `InputError` at the first bad trace."""
+def file_cases(
+    files: Iterable[str], models: list[Model], format: str | None, initial: str | None
+) -> Iterator[Case]:
+    """Without `models`, each trace has its default. Raises `InputError` at the first bad trace."""
     for file in files:
-        traces = list(read(file, format))
+        traces = list(read(file, format, initial=initial))
         for number, trace in enumerate(traces):
             name, text = f"{file}#{number}" if len(traces) > 1 else file, to_text(trace)
-            for model in models:
+            for model in models or [load_model(trace.default_model)]:
                 require_meaning(trace, model)
                 yield Case(name, model, text)

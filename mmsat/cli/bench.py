@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from mmsat.cli.files import whole_file
-from mmsat.cli.options import Format
+from mmsat.cli.options import MODEL_DEFAULT, Format, Initial
 from mmsat.cli.progress import ProgressBar
 from mmsat.errors import InputError, UndecidedError
 from mmsat.model.catalogue import load_model
@@ -42,7 +42,9 @@ def bench(
     ] = None,
     models: Annotated[
         list[str] | None,
-        Option("--model", "-m", metavar="MODEL", help="For files; may be repeated.  [default: sc]"),
+        Option(
+            "--model", "-m", metavar="MODEL", help=f"For files; may be repeated.  {MODEL_DEFAULT}"
+        ),
     ] = None,
     timeout: Annotated[float, Option(metavar="SECONDS", help="The limit on each run.")] = 10,
     memory: Annotated[
@@ -56,6 +58,7 @@ def bench(
     ] = Path("mmsat-bench"),
     plots: Annotated[bool, Option(help="Draw cactus and scaling plots.")] = True,
     format: Format = None,
+    initial: Initial = None,
 ) -> None:
     """Compare backends and solvers, with each run in its own process."""
     from mmsat.bench.comparison import Comparison
@@ -67,7 +70,7 @@ def bench(
     if plots:
         import_module("matplotlib")  # if it is missing, say so before the long part
     names = expand_backends(backends or _USUAL_BACKENDS)
-    cases = _cases(sources, models, seed, format)
+    cases = _cases(sources, models, seed, format, initial)
     comparison = Comparison(out, Limits(timeout, memory))
     _run(comparison, cases, names)
     for path, text in comparison.reports(plots):
@@ -79,7 +82,7 @@ def bench(
 
 
 def _cases(
-    sources: list[str], models: list[str] | None, seed: int, format: str | None
+    sources: list[str], models: list[str] | None, seed: int, format: str | None, initial: str | None
 ) -> "list[Case]":
     from mmsat.bench.cases import file_cases
     from mmsat.bench.suites import SUITES
@@ -98,7 +101,7 @@ def _cases(
             raise file
         files.append(file)
     cases = [case for name in named if name in SUITES for case in SUITES[name](seed)]
-    cases += file_cases(files, [load_model(model) for model in models or ["sc"]], format)
+    cases += file_cases(files, [load_model(model) for model in models or ()], format, initial)
     return list({(case.name, case.model.name, case.digest): case for case in cases}.values())
 
 

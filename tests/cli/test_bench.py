@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from corpus import ROOT
 
 from mmsat.backends.solvers import SOLVERS
 from mmsat.bench.runs import expand_backends
@@ -93,3 +94,11 @@ def test_groups_cover_every_solver_that_can_serve():
 def test_the_help_lists_every_suite(bench):
     words = bench("--help")[1].replace("-\n", "-").replace(",", " ").split()
     assert all(name in "".join(words) for name in SUITES)
+
+
+def test_a_history_has_its_own_default_model_and_takes_an_initial_value(bench):
+    history = str(ROOT / "tests/data/reports/starts-at-zero.edn")
+    assert bench(history, "-b", "lazy")[0] == 2
+    assert bench(history, "-b", "lazy", "--initial", "0")[0] == 0
+    (row,) = results()["rows"]
+    assert (row["model"], row["verdict"]) == ("linearizable", "consistent")
