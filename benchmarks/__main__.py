@@ -21,7 +21,7 @@ Suite = Callable[[Session], Iterable[Line] | str]
 _SUITES: list[Suite] = [
     *(peers.axe, peers.porcupine, peers.batch, peers.jepsen, histories.histories),
     *(scale.models, scale.classify, scale.model_file, scale.inconsistent, scale.explain),
-    *(scale.ten_million, scale.sweep, scale.sweep_views),
+    *(scale.axioms, scale.ten_million, scale.sweep, scale.sweep_views, scale.sweep_axioms),
     *(repeated.programs, repeated.random_values, repeated.random_values_others),
     *(repeated.random_values_wide, repeated.timeouts),
     *(calls.calls, calls.page, calls.jobs, recorded.recorded, recorded.reordering),

@@ -8,6 +8,8 @@ from mmsat.model.catalogue import built_in_models
 from mmsat.workloads.machines import machine_for
 
 MODELS = [name for name in built_in_models() if name != "linearizable"]
+_TIMES_TSO = {"rvwmo": 3, "armv8": 3, "rc11": 10, "power": 20}
+_AS_AXIOMS = {"sc": "po | rf", "tso": "po \\ W * R | rfe"}
 
 # Targets that are stated in words, as numbers.
 AS_FAST = Target(times=1.25)
@@ -36,14 +38,33 @@ _SHAPES: dict[str, dict[str, float]] = {
 
 
 def models(session: Session) -> Iterator[Line]:
-    """Every model on a million events"""
+    """Every model of views on a million events"""
     target = Target(times=8, megabytes=1000)
-    for model in MODELS:
+    for model in (model for model in MODELS if model not in _TIMES_TSO):
         for machine in dict.fromkeys((machine_for(model), "sc")):
             run = session.check(session.trace(machine), model, expect="consistent")
             yield Line(
                 f"{model}, from the {machine} machine", run, target, session.baseline(), "tso"
             )
+
+
+def axioms(session: Session) -> Iterator[Line]:
+    """The models of chips and languages, on a million operations with marks and dependencies"""
+    for model, times in _TIMES_TSO.items():
+        target = Target(times=times, megabytes=2000)
+        for case, shape in (("consistent", {}), ("inconsistent", {"bug": True})):
+            run = session.check(session.trace(model, MILLION, **shape), model, expect=case)
+            yield Line(f"{model}, {case}", run, target, session.baseline(), "tso")
+    for model, order in _AS_AXIOMS.items():
+        file, path = session.cache / f"{model}.cat", session.trace(model)
+        file.write_text(f"acyclic {order} | co | fr\nacyclic po-loc | rf | co | fr\n")
+        run, views = (session.check(path, each, expect="consistent") for each in (file, model))
+        yield Line(f"{model} as axioms", run, Target(times=1.5), views, model)
+
+
+def sweep_axioms(session: Session) -> Iterator[Line]:
+    """Other shapes: rvwmo, armv8, rc11 and power on 100,000 operations"""
+    return _sweep(session, tuple(_TIMES_TSO), 100_000, per_thread=True)
 
 
 def model_file(session: Session) -> Iterator[Line]:
@@ -68,7 +89,8 @@ def sweep_views(session: Session) -> Iterator[Line]:
 
 def _sweep(session: Session, names: tuple[str, ...], ops: int, per_thread: bool) -> Iterator[Line]:
     def run(model: str, shape: dict[str, float]) -> Run:
-        machine = "sc" if "rmws" in shape and model not in ("tso", "wmo") else machine_for(model)
+        has_updates = model in ("tso", "wmo", *_TIMES_TSO)
+        machine = "sc" if "rmws" in shape and not has_updates else machine_for(model)
         path = session.trace(machine, ops, **shape)
         return session.check(path, model, expect="consistent", timeout=_SWEEP_SECONDS)
 
