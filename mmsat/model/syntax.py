@@ -44,6 +44,11 @@ class Family:
         return steps(*(rule.relation for rule in self.rules))
 
     @cached_property
+    def is_of_all(self) -> bool:
+        """Whether it is one order of all events. There, and only there, a group takes one place."""
+        return not (self.per_thread or self.per_location) and self.members == EVERY_EVENT
+
+    @cached_property
     def is_static(self) -> bool:
         """Whether it holds or fails whatever the order of writes is."""
         return self.bare and self.steps.isdisjoint((Step.CO, Step.FR))
@@ -152,10 +157,7 @@ class Model:
 
     @cached_property
     def is_one_view_of_all(self) -> bool:
-        if len(self.families) != 1:
-            return False
-        (family,) = self.families
-        return not (family.per_thread or family.per_location) and family.members == EVERY_EVENT
+        return len(self.families) == 1 and self.families[0].is_of_all and not self.families[0].bare
 
     def views(self, thread_count: int) -> list[View]:
         return [

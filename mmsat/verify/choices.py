@@ -7,6 +7,7 @@ from mmsat.evidence import TRUE, Clause
 from mmsat.kinds import (
     ACCESS,
     DIFFERS,
+    FENCE,
     INITIAL,
     NO_SOURCE,
     NOTIFY,
@@ -31,6 +32,7 @@ class Choices:
         contradicted: whether one of them is empty.
         writers: the events that write a value to a location, for the values that `reads` and the
             final lines have.
+        initials: for a location of unknown contents, a literal for each value that it may start with.
     """
 
     def __init__(self, trace: Trace, reads: list[int]) -> None:
@@ -42,6 +44,7 @@ class Choices:
         self.options: dict[Hashable, dict[int, int]] = {}
         self.writers: dict[tuple[int, int], list[int]] = {}
         self.finals: dict[int, list[int]] = {}
+        self.initials: dict[int, dict[int, int]] = {}
         self._find_writers(reads)
 
     def event(self, event: int, kinds: int) -> int:
@@ -60,7 +63,15 @@ class Choices:
     def happened(self, event: int) -> int:
         if event == INITIAL or not self.trace.kind[event] & UNCERTAIN:
             return TRUE
-        return self._variable(("happened", event))
+        return self._variable(("happened", self.group_of(event)))
+
+    def group_of(self, event: int) -> int:
+        return self.trace.group[event] if len(self.trace.group) else event
+
+    def has_source(self, event: int) -> bool:
+        """A pinned write counts as an update that read its pin: it directly follows that too."""
+        is_pinned = len(self.trace.pin) > 0 and self.trace.pin[event] != NO_SOURCE
+        return is_pinned or self.trace.kind[event] & READ != 0
 
     def precedes(self, order: Hashable, first: int, second: int) -> int:
         """Two members of one order. Events that never happened may be put last, by index."""
@@ -73,7 +84,13 @@ class Choices:
     def sources(self, read: int) -> dict[int, int]:
         """A literal for each possible source. None holds if the read never happened."""
         if read not in self.options:
-            self._choose(self.event(read, READ), self.possible_sources(read), self.happened(read))
+            if not self.has_source(self.event(read, ACCESS)):
+                raise FlawError(f"it gives a source to event {read}, which reads nothing")
+            self._choose(read, self.possible_sources(read), self.happened(read))
+            kind, location = self.trace.kind[read], self.trace.location[read]
+            if kind & READ and kind & (DIFFERS | FENCE) != DIFFERS:  # `?` says nothing of a value
+                value = self.trace.loaded[read]
+                self._tie_to_initial(self.options[read], location, value, kind & DIFFERS != 0)
         return self.options[read]
 
     def possible_sources(self, read: int) -> list[int]:
@@ -83,12 +100,32 @@ class Choices:
         location, value = trace.location[read], trace.loaded[read]
         if not trace.kind[read] & DIFFERS:
             return [write for write in self.writes_of(location, value) if write != read]
-        others = [e for e in self._events_at(location, WRITE) if trace.stored[e] != value]
-        return others if trace.initial[location] == value else [INITIAL, *others]
+        writes = self._events_at(location, WRITE)
+        others = [e for e in writes if trace.stored[e] != value and e != read]
+        is_ruled_out = trace.initial[location] == value and not self._is_unknown(location)
+        return others if is_ruled_out else [INITIAL, *others]
 
     def writes_of(self, location: int, value: int) -> list[int]:
         events = self.writers[location, value]
-        return [INITIAL, *events] if self.trace.initial[location] == value else events
+        may_start_so = self.trace.initial[location] == value or self._is_unknown(location)
+        return [INITIAL, *events] if may_start_so else events
+
+    def _is_unknown(self, location: int) -> bool:
+        return len(self.trace.unknown_initial) > 0 and self.trace.unknown_initial[location] != 0
+
+    def _tie_to_initial(
+        self, options: dict[int, int], location: int, value: int, differs: bool
+    ) -> None:
+        """To choose the initial write is to say that the location starts with `value`, or not."""
+        if INITIAL not in options or not self._is_unknown(location):
+            return
+        known = self.initials.setdefault(location, {})
+        if value not in known:
+            literal = self._variable(("initial", location, value))
+            for other in known.values():
+                self.forbid([literal, other])
+            known[value] = literal
+        self.forbid([options[INITIAL], known[value] if differs else -known[value]])
 
     def last_writes(self, order: Hashable, location: int) -> dict[int, int]:
         """A literal for each write that may be last in the order. It must suit every final line."""
@@ -97,8 +134,9 @@ class Choices:
             values = set(self.finals.get(location, ()))
             if not values:
                 raise FlawError(f"{self.trace.locations[location]} has no final value")
-            writes = self.writes_of(location, values.pop())
-            self._choose(key, [] if values else writes, TRUE)
+            value = values.pop()
+            self._choose(key, [] if values else self.writes_of(location, value), TRUE)
+            self._tie_to_initial(self.options[key], location, value, False)
         return self.options[key]
 
     def wakers(self, wait: int) -> dict[int, int]:

@@ -48,6 +48,8 @@ class Link(Enum):
 
     SAME = auto()  # from each event to itself
     NEXT = auto()  # to the next event of the thread
+    NEXT_GROUP = auto()  # to the first event of the thread's next group
+    AROUND = auto()  # to the next access of its group, and from the last to the first
     NEXT_HERE = auto()  # to the thread's next access to the location
     NEXT_ELSEWHERE = auto()  # `NEXT`, unless both access one location
     NEXT_SOURCE = auto()  # `NEXT_HERE`, to a read with another source than the last read had
@@ -74,6 +76,7 @@ _REPEATED = {
     Step.PO_LOC: (Link.NEXT_HERE, Link.NEXT_HERE),
     Step.PO_RT: (Link.RELEASED, Link.NEXT),
     Step.RT: (Link.FIRST_BEGUN, Link.NEXT_BEGUN),
+    Step.SI: (Link.AROUND, Link.AROUND),
     Step.CO: (Link.NEXT_WRITE, Link.NEXT_WRITE),
     Step.FR: (Link.OVERWRITER, Link.NEXT_WRITE),
 }
@@ -106,7 +109,8 @@ class _Place(NamedTuple):
 class _Construction:
     """Thompson's. `Link.SAME` is the empty letter."""
 
-    def __init__(self, relation: Relation) -> None:
+    def __init__(self, relation: Relation, has_groups: bool) -> None:
+        self.has_groups = has_groups
         self.moves: list[list[Move]] = [[]]
         self.exit = self._state()
         self._lead(relation, _Place(0), self.exit)
@@ -139,6 +143,8 @@ class _Construction:
         match relation:
             case At(events):
                 return _Place(start.state, both(start.events, events))
+            case Step.PO if self.has_groups:
+                return self._repeat(start, Link.NEXT_GROUP, Link.NEXT)
             case Step() if relation in _REPEATED:
                 return self._repeat(start, *_REPEATED[relation])
             case Here():
@@ -168,8 +174,8 @@ class _Construction:
         end = self._state()
         entry = _Place(self._state((Link.SAME, start), (Link.SAME, _Place(end))))
         for option in branches(body):
-            if option is Step.PO or option is Step.PO_LOC:  # the loop does the repeating
-                self._add(_REPEATED[option][0], entry, end)
+            if option is Step.PO_LOC or (option is Step.PO and not self.has_groups):
+                self._add(_REPEATED[option][0], entry, end)  # the loop does the repeating
             else:
                 self._lead(option, entry, end)
         return _Place(end)
@@ -191,9 +197,9 @@ class _Construction:
         return reached
 
 
-def circuit_of(relation: Relation) -> Circuit:
+def circuit_of(relation: Relation, has_groups: bool) -> Circuit:
     """With few empty letters, and without the states that only those led to."""
-    made = _Construction(relation)
+    made = _Construction(relation, has_groups)
     numbers, circuit = {0: 0}, Circuit([], [])
     states = [0]
     for state in states:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mmsat.buffers import to_list
 from mmsat.evidence import TRUE, Count, Tally
-from mmsat.kinds import NO_SOURCE, NOTIFY, READ, UNSIGNED, WOKEN, WRITE
+from mmsat.kinds import DIFFERS, NO_SOURCE, NOTIFY, READ, UNSIGNED, WOKEN, WRITE
 from mmsat.model.syntax import Model
 from mmsat.verify.choices import Choices
 from mmsat.verify.cycles import order_of_writes
@@ -46,8 +46,8 @@ def _state_lost_update(choices: Choices, updates: set[int]) -> None:
     sources, values = set(), set()
     for update in updates:
         location = trace.location[choices.event(choices.event(update, READ), WRITE)]
-        if len(trace.pin) and trace.pin[update] != NO_SOURCE:
-            sources.add((location, trace.pin[update]))
+        if trace.kind[update] & DIFFERS or (len(trace.pin) and trace.pin[update] != NO_SOURCE):
+            sources.update((location, write) for write in choices.possible_sources(update))
         else:
             values.add((location, trace.loaded[update]))
     for location, value in values:

@@ -2,7 +2,7 @@ cimport cython
 from mmsat.trace.columns cimport Trace
 from mmsat.verify.choices cimport Choices
 
-cdef int TRUE, ACCESS, INITIAL, READ, SORT, WRITE, ENDED, OWN, PO, PO_LOC, RF, SUPERSEDED
+cdef int TRUE, ACCESS, INITIAL, READ, SORT, WRITE, ENDED, LATER, OWN, PO, PO_LOC, RF, SI, SUPERSEDED
 cdef object _RULE, _INITIAL, _SOURCE, _ASSUMED, _OVERWRITTEN, _OLDER, _UNFORWARDED, _FINAL
 cdef object _AGREEING, _RESERVED, _SUPERSEDED
 
@@ -19,8 +19,9 @@ cdef class CycleCheck:
     cdef unsigned long long own, other
     @cython.locals(events=tuple, event=int, read=int)
     cdef state(self)
-    @cython.locals(start=int, at=int, events=tuple, event=int)
+    @cython.locals(start=int, at=int, events=tuple, event=int, goes_back=bint, has_rule=bint)
     cdef _check_members(self)
+    cdef int _place(self, int event) except -2
     @cython.locals(first=int, last=int, read=int, is_update=bint)
     cdef bint _holds(self, reason, tuple events) except -1
     cdef bint _is_overwritten(self, int read, int origin, int write) except -1

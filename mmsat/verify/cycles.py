@@ -10,7 +10,7 @@ from mmsat.verify import matching, waking
 from mmsat.verify.choices import Choices
 from mmsat.verify.flaw import FlawError
 from mmsat.verify.letters import Assumptions
-from mmsat.verify.matching import ENDED, OWN, PO, PO_LOC, RF, SUPERSEDED
+from mmsat.verify.matching import ENDED, LATER, OWN, PO, PO_LOC, RF, SI, SUPERSEDED
 
 _RULE, _INITIAL, _SOURCE, _ASSUMED = Reason.RULE, Reason.INITIAL, Reason.SOURCE, Reason.ASSUMED
 _OVERWRITTEN, _OLDER, _UNFORWARDED = Reason.OVERWRITTEN, Reason.OLDER, Reason.UNFORWARDED
@@ -26,7 +26,8 @@ def order_of_writes(model: Model, view: View) -> Hashable:
 class CycleCheck:
     """Each edge puts one member of the view before another, if all that is `assumed` holds.
 
-    No order has a cycle, so not all of it does.
+    No order has a cycle, so not all of it does. Where a group takes one place, an edge may start in
+    the group that the last one ended in.
 
     Attributes:
         last_readers: by thread, location and source, the last read that is assumed to have it.
@@ -49,7 +50,7 @@ class CycleCheck:
         if self.family not in self.model.families or not has_thread:
             raise FlawError("it has a cycle in a view that the model does not have")
         for read, source in self.sources.items():
-            if self.trace.kind[read] & READ:
+            if self.choices.has_source(read):
                 self.assumed.append(self.choices.sources(read).get(source, -TRUE))
             elif self._held_behind(self.choices.event(read, WRITE), False) != source:
                 raise FlawError("it has a write that no reservation holds where it says")
@@ -74,19 +75,32 @@ class CycleCheck:
         """Every event exists, and the edges lead from member to member and back to the start."""
         if not self.edges or min([len(events) for _, events in self.edges]) < 2:
             raise FlawError("it has an empty cycle or edge")
-        start = at = self.edges[0][1][0]
-        locations = set()
         for _, events in self.edges:
             for event in events:
                 if event != INITIAL:
                     self.assumed.append(self.choices.happened(self.choices.event(event, SORT)))
-            if events[0] != at or not (at == INITIAL or self._is_member(at)):
-                raise FlawError("a cycle breaks off, or leaves its view")
+        _, events = self.edges[len(self.edges) - 1]
+        locations, places = set(), set()
+        goes_back = has_rule = False
+        for reason, following in self.edges:
+            at, start, events = events[len(events) - 1], following[0], following
+            if self._place(at) != self._place(start):
+                raise FlawError("a cycle breaks off, or does not close")
+            if at != INITIAL and not self._is_member(at):
+                raise FlawError("a cycle leaves its view")
             if at != INITIAL and self.family.per_location:
                 locations.add(self.trace.location[at])
-            at = events[len(events) - 1]
-        if at != start or len(locations) > 1:
-            raise FlawError("a cycle does not close, or leaves its location")
+            places.add(self._place(at))
+            goes_back |= start < at
+            has_rule |= reason is _RULE
+        if len(locations) > 1:
+            raise FlawError("a cycle leaves its location")
+        # A group's events are in program order, and no rule may relate two of them.
+        if len(places) == 1 and goes_back and not has_rule:
+            raise FlawError("a cycle only goes back within a group")
+
+    def _place(self, event: int) -> int:
+        return self.choices.group_of(event) if event != INITIAL and self.family.is_of_all else event
 
     def _holds(self, reason: Reason, events: tuple[int, ...]) -> bool:
         first, last = events[0], events[len(events) - 1]
@@ -215,8 +229,12 @@ class CycleCheck:
         steps = SUPERSEDED if self._is_superseded(first, second) else 0
         if second == INITIAL:
             return steps
+        accesses = trace.kind[first] & ACCESS != 0 and trace.kind[second] & ACCESS != 0
         if trace.thread[first] == trace.thread[second] and first < second:
-            accesses = trace.kind[first] & ACCESS != 0 and trace.kind[second] & ACCESS != 0
+            steps |= LATER
+        if self.choices.group_of(first) == self.choices.group_of(second):
+            steps |= SI if accesses else 0
+        elif steps & LATER:
             same_location = accesses and trace.location[first] == trace.location[second]
             steps |= PO | PO_LOC if same_location else PO
         if len(trace.begin) and trace.end[first] < trace.begin[second]:

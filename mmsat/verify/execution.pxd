@@ -2,7 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.trace.columns cimport Trace
 
-cdef int ACCESS, DIFFERS, INITIAL, NO_SOURCE, READ, SORT, UNCERTAIN, WRITE, OWN, NOBODY
+cdef int ACCESS, DIFFERS, FENCE, INITIAL, NO_SOURCE, READ, SORT, UNCERTAIN, WRITE, OWN, NOBODY
 cdef int _KINDS, _SLOW_ENOUGH_TO_TIME
 cdef long long NO_END
 
@@ -12,9 +12,10 @@ cdef class Execution:
     cdef object budget
     cdef int size, track_count
     cdef const int[::1] source
-    cdef unsigned char[::1] kind
+    cdef unsigned char[::1] kind, _is_open
+    cdef readonly long long[::1] initial
     cdef int[::1] census, _track, _own_write, _release
-    cdef bint _has_tracks, _has_own_writes, _has_releases
+    cdef bint pins_writes, _has_tracks, _has_own_writes, _has_releases
 
     cdef void tick(self)
     cdef flaw(self, int event, str what)
@@ -25,6 +26,12 @@ cdef class Execution:
     cdef void _take_census(self)
     @cython.locals(event=int)
     cdef void _omit(self, label)
+    @cython.locals(event=int)
+    cdef void _check_whole_groups(self)
+    @cython.locals(event=int, location=int, reads_it=bint)
+    cdef void _settle_initial_values(self)
+    cdef void _settle(self, int location, long long value) noexcept
+    cdef inline bint _takes_any_initial(self, int read) noexcept
     @cython.locals(event=int, source=int, pinned=bint, value="long long")
     cdef int _find_bad_source(self) noexcept
     cdef inline bint _can_feed(self, int write, int read) noexcept

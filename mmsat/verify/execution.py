@@ -6,6 +6,7 @@ from mmsat.buffers import Ints
 from mmsat.kinds import (
     ACCESS,
     DIFFERS,
+    FENCE,
     INITIAL,
     NO_END,
     NO_SOURCE,
@@ -29,6 +30,8 @@ class Execution:
 
     Attributes:
         kind: each event's `kind & SORT`; 0 if it was omitted.
+        initial: each location's initial value. An unknown one is what the witness takes it to be.
+        pins_writes: whether a write that reads nothing has a pin.
         census: the number of events of each kind, at `thread * _KINDS + kind`, and then in all.
     """
 
@@ -48,6 +51,11 @@ class Execution:
         self._take_census()
         for event in omitted:
             self._omit(event)
+        if omitted and len(self.trace.group):
+            self._check_whole_groups()
+        self.initial, self._is_open = self.trace.initial, self.trace.unknown_initial
+        if len(self._is_open):
+            self._settle_initial_values()
         read = self._find_bad_source()
         if read != NOBODY:
             raise self.flaw(read, "can't have the source that it is given")
@@ -93,24 +101,64 @@ class Execution:
         self.census[self.trace.thread_count * _KINDS + self.kind[event]] -= 1
         self.kind[event] = 0
 
+    def _check_whole_groups(self) -> None:
+        for event in range(self.size):
+            if (self.kind[event] == 0) != (self.kind[self.trace.group[event]] == 0):
+                raise self.flaw(event, "is in a group that is partly omitted")
+
+    def _settle_initial_values(self) -> None:
+        """By the first that needs one. The others are then held to it, as to a known value."""
+        trace = self.trace
+        self.initial = buffers.longs(trace.location_count)
+        self._is_open = buffers.octets(trace.location_count)
+        for location in range(trace.location_count):
+            self.initial[location] = trace.initial[location]
+            self._is_open[location] = trace.unknown_initial[location]
+        is_written = buffers.octets(trace.location_count)
+        for event in range(self.size):
+            if self.kind[event] & WRITE:
+                is_written[trace.location[event]] = True
+            reads_it = self.kind[event] & READ != 0 and self.source[event] == INITIAL
+            if reads_it and not trace.kind[event] & DIFFERS:
+                self._settle(trace.location[event], trace.loaded[event])
+        for location, value, _ in trace.finals:
+            if not is_written[location]:
+                self._settle(location, value)
+
+    def _settle(self, location: int, value: int) -> None:
+        if self._is_open[location]:
+            self.initial[location], self._is_open[location] = value, False
+
+    def _takes_any_initial(self, read: int) -> bool:
+        """Whether it is `?` on unknown memory, or a not-equal wait on a value that nothing fixes."""
+        trace, location = self.trace, self.trace.location[read]
+        if not (trace.kind[read] & DIFFERS and len(self._is_open)):
+            return False
+        if trace.kind[read] & FENCE:
+            return self._is_open[location] != 0
+        return trace.unknown_initial[location] != 0
+
     def _find_bad_source(self) -> int:
         trace = self.trace
-        pinned = len(trace.pin) > 0
+        pinned, self.pins_writes = len(trace.pin) > 0, False
         for event in range(self.size):
             source = self.source[event]
             if not self.kind[event] & READ:
                 if source != NO_SOURCE:
                     return event
+                self.pins_writes |= pinned and trace.pin[event] != NO_SOURCE
                 continue
+            if pinned and trace.pin[event] != NO_SOURCE and trace.pin[event] != source:
+                return event
             if source == INITIAL:
-                value = trace.initial[trace.location[event]]
+                if self._takes_any_initial(event):
+                    continue
+                value = self.initial[trace.location[event]]
             elif 0 <= source < self.size and self._can_feed(source, event):
                 value = trace.stored[source]
             else:
                 return event
             if (value != trace.loaded[event]) != (trace.kind[event] & DIFFERS != 0):
-                return event
-            if pinned and trace.pin[event] != NO_SOURCE and trace.pin[event] != source:
                 return event
         return NOBODY
 

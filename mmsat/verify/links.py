@@ -70,8 +70,12 @@ class Links:
                 self.add(event, event)
         elif link is _NEXT or link is _NEXT_ELSEWHERE:
             self._add_next(link is _NEXT_ELSEWHERE)
+        elif link is Link.NEXT_GROUP:
+            self._add_next_groups()
+        elif link is Link.AROUND:
+            self._add_rings()
         elif link is _NEXT_HERE or link is _NEXT_SOURCE:
-            self._add_next_here(link is _NEXT_SOURCE)
+            self.add_next_here(link is _NEXT_SOURCE)
         elif link is _RF or link is _RFE or link is _RFI or link is _FOREIGN:
             self._add_reads(link is _RF or link is _RFI, link is not _RFI, link is _FOREIGN)
         elif link is _SUPERSEDED:
@@ -110,12 +114,30 @@ class Links:
             if previous != NOBODY and not (elsewhere and self._share_location(previous, event)):
                 self.add(previous, event)
 
+    def _add_next_groups(self) -> None:
+        trace = self.execution.trace
+        following = buffers.ints(trace.thread_count, NOBODY)
+        for event in range(trace.size - 1, -1, -1):
+            if self.execution.kind[event]:
+                self.heads.items[self.start + event] = following[trace.thread[event]] + 1
+                if trace.group[event] == event:
+                    following[trace.thread[event]] = event
+
+    def _add_rings(self) -> None:
+        trace = self.execution.trace
+        following = buffers.ints(trace.thread_count, NOBODY)
+        for event in range(trace.size - 1, -1, -1):
+            if self.execution.kind[event] & ACCESS:
+                later, first = following[trace.thread[event]], trace.group[event]
+                self.heads.items[self.start + event] = (first if later == NOBODY else later) + 1
+                following[trace.thread[event]] = NOBODY if first == event else event
+
     def _share_location(self, first: int, second: int) -> bool:
         trace = self.execution.trace
         accesses = trace.kind[first] & ACCESS != 0 and trace.kind[second] & ACCESS != 0
         return accesses and trace.location[first] == trace.location[second]
 
-    def _add_next_here(self, new_source: bool) -> None:
+    def add_next_here(self, new_source: bool) -> None:
         execution = self.execution
         track, source = execution.tracks(), execution.source
         latest = buffers.ints(execution.track_count, NOBODY)

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from mmsat.model.relations import Along, At, Closure, Here, Path, Relation, Step, Union, terms
 from mmsat.model.syntax import Family
+from mmsat.sorts import ACCESSES
 
 # The bits of a letter, above those of its sort. With ENDED, the event before ended before it began.
-OWN, PO, PO_LOC, RF, SUPERSEDED, ENDED = (64 << bit for bit in range(6))
+# With LATER, that is an earlier event of its thread, though perhaps of its group.
+OWN, PO, PO_LOC, RF, SUPERSEDED, ENDED, LATER, SI = (64 << bit for bit in range(8))
 
 _BITS: dict[Relation, int] = {
     Step.PO: PO,
@@ -38,7 +40,7 @@ Extras = tuple[Extra, ...]
 def further_terms(family: Family) -> list[Relation]:
     """Those of its rules that take an `Extra` to match."""
     found = terms(*(rule.relation for rule in family.rules))
-    basic = {*_BITS, Step.PO_RT}
+    basic = {*_BITS, Step.PO_RT, Step.SI}
     return [term for term in found if isinstance(term, Step | Along | Here) and term not in basic]
 
 
@@ -82,7 +84,11 @@ class _Matcher(NamedTuple):
                 return {at for each in locations for at in self._within(each, closure, places)}
             case Step.PO_RT:
                 begun = self._step(PO | ENDED, places)
-                return begun | self._step(PO, begun)
+                return begun | self._step(LATER, begun)
+            case Step.SI:
+                return self._step(SI, places) | {
+                    at for at in places if ACCESSES >> word[at] % OWN & 1
+                }
             case Step.FOREIGN:
                 return {at for at in places if relation in extras[at].steps}
             case _ if relation in _BITS:

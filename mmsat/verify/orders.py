@@ -14,6 +14,7 @@ class LoadedOrder:
 
     Attributes:
         thread: the view's thread, or `NOBODY`.
+        is_grouped: whether each group takes one place in it.
         role: for each position, the index of its event in a set's table.
         kind: for each position, its event's kind.
         unplaced: for each event, 1 if it is in the order. A replay may clear these as it goes.
@@ -33,11 +34,24 @@ class LoadedOrder:
             raise FlawError(f"an order has {len(events)} events, and its view has {self.size}")
         self.events = events
         self.thread = thread
+        self.is_grouped = False
         buffers.load(self.members, members)
         with cython.nogil:
             index = self._find_stranger()
         if index != NOBODY:
             raise FlawError(f"an order has event {events[index]} twice, or outside its view")
+
+    def check_groups(self) -> None:
+        """In an order of all events, each of a group's but the first follows an earlier one."""
+        events, group = self.events, self.execution.trace.group
+        previous = 0
+        for index in range(self.size):
+            event = events[index]
+            follows = (index > 0) & (group[previous] == group[event]) & (previous < event)
+            if (group[event] != event) & (not follows):
+                raise self.execution.flaw(event, "is apart from its group")
+            previous = event
+        self.is_grouped = True
 
     def positions(self) -> Ints:
         """By event, from 1; or 0."""

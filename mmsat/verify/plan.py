@@ -43,23 +43,24 @@ class Plan:
     per_location: bool
     forwarding: bool
     bare: bool
+    grouped: bool
     members: bytes
     checks: tuple[Check, ...]
 
 
 @lru_cache(maxsize=256)
-def plans_for(model: Model) -> tuple[Plan, ...]:
-    return tuple(map(_plan, model.families))
+def plans_for(model: Model, has_groups: bool) -> tuple[Plan, ...]:
+    return tuple(_plan(family, has_groups) for family in model.families)
 
 
-def _plan(family: Family) -> Plan:
-    checks = [check for rule in family.rules for check in _checks(rule, family)]
+def _plan(family: Family, has_groups: bool) -> Plan:
+    checks = [check for rule in family.rules for check in _checks(rule, family, has_groups)]
     needed = tuple(check for check in checks if not any(_covers(c, check) for c in checks))
     shape = family.per_thread, family.per_location, family.forwarding, family.bare
-    return Plan(*shape, table(family.members), needed)
+    return Plan(*shape, has_groups and family.is_of_all, table(family.members), needed)
 
 
-def _checks(rule: Rule, family: Family) -> Iterator[Check]:
+def _checks(rule: Rule, family: Family, has_groups: bool) -> Iterator[Check]:
     """The branches that need no treatment of their own share one circuit."""
     others = []
     for branch in branches(rule.relation):
@@ -69,18 +70,21 @@ def _checks(rule: Rule, family: Family) -> Iterator[Check]:
         if isinstance(middle, Step) and middle in _SCANNED:
             yield Check(rule.label, origins, middle, targets)
         elif family.per_location and regular.leaves_location(middle):
-            yield _across_locations(rule.label, origins, middle, targets)
+            yield _across_locations(rule.label, origins, middle, targets, has_groups)
         else:
             others.append(branch)
     if others:
-        yield Check(rule.label, family.members, tables_of(union(*others)), family.members)
+        tables = tables_of(union(*others), has_groups)
+        yield Check(rule.label, family.members, tables, family.members)
 
 
-def _across_locations(label: str, origins: Events, middle: Relation, targets: Events) -> Check:
+def _across_locations(
+    label: str, origins: Events, middle: Relation, targets: Events, has_groups: bool
+) -> Check:
     found = regular.opening(middle)
-    opening = found and (*found[:2], tables_of(found[2]))
+    opening = found and (*found[:2], tables_of(found[2], has_groups))
     is_causal = relations.steps(middle) <= regular.WITHIN_CAUSAL_ORDER
-    return Check(label, origins, tables_of(middle), targets, True, is_causal, opening)
+    return Check(label, origins, tables_of(middle, has_groups), targets, True, is_causal, opening)
 
 
 def _with_ends(relation: Relation, members: Events) -> tuple[Events, Relation, Events]:

@@ -3,7 +3,7 @@ from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
 from mmsat.verify.orders cimport LoadedOrder
 
-cdef int INITIAL, READ, WRITE, NOBODY, _RMW
+cdef int INITIAL, NO_SOURCE, READ, WRITE, NOBODY, _RMW
 
 @cython.final
 cdef class Replay:
@@ -18,6 +18,8 @@ cdef class Replay:
     cdef int _find_stale_read(self, LoadedOrder order, int[::1] own_write) noexcept nogil
     @cython.locals(index=int, event=int)
     cdef int _find_dissent(self, LoadedOrder order, bint first) noexcept nogil
+    @cython.locals(index=int, event=int)
+    cdef void _check_pins(self, LoadedOrder order)
     @cython.locals(write=int)
     cdef check_reservations(self)
     @cython.locals(location=int, value="long long", write=int)

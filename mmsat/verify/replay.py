@@ -4,7 +4,7 @@ import cython
 
 from mmsat import buffers
 from mmsat.buffers import Ints
-from mmsat.kinds import INITIAL, READ, WRITE, Dependency
+from mmsat.kinds import INITIAL, NO_SOURCE, READ, WRITE, Dependency
 from mmsat.verify.circuits import NOBODY
 from mmsat.verify.execution import Execution
 from mmsat.verify.flaw import FlawError
@@ -36,6 +36,8 @@ class Replay:
             raise self.execution.flaw(read, "would not read from its source")
         if write != NOBODY:
             raise self.execution.flaw(write, "overwrites different writes in different views")
+        if self.execution.pins_writes:
+            self._check_pins(order)
         self.check_finals()
 
     def _find_stale_read(self, order: LoadedOrder, own_write: Ints) -> int:
@@ -71,6 +73,16 @@ class Replay:
                 memory[location[event] + 1] = event
         return NOBODY
 
+    def _check_pins(self, order: LoadedOrder) -> None:
+        trace, memory = self.execution.trace, self.memory
+        buffers.refill(memory, INITIAL)
+        for index in range(order.size):
+            if order.kind[index] & WRITE:
+                event = order.events[index]
+                if trace.pin[event] not in (NO_SOURCE, memory[trace.location[event] + 1]):
+                    raise self.execution.flaw(event, "does not directly follow its pin")
+                memory[trace.location[event] + 1] = event
+
     def check_reservations(self) -> None:
         """Only its own thread writes between a store-conditional and what its load had read."""
         execution, trace = self.execution, self.execution.trace
@@ -83,8 +95,8 @@ class Replay:
                     raise execution.flaw(store, "has lost its reservation")
 
     def check_finals(self) -> None:
-        trace = self.execution.trace
+        trace, initial = self.execution.trace, self.execution.initial
         for location, value, line in trace.finals:
             write = self.memory[location + 1]
-            if value != (trace.initial[location] if write == INITIAL else trace.stored[write]):
+            if value != (initial[location] if write == INITIAL else trace.stored[write]):
                 raise FlawError(f"an order does not end with the final value of line {line}")

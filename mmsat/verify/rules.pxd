@@ -29,7 +29,7 @@ cdef class Rules:
     ) noexcept nogil
     @cython.locals(event=int, location=int, by_thread=bint, passes="long long")
     cdef int _search(self, Tables tables, check) except -2
-    @cython.locals(index=int, event=int, counts=bint, is_early=bint)
+    @cython.locals(index=int, event=int, place=int, counts=bint, is_early=bint)
     cdef int _find_early(self, int only) except -2
     @cython.locals(stays=bint, any_read=bint, leads=bint, origin=int, event=int)
     cpdef int _search_by_thread(self, lead, unsigned long long sorts, rest) except -2

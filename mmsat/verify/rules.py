@@ -128,10 +128,12 @@ class Rules:
                 counts = only == _ANYWHERE or location[events[index]] == only
                 origins[index] = events[index] if counts and self.origins[role[index]] else NOBODY
         self.spreader.spread(self.order.size)
+        group, place = self.execution.trace.group, 0  # where the event's group starts
         with cython.nogil:
             for index in range(self.order.size):
                 event = events[index]
-                is_early = arrivals[event] > index and self.targets[role[index]]
+                place = place if self.order.is_grouped and group[event] != event else index
+                is_early = arrivals[event] > place and self.targets[role[index]]
                 if is_early and (only == _ANYWHERE or location[event] == only):
                     return event
         position = arrivals[self.execution.size]  # nothing precedes the initial writes

@@ -86,18 +86,21 @@ class Spreader:
     def _add_news(self, term: Here) -> None:
         """To each access from each thread's latest before it, unless an earlier access has that.
 
-        A thread's own accesses follow each other so, and thus these pairs imply all of `Here`.
+        With each thread's own accesses in their order, these pairs imply all of `Here`.
         """
         execution, links = self.execution, self.flood.links
         self.load(tables_of(term.closure), NOBODY, execution.trace.thread_count)
         links.begin(term)
+        links.add_next_here(False)  # on a cycle, the latest before an access may be a later one
         clock = Clock(execution, self.arrivals)
         for thread in range(execution.trace.thread_count):
             self.spread_from(thread)
             clock.restart(thread, ACCESSES)
             for event in range(execution.size):
                 if execution.kind[event] & ACCESS and clock.advance_to(event):
-                    links.add(clock.latest[clock.track[event]], event)
+                    latest = clock.latest[clock.track[event]]
+                    if execution.trace.thread[event] != thread or latest >= event:
+                        links.add(latest, event)
 
     def spread_from(self, thread: int) -> None:
         """From each of its accesses, with one more than its index as the mark."""

@@ -41,5 +41,5 @@ class Tables:
 
 
 @lru_cache(maxsize=256)
-def tables_of(relation: Relation) -> Tables:
-    return Tables(circuit_of(relation))
+def tables_of(relation: Relation, has_groups: bool = False) -> Tables:
+    return Tables(circuit_of(relation, has_groups))

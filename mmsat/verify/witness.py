@@ -55,7 +55,7 @@ def find_flaw(trace: Trace, model: Model, witness: Witness, budget: Budget) -> s
 def _check(execution: Execution, model: Model, orders: list[Ints]) -> None:
     views = [
         (plan, thread if plan.per_thread else NOBODY)
-        for plan in plans_for(model)
+        for plan in plans_for(model, len(execution.trace.group) > 0)
         for thread in range(execution.trace.thread_count if plan.per_thread else 1)
     ]
     if len(orders) != len(views):
@@ -102,6 +102,8 @@ class _Judge:
         order, execution = self.order, self.order.execution
         execution.tick()
         order.load(events, plan.members, thread)
+        if plan.grouped:
+            order.check_groups()
         if not plan.bare:
             self.replay.check(order, plan.forwarding, first)
         if execution.trace.waits:
