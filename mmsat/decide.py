@@ -113,7 +113,6 @@ def decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Deci
 
 def _decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Decision:
     require_handled(trace, "preparing")
-    require_handled(trace, "verify")
     answer = backend(trace, model, budget)
     if isinstance(answer, Conflict):
         return _refuted(trace, model, answer, budget)

@@ -9,14 +9,8 @@ WRITE_PINS, ABORTS = "pins on writes", "aborted transactions"
 
 IGNORED_BY = {
     "preparing": {ABORTS},
-    # Witnesses and refutations.
-    "verify": {SIZES, TRANSACTIONS, UNKNOWN_MEMORY, WRITE_PINS},
     # The default backend, with `certify`.
     "lazy": {SIZES, TRANSACTIONS, UNKNOWN_MEMORY, WRITE_PINS},
-    # `sat`, `smt`, outside solvers and `encode`.
-    "formula": {SIZES, TRANSACTIONS, UNKNOWN_MEMORY, WRITE_PINS},
-    # The backend of that name.
-    "reference": {SIZES, TRANSACTIONS, UNKNOWN_MEMORY, WRITE_PINS},
 }
 
 

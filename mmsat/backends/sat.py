@@ -8,6 +8,7 @@ from typing import IO
 from mmsat.backends import Backend
 from mmsat.backends.formula.cnf import Cnf
 from mmsat.backends.formula.encoding import Formula
+from mmsat.backends.formula.exports import AS_CLAUSES
 from mmsat.backends.solvers import Solver, solver_name
 from mmsat.budget import Budget
 from mmsat.evidence import Conflict, Witness
@@ -15,13 +16,15 @@ from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
 
-def backend(solver: str | None) -> Backend:
-    return partial(_decide, solver=solver_name(solver, incremental=False))
+def backend(solver: str | None, encoding: str) -> Backend:
+    return partial(_decide, solver=solver_name(solver, incremental=False), encoding=encoding)
 
 
-def _decide(trace: Trace, model: Model, budget: Budget, solver: str) -> Witness | Conflict:
+def _decide(
+    trace: Trace, model: Model, budget: Budget, solver: str, encoding: str
+) -> Witness | Conflict:
     start = perf_counter()
-    cnf = Cnf(Formula(trace, model, budget))
+    cnf = AS_CLAUSES[encoding](Formula(trace, model, budget))
     budget.encode_seconds += perf_counter() - start
     return solve(cnf, solver, budget)
 

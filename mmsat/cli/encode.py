@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
+from mmsat.backends import BACKENDS
 from mmsat.backends.solvers import SOLVERS
 from mmsat.budget import Budget
 from mmsat.campaign.running import validate_timeout
@@ -25,8 +26,8 @@ from mmsat.trace import Trace
 from mmsat.trace.preparing import prepare
 
 if TYPE_CHECKING:
-    from mmsat.backends.external import Export
     from mmsat.backends.formula.cnf import Cnf
+    from mmsat.backends.formula.exports import Export
 
 _PROVERS = [name for name, kind in SOLVERS.items() if kind.proves]
 _STATUS = {
@@ -50,6 +51,10 @@ def encode(
     to: Annotated[
         Literal["dimacs", "smtlib"], Option(case_sensitive=False, help="The formula's format.")
     ] = "dimacs",
+    encoding: Annotated[
+        Literal["elimination", "triples", "difference"] | None,
+        Option(case_sensitive=False, help="How orders are kept transitive; DIMACS has a choice."),
+    ] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Write the formula here.")
     ] = None,
@@ -83,8 +88,13 @@ def encode(
     """
     from mmsat.backends.formula.cnf import Cnf
     from mmsat.backends.formula.encoding import Formula
-    from mmsat.backends.formula.smtlib import Script
+    from mmsat.backends.formula.exports import EXPORTS
 
+    encodings = BACKENDS[to].encodings
+    if encoding and encoding not in encodings:
+        raise InputError(
+            f"found --encoding {encoding}, but --to {to} takes: {', '.join(encodings)}"
+        )
     if proof and (decode or to != "dimacs" or solver.lower() not in _PROVERS):
         raise InputError(f"--proof needs DIMACS, no --decode, and one of: {', '.join(_PROVERS)}")
     if as_json and not (decode or proof):
@@ -100,7 +110,7 @@ def encode(
     budget = Budget(timeout)
     prepared = prepare(trace, loaded.architecture.ignored, loaded.architecture.splits)
     formula = Formula(prepared.trace if prepared else trace, loaded, budget, simplify)
-    exported = (Cnf if to == "dimacs" else Script)(formula)
+    exported = EXPORTS[encoding or encodings[0]](formula)
     if output or not (decode or proof):
         _write(exported, output or STANDARD_OUTPUT)
     if decode:

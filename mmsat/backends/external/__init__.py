@@ -9,9 +9,8 @@ from time import perf_counter
 
 from mmsat import processes
 from mmsat.backends import Backend
-from mmsat.backends.formula.cnf import Cnf
 from mmsat.backends.formula.encoding import Formula
-from mmsat.backends.formula.smtlib import Script
+from mmsat.backends.formula.exports import EXPORTS, Export
 from mmsat.budget import Budget
 from mmsat.errors import InputError, UndecidedError
 from mmsat.evidence import Conflict, Witness
@@ -19,10 +18,8 @@ from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 from mmsat.verify import find_flaw
 
-Export = Cnf | Script
 
-
-def command_backend(export: type[Export], command: str | None) -> Backend:
+def command_backend(encoding: str, command: str | None) -> Backend:
     """`command` is split as a shell would split it, but no shell runs it."""
     try:
         words = shlex.split(command or "")
@@ -32,26 +29,23 @@ def command_backend(export: type[Export], command: str | None) -> Backend:
         raise InputError("found no command after the colon, expected one as in dimacs:cadical")
     if not shutil.which(words[0]):
         raise InputError(f"found no program {words[0]!r} to run as a solver")
-    return partial(_decide, export=export, command=words)
+    return partial(_decide, encoding=encoding, command=words)
 
 
 def decode(exported: Export, output: bytes, budget: Budget) -> Witness | Conflict:
     """What a solver's output says. A false model is its fault, not a bug to report here."""
     answer = exported.decode(output.decode(errors="replace"))
-    formula = exported.formula
-    if isinstance(answer, Witness):
-        if formula.refuted:
-            raise UndecidedError("found a model of a formula that has an empty clause")
-        if flaw := find_flaw(formula.trace, formula.model, answer, budget):
-            raise UndecidedError(f"found a model that is no witness: {flaw}")
+    trace, model = exported.formula.trace, exported.formula.model
+    if isinstance(answer, Witness) and (flaw := find_flaw(trace, model, answer, budget)):
+        raise UndecidedError(f"found a model that is no witness: {flaw}")
     return answer
 
 
 def _decide(
-    trace: Trace, model: Model, budget: Budget, export: type[Export], command: list[str]
+    trace: Trace, model: Model, budget: Budget, encoding: str, command: list[str]
 ) -> Witness | Conflict:
     start = perf_counter()
-    exported = export(Formula(trace, model, budget))
+    exported = EXPORTS[encoding](Formula(trace, model, budget))
     with tempfile.TemporaryDirectory(prefix="mmsat-") as folder:
         path = Path(folder, f"formula{exported.suffix}")
         try:

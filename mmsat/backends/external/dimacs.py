@@ -2,8 +2,7 @@
 
 from mmsat.backends import Backend
 from mmsat.backends.external import command_backend
-from mmsat.backends.formula.cnf import Cnf
 
 
-def backend(solver: str | None) -> Backend:
-    return command_backend(Cnf, solver)
+def backend(solver: str | None, encoding: str) -> Backend:
+    return command_backend(encoding, solver)

@@ -2,8 +2,7 @@
 
 from mmsat.backends import Backend
 from mmsat.backends.external import command_backend
-from mmsat.backends.formula.smtlib import Script
 
 
 def backend(solver: str | None) -> Backend:
-    return command_backend(Script, solver)
+    return command_backend("difference", solver)

@@ -1,19 +1,22 @@
 """States a model's axioms, over the sources and an order of the writes to each location."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import chain
 
 from mmsat.backends.formula.clauses import Clauses, require_at_most
 from mmsat.backends.formula.definitions import Definitions
 from mmsat.backends.formula.finals import LastWrite
 from mmsat.backends.formula.order import TotalOrder
+from mmsat.backends.formula.pins import WritePins
 from mmsat.backends.formula.sources import Sources
+from mmsat.kinds import NONE
 from mmsat.model.relations import IDENTITY, Step
 from mmsat.model.syntax import Axiom, Test
 from mmsat.relations.dense.bounds import Bounds
 from mmsat.relations.dense.gate import Gate, Operation
-from mmsat.relations.dense.masks import bits, lowest
-from mmsat.relations.dense.matrix import Matrix, empty
+from mmsat.relations.dense.masks import bits, lowest, mask_of
+from mmsat.relations.dense.matrix import Matrix, empty, from_rows
 from mmsat.relations.dense.propagation import forbidden_pairs, propagate
 
 MAX_BITS = 8_000_000_000  # in one bound of every gate
@@ -32,7 +35,9 @@ class Axioms:
     ) -> None:
         self.size = size = bounds.execution.nodes.size
         require_at_most(len(bounds.circuit.downwards) * size**2, MAX_BITS, "bits of relations")
-        narrowed = propagate(_with_last_writes(bounds, finals)) if simplify else bounds
+        pins = WritePins(bounds.execution.nodes.trace)
+        forced = chain(pins.forced(), *(final.forced() for final in finals))
+        narrowed = propagate(_with_order(bounds, forced)) if simplify else bounds
         self.bounds = narrowed or bounds
         self.clauses = clauses
         self.simplify = simplify
@@ -49,6 +54,8 @@ class Axioms:
         if simplify:
             self.definitions.forbidden = forbidden_pairs(self.bounds)
         self._state_co(finals)
+        for order in self._co.values():
+            pins.state(order, sources)
         for number, (axiom, gate) in enumerate(bounds.circuit.tests):
             self._state_axiom(number, axiom, gate)
         self.definitions.finish()
@@ -115,9 +122,9 @@ class Axioms:
         """
         bounds = self.bounds
         sure, back = bounds.value(closure, False), bounds.value(closure, True).inverse()
-        edges, ends = [], empty(self.size)
+        edges, ends, enough = [], empty(self.size), self._enough_for_cycles(closure)
         for gate in _branches(closure):
-            pairs = bounds.value(gate, True)
+            pairs = bounds.value(gate, True).intersection(enough)
             pairs = pairs.intersection(back).difference(sure) if self.simplify else pairs
             edges.append((self.definitions.literals(gate, True), pairs))
             ends = ends.union(pairs)
@@ -128,7 +135,7 @@ class Axioms:
             first = lowest(left)
             members = left & components.row(first) if self.simplify else left
             left &= ~members
-            order = TotalOrder(f"order {number}.{first}", members, self.clauses, is_shown=False)
+            order = TotalOrder(f"order {number}.{first}", members, self.clauses)
             self._fix(order, sure)
             self.orders.append(order)
             order_of.update(dict.fromkeys(order.after, order))
@@ -136,6 +143,13 @@ class Axioms:
             for before, after in _pairs(pairs):
                 precedes = order_of[before].precedes(before, after)
                 self.clauses.require(-literals.literal(before, after), precedes)
+
+    def _enough_for_cycles(self, closure: Gate) -> Matrix:
+        """A relation that joins only whole groups has a cycle just if their first events do."""
+        nodes = enumerate(self.bounds.execution.nodes.group[: self.size])
+        is_lifted = _takes_whole_groups(closure, 0) and _takes_whole_groups(closure, -1)
+        kept = mask_of(node for node, first in nodes if first in (node, NONE) or not is_lifted)
+        return from_rows([kept * (kept >> node & 1) for node in range(self.size)])
 
     def _fix(self, order: TotalOrder, sure: Matrix) -> None:
         """`sure` has no cycle, or propagation would have failed."""
@@ -145,12 +159,27 @@ class Axioms:
             order.close(self._scratch)
 
 
-def _with_last_writes(bounds: Bounds, finals: list[LastWrite]) -> Bounds:
+def _with_order(bounds: Bounds, pairs: Iterable[tuple[int, int]]) -> Bounds:
     order = bounds.execution.order.copy()
-    for final in finals:
-        for pair in final.forced():
-            order.add(*pair)
+    for pair in pairs:
+        order.add(*pair)
     return bounds.under(bounds.execution.with_order(order))
+
+
+@lru_cache(maxsize=1 << 12)
+def _takes_whole_groups(gate: Gate, end: int) -> bool:
+    """Whether `r` is plainly `si ; r`, for the `end` 0; or `r ; si`, for -1."""
+    if gate.operation == Operation.SEQUENCE:
+        near, far = gate.operands[end], gate.operands[~end]
+        options = near.operands if near.operation == Operation.UNION else (near,)
+        return all(_takes_whole_groups(far if _is_id(each) else each, end) for each in options)
+    if gate.operation in (Operation.UNION, Operation.CLOSURE):
+        return all(_takes_whole_groups(operand, end) for operand in gate.operands)
+    return gate.detail in (Step.SI, Step.PO, Step.RT)
+
+
+def _is_id(gate: Gate) -> bool:
+    return gate.operation == Operation.SET and gate.detail == IDENTITY.events
 
 
 def _branches(closure: Gate) -> list[Gate]:

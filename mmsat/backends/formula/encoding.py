@@ -7,10 +7,12 @@ from typing import cast
 from mmsat.backends.formula.axioms import Axioms
 from mmsat.backends.formula.clauses import TRUE, Clauses, require_at_most
 from mmsat.backends.formula.finals import last_writes
+from mmsat.backends.formula.initial import state_unknown_memory
 from mmsat.backends.formula.order import TotalOrder
 from mmsat.backends.formula.views import Views
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
+from mmsat.errors import UndecidedError
 from mmsat.evidence import Witness
 from mmsat.kinds import NO_SOURCE
 from mmsat.model.syntax import Model
@@ -19,7 +21,8 @@ from mmsat.relations.dense.execution import PartialExecution
 from mmsat.trace import Trace
 from mmsat.unfinished import require_handled
 
-MAX_EVENTS = 5_000
+MAX_EVENTS = 20_000
+MAX_EVENTS_UNDER_AXIOMS = 5_000
 
 
 class Formula:
@@ -38,8 +41,9 @@ class Formula:
 
     def __init__(self, trace: Trace, model: Model, budget: Budget, simplify: bool = True) -> None:
         require_handled(trace, "preparing")
-        require_handled(trace, "formula")
-        require_at_most(trace.size, MAX_EVENTS, "events")
+        require_at_most(
+            trace.size, MAX_EVENTS_UNDER_AXIOMS if model.axioms else MAX_EVENTS, "events"
+        )
         self.trace = trace
         self.model = model
         self.clauses = Clauses(budget)
@@ -49,11 +53,15 @@ class Formula:
         self._stated = Axioms(*given) if model.axioms else Views(model, *given)
         if not all(final.options for final in finals):
             self.clauses.require()  # even where no order has the location
+        if len(trace.unknown_initial):
+            state_unknown_memory(self._stated.sources)
         self.refuted = () in self.clauses.stated
         self.orders = [] if self.refuted else self._stated.orders
 
     def witness(self, true: Set[int], places: Callable[[TotalOrder], dict[int, int]]) -> Witness:
-        """From the variables that hold, and each member's place. Lower indices win ties."""
+        """From the variables that hold, and each leader's place. Lower indices win ties."""
+        if self.refuted:
+            raise UndecidedError("found a model of a formula that has an empty clause")
         true = {TRUE, *true}
         sources = [NO_SOURCE] * self.trace.size
         for read, choices in self._stated.sources.of.items():
@@ -66,7 +74,8 @@ class Formula:
             events: list[int] = []
             for order in group:
                 place = places(order)
-                events += sorted(sorted(place.keys() - omitted), key=place.__getitem__)
+                present = order.after.keys() - omitted
+                events += [e for _, e in sorted((place[order.leader(e)], e) for e in present)]
             orders.append(_ints(events))
         return Witness(_ints(sources), orders, tuple(sorted(omitted)))
 

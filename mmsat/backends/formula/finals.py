@@ -40,11 +40,13 @@ def last_writes(trace: Trace) -> list[LastWrite]:
     for event, kind in enumerate(trace.kind if writes else ()):
         if kind & WRITE and trace.location[event] in writes:
             writes[trace.location[event]].append(event)
+    unknown = trace.unknown_initial
     return [
         LastWrite(
             location,
             mask_of(writes[location]),
-            [INITIAL] * (trace.initial[location] == value)
+            [INITIAL]
+            * bool(trace.initial[location] == value or (len(unknown) and unknown[location]))
             + [write for write in writes[location] if trace.stored[write] == value],
         )
         for location, value, _ in trace.finals

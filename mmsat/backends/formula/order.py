@@ -9,25 +9,39 @@ from mmsat.relations.dense.matrix import Matrix
 
 
 class TotalOrder:
-    """
+    """The events of a sized access take one place, and the first stands for them all.
+
     Attributes:
         name: what comments call it.
-        is_shown: it is part of the witness. Any other order only has to exist.
         members: its events, as a mask.
+        followers: those that share the place of the event just before them in the trace.
+        leaders: the others. Only their order has to be made transitive.
         after, before: the members that are fixed to follow each, and to precede it.
-        variables: for a pair `(a, b)` with `a < b` as indices, the variable for "a comes first".
+        variables: for leaders `(a, b)` with `a < b` as indices, the variable for "a comes first".
+        is_agreed: another order has some of the same variables.
     """
 
-    def __init__(self, name: str, members: int, clauses: Clauses, is_shown: bool = True) -> None:
+    def __init__(self, name: str, members: int, clauses: Clauses, followers: int = 0) -> None:
         self.name = name
-        self.is_shown = is_shown
         self.members = members
+        self.followers = followers
+        self.leaders = members & ~followers
         self.clauses = clauses
         self.after = dict.fromkeys(bits(members), 0)
         self.before = self.after.copy()
         self.variables: dict[tuple[int, int], int] = {}
+        self.is_agreed = False
         self.grown = False
         self._meaning = f"{{}} comes before {{}} in {name}"
+        self._leader: dict[int, int] = {}
+        for event in bits(followers):
+            self._leader[event] = self.leader(event - 1)
+            for earlier in range(self._leader[event], event):
+                self.after[earlier] |= 1 << event
+                self.before[event] |= 1 << earlier
+
+    def leader(self, event: int) -> int:
+        return self._leader.get(event, event)
 
     def precedes(self, first: int, second: int) -> int:
         """The literal for "`first` comes before `second`". A non-member `second` is initial."""
@@ -35,6 +49,8 @@ class TotalOrder:
             return TRUE
         if self.before[first] >> second & 1 or first == second or second not in self.after:
             return FALSE
+        if self.followers:
+            first, second = self.leader(first), self.leader(second)
         pair = (first, second) if first < second else (second, first)
         variable = self.variables.get(pair)
         if variable is None:
@@ -42,37 +58,17 @@ class TotalOrder:
         return variable if first < second else -variable
 
     def free(self, event: int) -> int:
-        """The members that are not fixed to either side of `event`."""
-        return self.members & ~(self.after[event] | self.before[event] | 1 << event)
-
-    def pairs_to_order(self) -> dict[int, int]:
-        """For each member, the others that need a variable if only triples are made transitive.
-
-        An order that is not shown exists if the pairs that clauses mention, and the fixed ones,
-        have no cycle. In a chordal graph every cycle has a shortcut, so there no more than its
-        triangles need checking (Bryant and Velev). Taking out one node after another, and joining
-        the neighbours of each, makes a graph chordal.
-        """
-        if self.is_shown:
-            return {event: self.free(event) for event in self.after}
-        neighbours = dict.fromkeys(self.after, 0)
-        for first, second in (*self.variables, *self.edges()):
-            neighbours[first] |= 1 << second
-            neighbours[second] |= 1 << first
-        left = self.members
-        while left:
-            self.clauses.budget.tick()
-            event = min(bits(left), key=lambda each: (neighbours[each] & left).bit_count())
-            left ^= 1 << event
-            for other in bits(joined := neighbours[event] & left):
-                neighbours[other] |= joined
-        return {event: others & self.free(event) for event, others in neighbours.items()}
+        """The leaders that are not fixed to either side of `event`."""
+        return self.leaders & ~(self.after[event] | self.before[event] | 1 << event)
 
     def fix(self, event: int, later: int) -> None:
         """Put `event` before the members in the mask `later`. Call `close` before asking again."""
-        if later & ~self.after[event]:
-            self.after[event] |= later
-            self.grown = True
+        if not (later := later & ~self.after[event]):
+            return
+        self.grown = True
+        if self.followers:
+            event, later = self._whole(1 << event).bit_length() - 1, self._whole(later)
+        self.after[event] |= later
 
     def close(self, scratch: Matrix) -> bool:
         """Fix what follows by transitivity, and say whether an order is still possible.
@@ -95,3 +91,15 @@ class TotalOrder:
         for event in reversed(self.after):  # `close` lists each event after its successors
             for later in cover(self.after, event):
                 yield event, later
+
+    def leading_edges(self) -> list[tuple[int, int]]:
+        """The same for the leaders alone."""
+        edges = ((self.leader(first), self.leader(second)) for first, second in self.edges())
+        return [(first, second) for first, second in edges if first != second]
+
+    def _whole(self, events: int) -> int:
+        """With all that share a place with one of them."""
+        followers = self.followers
+        while more := ((events & followers) >> 1 | events << 1 & followers) & ~events:
+            events |= more
+        return events

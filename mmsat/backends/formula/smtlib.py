@@ -7,6 +7,7 @@ from mmsat.backends.formula.encoding import Formula
 from mmsat.backends.formula.order import TotalOrder
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
+from mmsat.relations.dense.masks import bits
 
 _DEFINITION = re.compile(
     r"\(\s*define-fun\s+(\w+)\s*\(\s*\)\s*(?:Int|Bool)\s*(?:\(\s*(-)\s*)?(-?\d{1,40}|true|false)\b"
@@ -21,8 +22,8 @@ class Script:
 
     def __init__(self, formula: Formula) -> None:
         self.formula = formula
-        self._edges = [list(order.edges()) for order in formula.orders]
-        positions = sum(len(order.after) for order in formula.orders)
+        self._edges = [order.leading_edges() for order in formula.orders]
+        positions = sum(order.leaders.bit_count() for order in formula.orders)
         atoms = sum(len(order.variables) for order in formula.orders)
         self.variable_count = formula.clauses.variable_count + positions
         self.clause_count = len(formula.clauses.stated) + atoms + sum(map(len, self._edges))
@@ -72,4 +73,4 @@ class Script:
 
 def _positions(order: TotalOrder) -> dict[int, str]:
     name = order.name.replace(" ", "").replace(".", "_")
-    return {event: f"e{event}_in_{name}" for event in sorted(order.after)}
+    return {event: f"e{event}_in_{name}" for event in bits(order.leaders)}

@@ -14,7 +14,7 @@ class Sources:
     Attributes:
         accesses, writes: the events on each location, as masks.
         own_write: each read's latest earlier write in its thread to its location, if any.
-        happened: a literal for each node.
+        happened: a literal for each node, and the same for all of a group.
         of: for each read, a literal for each of its candidates in `execution`. Several may hold;
             then any will do.
     """
@@ -27,10 +27,12 @@ class Sources:
         self.own_write: dict[int, int] = {}
         self._are_exclusive = False
         self._index()
-        self.happened = [
-            clauses.variable("{} happened", event) if kind & UNCERTAIN else TRUE
-            for event, kind in enumerate(trace.kind)
-        ] + [TRUE] * (execution.nodes.size - trace.size)
+        self.happened = [TRUE] * execution.nodes.size
+        for event, kind in enumerate(trace.kind):
+            if kind & UNCERTAIN:
+                first = execution.nodes.group[event]
+                shared = self.happened[first] if first != event else None
+                self.happened[event] = shared or clauses.variable("{} happened", event)
         candidates = execution.candidates.rows()
         clauses.expect(sum(map(int.bit_count, candidates)))
         self.of = {

@@ -6,15 +6,17 @@ from mmsat.backends.formula.clauses import Clauses, require_at_most
 from mmsat.backends.formula.definitions import Definitions
 from mmsat.backends.formula.finals import LastWrite
 from mmsat.backends.formula.order import TotalOrder
+from mmsat.backends.formula.pins import WritePins
 from mmsat.backends.formula.queues import state_queues
 from mmsat.backends.formula.serialization import Serialization
 from mmsat.backends.formula.sources import Sources
 from mmsat.model.syntax import Model, View
 from mmsat.relations.dense.bounds import Bounds
-from mmsat.relations.dense.masks import bits
+from mmsat.relations.dense.masks import bits, mask_of
 from mmsat.relations.dense.matrix import empty
 
 MAX_MEMBERS = 100_000  # over all views
+MAX_MEMBER_BITS = 1_000_000_000  # each has a few masks of all events
 
 
 class Views:
@@ -41,7 +43,8 @@ class Views:
         definitions = Definitions(self.sources, bounds)
         views = model.views(self.trace.thread_count)
         members = [nodes.members(family.members, thread) for family, thread in views]
-        require_at_most(sum(map(int.bit_count, members)), MAX_MEMBERS, "events in all views")
+        limit = min(MAX_MEMBERS, MAX_MEMBER_BITS // nodes.size)
+        require_at_most(sum(map(int.bit_count, members)), limit, "events in all views")
         self.witnessed: list[list[TotalOrder]] = []
         serializations = []
         for number, view in enumerate(views):
@@ -58,7 +61,8 @@ class Views:
 
     def _split(self, number: int, view: View, members: int) -> Iterator[TotalOrder]:
         if not view.family.per_location:
-            yield TotalOrder(f"view {number}", members, self.clauses)
+            followers = mask_of(e for e, first in enumerate(self.trace.group) if first != e)
+            yield TotalOrder(f"view {number}", members, self.clauses, followers)
             return
         for location, accesses in self.sources.accesses.items():
             if members & accesses:
@@ -87,8 +91,10 @@ class Views:
         self.clauses.expect(sum(each.read_clause_count() for each in serializations))
         for writes, orders in self._agreeing():
             self._share_variables(writes, orders)
+        pins = WritePins(self.trace)
         for serialization in serializations:
             serialization.state()
+            pins.state(serialization.order, self.sources)
         if self.trace.waits:
             state_queues(self.orders[0], self.trace)
 
@@ -96,8 +102,9 @@ class Views:
         """Each location's writes, with the orders that must agree on them."""
         for writes in self.sources.writes.values() if self.model.agreeing else ():
             self.clauses.budget.tick()
-            if writes.bit_count() > 1:
-                yield writes, [order for order in self.orders if order.members & writes]
+            orders = [order for order in self.orders if order.members & writes]
+            if writes.bit_count() > 1 and len(orders) > 1:
+                yield writes, orders
 
     def _share_variables(self, writes: int, orders: list[TotalOrder]) -> None:
         free = {write: orders[0].free(write) & writes & -2 << write for write in bits(writes)}
@@ -108,3 +115,4 @@ class Views:
                 variable = self.clauses.variable("{} comes before {} in every view", write, other)
                 for order in orders:
                     order.variables[write, other] = variable
+                    order.is_agreed = True

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
-from itertools import combinations, permutations, product
+from itertools import combinations, pairwise, permutations, product
 
 from mmsat import buffers
-from mmsat.backends.reference.relations import Execution
-from mmsat.backends.reference.schedules import value_of
+from mmsat.backends.reference.relations import Execution, group_of
+from mmsat.backends.reference.schedules import may_follow, value_of
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Witness
 from mmsat.kinds import ACCESS, INITIAL, NO_SOURCE, WRITE, Dependency
@@ -53,7 +53,7 @@ def search(model: Model, execution: Execution) -> Witness | None:
 
 
 def _candidates(execution: Execution) -> Iterator[tuple[Sources, Orders]]:
-    """A source for each read, and for each location an order that ends with its final value."""
+    """A source for each read, and for each location an order that suits pins and final values."""
     trace, sources = execution.trace, execution.sources
     writes: dict[int, list[int]] = {final.location: [] for final in trace.finals}
     for event in execution.events:
@@ -71,7 +71,9 @@ def _candidates(execution: Execution) -> Iterator[tuple[Sources, Orders]]:
         x, *rest = locations
         for last in lasts[x]:
             for order in permutations(write for write in writes[x] if write != last):
-                yield from ({x: (*order, last), **others} for others in orders(rest))
+                execution.budget.tick()
+                if all(may_follow(trace, *pair) for pair in pairwise((INITIAL, *order, last))):
+                    yield from ({x: (*order, last), **others} for others in orders(rest))
 
     for order in orders([x for x in writes if writes[x]]) if all(lasts.values()) else ():
         for chosen in product(*sources.values()):
@@ -100,8 +102,7 @@ def _universe(execution: Execution) -> tuple[dict[int, int], dict[Relation, Pair
     every = set(product(sorts, sorts))
     internal = {(a, b) for a, b in product(events, repeat=2) if trace.thread[a] == trace.thread[b]}
     loc = {(a, b) for a, b in every if a in location and location[a] == location.get(b)}
-    group = dict(enumerate(trace.group))
-    si = {(a, b) for a, b in every if a in location and group.get(a, a) == group.get(b, b)}
+    si = {(a, b) for a, b in every if a in location and group_of(trace, a) == group_of(trace, b)}
     later = {(a, b) for a, b in internal if a < b}
     po = later - si
     stamped = events if len(trace.begin) else ()

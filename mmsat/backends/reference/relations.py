@@ -25,6 +25,10 @@ def events_in(bits: int) -> Iterator[int]:
         bits ^= lowest
 
 
+def group_of(trace: Trace, event: int) -> int:
+    return trace.group[event] if 0 <= event < len(trace.group) else event
+
+
 class Execution(NamedTuple):
     """The events that happened, and the sources that each read may still have.
 
@@ -87,8 +91,8 @@ class Execution(NamedTuple):
         return ()
 
     def _before(self, event: int) -> list[int]:
-        thread = self.trace.thread
-        return [other for other in self.events if other < event and thread[other] == thread[event]]
+        thread, first = self.trace.thread, group_of(self.trace, event)
+        return [other for other in self.events if other < first and thread[other] == thread[event]]
 
     def before_here(self, event: int) -> list[int]:
         """The events that come before `event` in `po-loc`."""

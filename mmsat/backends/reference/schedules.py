@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mmsat.backends.reference.relations import Execution, as_bits
+from mmsat.backends.reference.relations import Execution, as_bits, group_of
 from mmsat.errors import UndecidedError
-from mmsat.kinds import BLOCKED, INITIAL, NOTIFY, READ, WOKEN, WRITE
+from mmsat.kinds import BLOCKED, INITIAL, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE
 from mmsat.trace import Trace
 
 MAX_STATES = 250_000
@@ -50,6 +50,8 @@ class Scheduler:
         self.members = as_bits(before)
         self.seen: set[object] = set()
         self.woken_waits = [event for event in before if trace.kind[event] & WOKEN]
+        self.leaders = [event for event in before if group_of(trace, event) == event]
+        self.successor = {event - 1: event for event in before if group_of(trace, event) != event}
         self.own_write: dict[int, int] = {}
         self.bound_reads: dict[tuple[int, int], int] = {}
         for read in filter(self.sources.__contains__, before):
@@ -73,15 +75,26 @@ class Scheduler:
             if self._may_end(state):
                 yield schedule
             return
-        candidates = [event for event in self.before if self._may_place(state, event)]
-        # A read or fence changes nothing for other events, so there is no gain in putting it off.
-        harmless = [event for event in candidates if not self.trace.kind[event] & _HAS_EFFECTS]
+        candidates = [event for event in self._next(schedule) if self._may_place(state, event)]
+        # A read or fence changes nothing for other events, so there is no gain in putting it off,
+        # unless the rest of its group has to come with it.
+        harmless = [
+            event
+            for event in candidates
+            if not self.trace.kind[event] & _HAS_EFFECTS and event not in self.successor
+        ]
         for event in harmless[:1] or candidates:
             sources = schedule.sources
             if event in self.sources:
                 sources = sources | {event: self._visible(state, event)}
             longer = Schedule((*schedule.order, event), sources)
             yield from self._extend(self._place(state, event), longer)
+
+    def _next(self, schedule: Schedule) -> list[int]:
+        """A group takes one place, so nothing comes between its events."""
+        if schedule.order and schedule.order[-1] in self.successor:
+            return [self.successor[schedule.order[-1]]]
+        return self.leaders
 
     def _is_new(self, state: _State) -> bool:
         self.budget.tick()
@@ -105,6 +118,8 @@ class Scheduler:
         if kind & READ and self._visible(state, event) not in self.sources[event]:
             return False
         if kind & READ and kind & WRITE and self._is_forwarded(state, event):
+            return False
+        if kind & WRITE and not may_follow(trace, state.writes[location][-1], event):
             return False
         if kind & WRITE:
             # A write blocks its location until the reads that have no other source are placed.
@@ -155,6 +170,12 @@ class Scheduler:
             for location, value, _ in self.trace.finals
             if location in state.writes
         )
+
+
+def may_follow(trace: Trace, earlier: int, write: int) -> bool:
+    """Whether a pin on `write` lets it come directly after `earlier`. An update's is its read's."""
+    is_pinned = len(trace.pin) and not trace.kind[write] & READ
+    return not is_pinned or trace.pin[write] in (NO_SOURCE, earlier)
 
 
 def value_of(trace: Trace, location: int, write: int) -> int:

@@ -2,22 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from copy import copy
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 from mmsat import buffers
 from mmsat.backends.reference import axioms
-from mmsat.backends.reference.relations import Execution, as_bits
+from mmsat.backends.reference.relations import Execution, as_bits, group_of
 from mmsat.backends.reference.schedules import Schedule, Scheduler, value_of
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
-from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE
+from mmsat.kinds import DIFFERS, FENCE, INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE
 from mmsat.model.relations import Step, Union
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
-from mmsat.unfinished import require_handled
 
 MAX_EVENTS = 256
 
@@ -32,25 +32,47 @@ class _View(NamedTuple):
 
 
 def decide(trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
-    require_handled(trace, "reference")
     if trace.size > MAX_EVENTS:
         raise UndecidedError(
             f"the reference backend takes at most {MAX_EVENTS} events, and this trace has "
             f"{trace.size:,}; use the lazy backend"
         )
     search = axioms.search if model.axioms else _search
-    uncertain = [event for event in range(trace.size) if trace.kind[event] & UNCERTAIN]
-    for count in range(len(uncertain) + 1):
-        for omitted in combinations(uncertain, count):
+    for known in _with_known_memory(trace):
+        for omitted in _omissions(trace):
             budget.tick()
             events = [event for event in range(trace.size) if event not in omitted]
             reads = [event for event in events if trace.kind[event] & READ]
-            sources = {read: _possible_sources(trace, events, read) for read in reads}
-            if all(sources.values()) and _finals_were_written(trace, events):
-                witness = search(model, Execution(trace, events, sources, budget))
+            sources = {read: _possible_sources(known, events, read) for read in reads}
+            if all(sources.values()) and _finals_were_written(known, events):
+                witness = search(model, Execution(known, events, sources, budget))
                 if witness:
                     return witness._replace(omitted=omitted)
     return Conflict()
+
+
+def _with_known_memory(trace: Trace) -> Iterator[Trace]:
+    """A location under `init ?` starts with each value that a line has there, and with another."""
+    values: dict[int, set[int]] = {x: set() for x, flag in enumerate(trace.unknown_initial) if flag}
+    seen = zip(trace.location, trace.loaded, trace.kind, strict=True)
+    for location, value, _ in (*(each for each in seen if each[2] & READ), *trace.finals):
+        values.get(location, set()).add(value)
+    for here in values.values():
+        here.add(min(set(range(len(here) + 1)) - here))
+    for chosen in product(*values.values()):
+        known = copy(trace) if values else trace
+        for location, value in zip(values, chosen, strict=True):
+            known.initial[location] = value
+        yield known
+
+
+def _omissions(trace: Trace) -> Iterator[tuple[int, ...]]:
+    """Each set of whole uncertain groups, smallest first."""
+    uncertain = [event for event in range(trace.size) if trace.kind[event] & UNCERTAIN]
+    groups = sorted({group_of(trace, event) for event in uncertain})
+    for count in range(len(groups) + 1):
+        for omitted in combinations(groups, count):
+            yield tuple(event for event in uncertain if group_of(trace, event) in omitted)
 
 
 def _writes(trace: Trace, events: Sequence[int], location: int) -> list[int]:
@@ -59,12 +81,13 @@ def _writes(trace: Trace, events: Sequence[int], location: int) -> list[int]:
 
 def _possible_sources(trace: Trace, events: Sequence[int], read: int) -> list[int]:
     location, differs = trace.location[read], bool(trace.kind[read] & DIFFERS)
+    is_unrecorded = differs and not trace.kind[read] & FENCE
     pin = trace.pin[read] if len(trace.pin) else NO_SOURCE
     return [
         write
         for write in (INITIAL, *_writes(trace, events, location))
         if write != read and pin in (NO_SOURCE, write)
-        if (value_of(trace, location, write) != trace.loaded[read]) == differs
+        if is_unrecorded or (value_of(trace, location, write) != trace.loaded[read]) == differs
     ]
 
 

@@ -19,8 +19,7 @@ class Nodes:
     all, and no step leads from it: it precedes everything anyway.
 
     Attributes:
-        kind, sort, thread, location, group: as in a trace, or `NONE`. Only accesses have the last
-            two.
+        kind, sort, thread, location, group: as in a trace, or `NONE`. Fences lack the last two.
         initial: for each access, the initial write of its location.
     """
 
@@ -40,11 +39,11 @@ class Nodes:
             self.kind[event], self.sort[event] = trace.kind[event], trace.sort[event]
             self.thread[event] = trace.thread[event]
             if trace.kind[event] & ACCESS:
+                self.group[event] = trace.group[event] if len(trace.group) else event
                 location = NONE if self.for_views else trace.location[event]
                 initial = initials.setdefault(location, trace.size + len(initials))
                 self.location[event], self.location[initial] = trace.location[event], location
                 self.initial[event] = self.initial[initial] = self.group[initial] = initial
-                self.group[event] = trace.group[event] if len(trace.group) else event
         self.size = trace.size + (1 if self.for_views else len(initials))
 
     def members(self, events: Events, thread: int) -> int:
@@ -129,7 +128,7 @@ class PartialExecution:
         return chosen.settling(read, True) if self.fates[read] == _PRESUMED else chosen
 
     def matching_values(self) -> "PartialExecution":
-        """Only the candidates that fit each read's value and its pin."""
+        """Only the candidates that fit each read's value and its pin. Unknown memory fits all."""
         candidates = self.candidates.copy()
         for read in range(self.nodes.trace.size):
             write = candidates.next_in_row(read, 0)
@@ -146,9 +145,12 @@ class PartialExecution:
         return self.with_order(order)
 
     def settling(self, event: int, happened: bool) -> "PartialExecution":
+        """For its whole group."""
         other = self._copy()
         other.fates = buffers.copy(self.fates)
-        other.fates[event] = _HAPPENED if happened else _OMITTED
+        for member in range(self.nodes.trace.size):
+            if self.nodes.group[member] == self.nodes.group[event]:
+                other.fates[member] = _HAPPENED if happened else _OMITTED
         return other._survey()
 
     def with_candidates(self, candidates: Matrix) -> "PartialExecution":
@@ -190,5 +192,8 @@ class PartialExecution:
         trace = self.nodes.trace
         if len(trace.pin) and trace.pin[read] != NO_SOURCE and trace.pin[read] != source:
             return False
-        value = trace.initial[trace.location[read]] if source == INITIAL else trace.stored[source]
+        location = trace.location[read]
+        if source == INITIAL and len(trace.unknown_initial) and trace.unknown_initial[location]:
+            return True
+        value = trace.initial[location] if source == INITIAL else trace.stored[source]
         return (value == trace.loaded[read]) != (trace.kind[read] & DIFFERS != 0)

@@ -11,6 +11,10 @@ def lowest(mask: int) -> int:
     return (mask & -mask).bit_length() - 1
 
 
+def highest(mask: int) -> int:
+    return mask.bit_length() - 1
+
+
 def bits(mask: int) -> Iterator[int]:
     while mask:
         bit = mask & -mask

@@ -1,20 +1,20 @@
 """Checks the lemmas that an axiom fails, and states what holds of every candidate execution.
 
 Say that the lemmas cover all candidates: those in which each read has a possible source, and each
-location's writes have an order that ends with its final value. Then the clauses contradict. For an
-assignment that satisfied them would yield a candidate: keep one true source for each read, extend
-the pairs of writes, which have no cycle, and put the other writes first, unless one is to be last.
-The lemma that covers it assumes only what is true, so its clause would be false.
+location's writes have an order that suits pins and final values. Then the clauses contradict. For
+an assignment that satisfied them would yield a candidate: keep one true source for each read,
+extend the pairs of writes, which have no cycle, and put the other writes where no pin or final is
+in the way. The lemma that covers it assumes only what is true, so its clause would be false.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import combinations
 
 from mmsat.budget import Budget
 from mmsat.evidence import TRUE, Failure
 from mmsat.kinds import INITIAL, READ, SORT, UNCERTAIN, WRITE
 from mmsat.model.syntax import Model
-from mmsat.trace.columns import Trace
 from mmsat.verify.axioms.bounds import Bounds
 from mmsat.verify.axioms.program import program_of
 from mmsat.verify.choices import Choices
@@ -35,12 +35,14 @@ def state(choices: Choices, model: Model, failures: list[Failure], budget: Budge
             for failure in of_axiom:
                 budget.tick()
                 assumed = _assumptions(choices, failure)
-                _check(trace, bounds, possible, failure)
+                _check(choices, bounds, possible, failure)
                 choices.forbid(assumed)
     for read, sources in possible.items():
-        if all(choices.happened(source) != TRUE for source in sources):
+        # With a source that is sure to be there, the read's choice rules nothing out.
+        if len(trace.unknown_initial) or all(choices.happened(w) != TRUE for w in sources):
             choices.sources(read)
     pairs = {pair for failure in failures for pair in failure.orders if pair[0] != INITIAL}
+    pairs |= _state_pins(choices, {write for pair in pairs for write in pair})
     pairs |= _state_finals(choices, {write for pair in pairs for write in pair})
     _state_transitivity(choices, pairs, budget)
 
@@ -69,10 +71,19 @@ def _happened(failure: Failure) -> set[int]:
     return {*present, *sources, *sources.values()}.union(*orders) - {INITIAL}
 
 
-def _check(trace: Trace, bounds: Bounds, possible: dict[int, list[int]], failure: Failure) -> None:
+def _whole_groups(choices: Choices, events: Iterable[int]) -> tuple[int, ...]:
+    """The uncertain events that share the fate of one of these."""
+    trace = choices.trace
+    groups = {choices.group_of(event) for event in events if trace.kind[event] & UNCERTAIN}
+    return tuple(e for e in range(trace.size if groups else 0) if choices.group_of(e) in groups)
+
+
+def _check(
+    choices: Choices, bounds: Bounds, possible: dict[int, list[int]], failure: Failure
+) -> None:
     axiom, assumed, orders, _, omitted = failure
-    present = [event for event in _happened(failure) if trace.kind[event] & UNCERTAIN]
-    bounds.begin(tuple(sorted(present)), tuple(omitted))
+    omitted = _whole_groups(choices, omitted)
+    bounds.begin(_whole_groups(choices, _happened(failure)), omitted)
     for read, sources in possible.items():
         left = [assumed[read]] if read in assumed else [w for w in sources if w not in omitted]
         for source in left:
@@ -83,6 +94,30 @@ def _check(trace: Trace, bounds: Bounds, possible: dict[int, list[int]], failure
     bounds.run()
     if not bounds.fails(0):
         raise FlawError(f"the axiom '{axiom.name}' need not fail under what a lemma assumes")
+
+
+def _state_pins(choices: Choices, ordered: set[int]) -> set[tuple[int, int]]:
+    """A pinned write follows its pin, and none of `ordered` comes between. Returns those pairs.
+
+    Any other write can come last, unless there is a final value.
+    """
+    trace, pairs = choices.trace, set()
+    writes = [event for event in range(len(trace.pin)) if trace.kind[event] & WRITE]
+    pinned = [w for w in writes if not trace.kind[w] & READ and choices.has_source(w)]
+    ending = {final.location for final in trace.finals}
+    rivals = {*ordered, *pinned, *(trace.pin[write] for write in pinned)}
+    here = defaultdict(list)
+    for write in writes:
+        if write in rivals or trace.location[write] in ending:
+            here[trace.location[write]].append(write)
+    for write in pinned:
+        ((pin, happened),) = choices.sources(write).items()
+        choices.forbid([happened, choices.precedes(_CO, write, pin)])
+        for rival in here[trace.location[write]]:
+            between = choices.precedes(_CO, pin, rival), choices.precedes(_CO, rival, write)
+            choices.forbid([happened, choices.happened(rival), *between])
+            pairs |= {(rival, write), (write if pin == INITIAL else pin, rival)}
+    return pairs
 
 
 def _state_finals(choices: Choices, ordered: set[int]) -> set[tuple[int, int]]:

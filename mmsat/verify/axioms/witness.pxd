@@ -4,7 +4,7 @@ from mmsat.trace.columns cimport Trace
 from mmsat.verify.axioms.bounds cimport Bounds
 from mmsat.verify.execution cimport Execution
 
-cdef int INITIAL, READ, UNCERTAIN, WRITE
+cdef int INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE
 
 @cython.final
 cdef class AxiomCheck:
@@ -14,6 +14,6 @@ cdef class AxiomCheck:
 
 @cython.locals(execution=Execution, e=int, event=int, write=int, location=int)
 cdef _evaluate(Bounds bounds, witness)
-@cython.locals(index=int, event=int)
+@cython.locals(index=int, event=int, previous=int, is_pinned=bint)
 cdef int[::1] _order_writes(Bounds bounds, Execution execution, const int[::1] order)
 cdef str _name(Trace trace, int event)

@@ -4,7 +4,7 @@ from mmsat import buffers
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.evidence import Witness
-from mmsat.kinds import INITIAL, READ, UNCERTAIN, WRITE
+from mmsat.kinds import INITIAL, NO_SOURCE, READ, UNCERTAIN, WRITE
 from mmsat.model.syntax import Axiom, Model
 from mmsat.trace.columns import Trace
 from mmsat.verify.axioms.bounds import Bounds
@@ -54,7 +54,7 @@ def _evaluate(bounds: Bounds, witness: Witness) -> None:
     last = _order_writes(bounds, execution, orders[0])
     for location, value, line in trace.finals:
         write = last[location]
-        if value != (trace.initial[location] if write == INITIAL else trace.stored[write]):
+        if value != (execution.initial[location] if write == INITIAL else trace.stored[write]):
             raise FlawError(f"its order does not end with the final value of line {line}")
     bounds.run()
 
@@ -72,8 +72,12 @@ def _order_writes(bounds: Bounds, execution: Execution, order: Ints) -> Ints:
             raise execution.flaw(event, "is in the order twice, or though it is omitted")
         is_placed[event] = True
         if execution.kind[event] & WRITE:
-            if last[trace.location[event]] != INITIAL:
-                bounds.add_order(last[trace.location[event]], event)
+            previous = last[trace.location[event]]
+            is_pinned = execution.pins_writes and not execution.kind[event] & READ
+            if is_pinned and trace.pin[event] not in (NO_SOURCE, previous):
+                raise execution.flaw(event, "does not directly follow the write that its pin names")
+            if previous != INITIAL:
+                bounds.add_order(previous, event)
             last[trace.location[event]] = event
     for event in range(trace.size):
         if execution.kind[event] & WRITE and not is_placed[event]:

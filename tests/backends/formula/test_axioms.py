@@ -7,8 +7,8 @@ from random_cats import EVERY_ARCHITECTURE, random_cat, realistic_cat
 from strategies import random_trace
 
 from mmsat.backends import find_backend, sat
-from mmsat.backends.formula.cnf import Cnf
 from mmsat.backends.formula.encoding import Formula
+from mmsat.backends.formula.exports import AS_CLAUSES
 from mmsat.backends.solvers import DEFAULT_SOLVER
 from mmsat.budget import Budget
 from mmsat.decide import refusal
@@ -28,7 +28,8 @@ acyclic po-loc | rf | co | fr
 
 
 def unsimplified(trace, model, budget):
-    return sat.solve(Cnf(Formula(trace, model, budget, simplify=False)), DEFAULT_SOLVER, budget)
+    cnf = AS_CLAUSES["elimination"](Formula(trace, model, budget, simplify=False))
+    return sat.solve(cnf, DEFAULT_SOLVER, budget)
 
 
 SAT, SMT, REFERENCE = map(find_backend, ("sat", "smt", "reference"))
