@@ -184,7 +184,7 @@ def renamed(lemmas: list[Lemma], events: Ints | Sequence[int]) -> list[Lemma]:
     return [*map(rename, lemmas)]
 
 
-def lifted(conflict: Conflict, kept: Ints) -> Conflict:
+def lifted(conflict: Conflict, kept: Ints | Sequence[int]) -> Conflict:
     """A conflict in the trace of the `kept` events, as one in the whole trace."""
     suspects, lemmas = conflict
     return Conflict(

@@ -148,19 +148,24 @@ class Result:
             return None
 
     @property
+    def blame(self) -> list[int] | None:
+        """At most 20 lines, which show the first violation."""
+        return self.explained(lambda explanation: explanation.blame)
+
+    @property
     def core(self) -> list[int] | None:
         """Lines that are inconsistent on their own."""
-        return None if self.explanation is None else self.explanation.core.lines
+        return self.explained(lambda explanation: explanation.core.lines)
 
     @property
     def relaxed(self) -> list[int] | None:
         """The read-modify-writes in the core of which only the write is needed."""
-        return None if self.explanation is None else self.explanation.core.relaxed_lines
+        return self.explained(lambda explanation: explanation.core.relaxed_lines)
 
     @property
     def minimal(self) -> bool | None:
         """Whether every line of the core is known to be needed."""
-        return None if self.explanation is None else self.explanation.core.minimal
+        return self.explained(lambda explanation: explanation.core.minimal)
 
     @property
     def proof(self) -> dict[str, Any] | None:

@@ -39,6 +39,7 @@ def test_an_inconsistent_result_has_a_core_and_no_witness():
         "model",
         "verdict",
         "checked",
+        "blame",
         "core",
         "proof",
     ]
@@ -122,7 +123,7 @@ def test_results_pass_between_processes_with_their_evidence(backend, extra):
         assert copied[name].to_svg() == result.to_svg()
 
 
-@pytest.mark.parametrize("step", ["find_core", "prove_core", "Narrator"])
+@pytest.mark.parametrize("step", ["Blamer", "prove_core", "Narrator"])
 def test_a_failure_while_explaining_keeps_every_verdict(monkeypatch, step):
     monkeypatch.setattr(f"mmsat.report.explanation.{step}", lambda *_: 1 / 0)
     results = classify(parse("0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0"))

@@ -22,6 +22,8 @@ from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, READ
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
+MAX_LINES = 20  # that are blamed
+
 _SHORT = 100  # events; a longer core is not proved while there is shrinking to do
 
 
@@ -46,11 +48,19 @@ class Core(NamedTuple):
     suspects: set[int]
 
 
-def find_core(trace: Trace, model: Model, conflict: Conflict, seconds: float) -> Core:
-    shrinker = Shrinker(model, seconds)
+def is_short(part: Trace, lines: list[int]) -> bool:
+    """A line may hold many operations, and a sized access many events."""
+    return len(lines) <= MAX_LINES and (part.size <= MAX_LINES or part.layout is not None)
+
+
+def suspects_of(trace: Trace, conflict: Conflict, shrinker: Shrinker) -> set[int]:
     if conflict.suspects is None:
         conflict = shrinker.refute(trace) or conflict
-    suspects = set(conflict.suspects() if conflict.suspects else ())
+    return set(conflict.suspects() if conflict.suspects else ())
+
+
+def find_core(trace: Trace, model: Model, suspects: set[int], seconds: float) -> Core:
+    shrinker = Shrinker(model, seconds)
     core = _core_of(_shrink(trace, suspects, shrinker), suspects, shrinker)
     if model.axioms and core.trace.size <= _SHORT and _misleads(core, trace, shrinker):
         return _Wary(shrinker, suspects).core(trace)

@@ -9,18 +9,15 @@ from mmsat.explain.piece import (
     Piece,
     around,
     branches,
-    neighbours,
-    readers,
     stand_ins,
     with_sources,
 )
 from mmsat.explain.proof import WakeCount, WokeTooMany
-from mmsat.kinds import ACCESS, READ
+from mmsat.kinds import ACCESS
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
 _CHAIN_STEPS = 4
-_RARE = 2  # reads of one value
 
 
 def guesses(trace: Trace, model: Model, suspects: set[int]) -> Iterator[Piece]:
@@ -48,16 +45,6 @@ def guesses(trace: Trace, model: Model, suspects: set[int]) -> Iterator[Piece]:
             e for e, kind in kinds if kind & ACCESS == ACCESS and trace.location[e] in chained
         ]
         yield around(trace, piece.items + updates)
-
-
-def scene_of_failure(trace: Trace, suspects: set[int]) -> set[int]:
-    """What to show when there is no small core: the suspects, and their rivals for a rare value.
-
-    A search stops at a lock, but what gives the fault away is the second reader of its data.
-    """
-    seen = {(trace.location[e], trace.loaded[e]) for e in suspects if trace.kind[e] & READ}
-    rivals = [e for value in seen for e in readers(trace, *value, _RARE) if e not in suspects]
-    return {*suspects, *rivals, *neighbours(trace, rivals, 1)}
 
 
 def _between(trace: Trace, events: list[int]) -> list[int]:

@@ -114,6 +114,7 @@ class Topic(StrEnum):
     LAST = "last"  # which write gives the final value number `subject`, in `view`
     WAKER = "waker"  # which notify woke the wait `subject`
     FIRST = "first"  # which of `subject` and `other` comes first, in `view`
+    TURN = "turn"  # which of the acquires `subject` and `other` took their lock first
     HAPPENED = "happened"  # whether the uncertain `subject` did: itself, or else `NOBODY`
 
 

@@ -8,7 +8,7 @@ from mmsat.backends import DEFAULT_BACKEND, find_backend
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
-from mmsat.evidence import Conflict
+from mmsat.evidence import Conflict, lifted
 from mmsat.explain.piece import Piece, around, neighbours
 from mmsat.explain.shapes import Memo, shape_of
 from mmsat.explain.taken import as_taken
@@ -54,12 +54,15 @@ class Shrinker:
     def refute(self, trace: Trace) -> Conflict | None:
         if not self.has_time():
             return None
+        taken = as_taken(self.model, trace)
         try:
-            answer = self.backend(as_taken(self.model, trace).trace, self.model, self.trial())
+            answer = self.backend(taken.trace, self.model, self.trial())
         except (UndecidedError, MemoryError):
             self.certain = False
             return None
-        return answer if isinstance(answer, Conflict) else None
+        if not isinstance(answer, Conflict):
+            return None
+        return answer if taken.trace is trace else lifted(answer, taken.events)
 
     def will_do(self, piece: Piece) -> bool:
         return self.refute(piece.subtrace()) is not None

@@ -39,6 +39,7 @@ LEGEND = {
     "data": "a data dependency",
     "ctrl": "a control dependency",
     "rmw": "a reserved pair, or the halves of an update",
+    "si": "one access",
     "loc": "one location",
     "int": "one thread",
     "ext": "different threads",

@@ -1,14 +1,14 @@
-"""Why a trace is inconsistent: its core and the proof, as JSON and as text."""
+"""Why a trace is inconsistent: the lines to blame, a core and their proofs, as JSON and as text."""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mmsat.budget import Budget
 from mmsat.evidence import Conflict
-from mmsat.explain.core import find_core, prove_core
-from mmsat.explain.guesses import scene_of_failure
+from mmsat.explain.blame import Blamer
+from mmsat.explain.core import MAX_LINES, Core, find_core, is_short, prove_core
 from mmsat.explain.proof import LostUpdate, Proof, Unwritten, WakeCount
 from mmsat.explain.prover import MAX_EVENTS
 from mmsat.formats import writer
@@ -21,43 +21,74 @@ from mmsat.report.quotes import Quotes, Row, aligned
 from mmsat.report.words import Narrator
 from mmsat.trace import Trace
 
+if TYPE_CHECKING:
+    from mmsat.explain.scenes import Scene
+
 # Reports stop here; the JSON and `core_text` have everything.
-MAX_ROWS = 60
 MAX_SENTENCES = 120
 PROOF_GOES_ON = "... The proof goes on; the JSON has all of it."
 
-_GLANCE = 20
 _SAMPLE = 3
 _PROVING_SHARE = 0.25
 
 
 class Explanation:
-    """Finds the core at once, and the proof when first asked, both within `seconds`."""
+    """Finds what to show at once, and the rest when first asked, all within `seconds`.
+
+    Attributes:
+        shown: the first violation's core if that is short, or else a scene if one was found.
+    """
 
     def __init__(self, trace: Trace, model: Model, conflict: Conflict, seconds: float) -> None:
         self.whole = trace
         self.model = model
         self.seconds = seconds
-        self.core = find_core(trace, model, conflict, seconds * (1 - _PROVING_SHARE))
+        blamer = Blamer(trace, model, seconds * (1 - _PROVING_SHARE))
+        self.shown = blamer.first(conflict)
+        self.scene: Scene | None = None if isinstance(self.shown, Core) else self.shown
+        self._seconds_for_core = blamer.seconds_left()
+
+    @cached_property
+    def core(self) -> Core:
+        if isinstance(self.shown, Core):
+            return self.shown
+        return find_core(self.whole, self.model, {*self.shown.events}, self._seconds_for_core)
 
     @cached_property
     def proof(self) -> Proof | None:
+        """Of the core."""
         uncut = self.core.trace.size == self.whole.size > MAX_EVENTS
-        if uncut and len(self.core.suspects) <= _GLANCE:
+        if uncut and len(self.core.suspects) <= MAX_LINES and not self.scene:
             return None  # only a count could do, and the backend would have named its events
         return prove_core(self.core, self.whole, self.model, Budget(self.seconds * _PROVING_SHARE))
+
+    @property
+    def shown_proof(self) -> Proof | None:
+        return self.scene.proof if self.scene else self.proof
+
+    @cached_property
+    def blame(self) -> list[int]:
+        if self._is_long():
+            return sorted({self.whole.line[event] for event in self._excerpt()})
+        return self.shown.lines
 
     def proof_json(self) -> dict[str, Any] | None:
         if not self.proof:
             return None
-        record = ProofWriter(self.core.taken.trace, self.model).proof(self.proof)
+        trace, events = self.core.taken
+        record = ProofWriter(trace, self.model).proof(self.proof)
         if isinstance(self.proof, Unwritten):
-            line = self.narrator().quotes.failed_write(self.proof.read)
+            line = Quotes(self.whole, events).failed_write(self.proof.read)
             record |= {"failed": line} if line else {}
         return record
 
     def to_json(self) -> dict[str, Any]:
-        record: dict[str, Any] = {"core": self.core.lines}
+        record: dict[str, Any] = {"blame": self.blame}
+        if self.scene:
+            from mmsat.report.scenes import scene_json
+
+            record["scene"] = scene_json(self.scene, self.whole, self.model)
+        record["core"] = self.core.lines
         if self.core.relaxed_lines:
             record["relaxed"] = self.core.relaxed_lines
         if not self.core.minimal:
@@ -71,60 +102,65 @@ class Explanation:
 
     def lines(self) -> list[str]:
         lines = aligned(self.rows())
-        if heading := self.excerpt_heading():
-            lines.insert(0, heading)
+        if self._is_long():
+            lines.insert(0, self.heading())
         told = list(islice(_indented(self.argument(), ""), MAX_SENTENCES + 1))
         if len(told) > MAX_SENTENCES:
             told[-1] = PROOF_GOES_ON
         return [printable(line) for line in lines + told + self.remarks()]
 
     def argument(self) -> list[Sentence]:
+        if self.scene:
+            from mmsat.report.scenes import tell_scene
+
+            return tell_scene(self.scene, self.whole, self.narrator())
         return [self.narrator().tell(self.proof)] if self.proof else []
 
     def narrator(self) -> Narrator:
-        trace, events = self.core.taken
+        trace, events = self.shown.taken
         return Narrator(trace, self.model, Quotes(self.whole, events))
 
     def remarks(self) -> list[str]:
         remarks = []
-        if not self.proof:
+        if not self.shown_proof:
             remarks.append("Every order was ruled out, but no short proof was found.")
-        if not self.core.minimal:
+        if not self.scene and not self.core.minimal:
             remarks.append("The core is the smallest found in the time, and may not be minimal.")
         return remarks
 
-    def excerpt_heading(self) -> str | None:
-        """What `rows` are, if they are not the whole core."""
+    def heading(self) -> str:
+        """What `rows` are."""
+        if self.scene:
+            return "These lines show the first violation:"
         if not self._is_long():
-            return None
+            return "These lines are inconsistent on their own:"
         lines, events = len(self.core.lines), self.core.trace.size
-        size = "The core has " + (f"{lines:,} lines" if lines >= events else f"{events:,} events")
-        if self.proof:
-            return f"{size}, such as:"
-        return f"{size}. The search failed around these:" if self._excerpt() else f"{size}."
+        size = "The core has " + (f"{lines:,} lines" if lines > MAX_LINES else f"{events:,} events")
+        return f"{size}, such as:" if self.proof else f"{size}. The search failed around these:"
 
     def rows(self) -> list[Row]:
-        """The core's lines: initial values, events, pins and final values."""
-        whole, part = self.whole, self.core.trace
+        """The lines to blame: initial values, events, pins and final values."""
+        whole, part, events = self.whole, self.shown.trace, self.shown.events
         if self._is_long():
             quotes = Quotes(whole)
             return [
                 Row(_line(whole.line[event]), quotes.line(event))
                 for event in sorted(self._excerpt(), key=whole.line.__getitem__)
             ]
-        labels, stuck = event_labels(part), () if self.proof else self._excerpt()
-        quotes = Quotes(whole, self.core.events)
+        labels, stuck = event_labels(part), () if self.scene or self.proof else self.core.suspects
+        quotes = Quotes(whole, events)
+        releases = [release for _, release in self.scene.sections] if self.scene else ()
         rows = [
             Row(_line(line), quotes.statement(line, writer.initial_text(part, location)))
             for location, line in part.initial_lines.items()
         ]
         for event in sorted(range(part.size), key=part.line.__getitem__):
-            original, note = self.core.events[event], ""
-            if part.kind[event] != whole.kind[original]:
+            original, note = events[event], ""
+            if part.kind[event] != whole.kind[original] and original not in releases:
                 note = f"only its write of {quotes.value(event, part.stored[event])} matters"
             elif original in stuck:
                 note = "the search failed here"
-            elif not isinstance(self.proof, Unwritten) and (line := quotes.failed_write(event)):
+            elif self._is_unsaid() and (line := quotes.failed_write(event)):
                 note = f"the write of this value before it failed: the :fail on line {line}"
             rows.append(Row(_line(labels[event]), quotes.line(event), note))
         for read, line in part.pin_lines.items():
@@ -135,28 +171,25 @@ class Explanation:
             rows.append(
                 Row(_line(line), written, meaning) if written else Row(_line(line), meaning)
             )
-        for final in part.finals[:MAX_ROWS]:
+        for final in part.finals:
             text = quotes.statement(final.line, writer.final_text(part, final))
             rows.append(Row(_line(final.line), text))
         return rows
 
+    def _is_unsaid(self) -> bool:
+        """Whether a failed write is worth a note. A scene lacks the other writes of its value."""
+        return not self.scene and not isinstance(self.proof, Unwritten)
+
     def _is_long(self) -> bool:
-        """A count has no use for many lines."""
-        counted = isinstance(self.proof, LostUpdate | WakeCount)
-        return self.core.trace.size > (_GLANCE if counted else MAX_ROWS)
+        return not is_short(self.shown.trace, self.shown.lines)
 
     def _excerpt(self) -> Collection[int]:
         """The events of the whole trace that stand for a long core."""
-        match self.proof:
-            case None if len(self.core.suspects) > _GLANCE:
-                return ()
-            case None:
-                return scene_of_failure(self.whole, self.core.suspects)
-            case LostUpdate(these, those) | WakeCount(these, those):
-                places = {*these[:_SAMPLE], *those[:_SAMPLE]} - {INITIAL}
-                return [self.core.taken.events[place] for place in places]
-            case _:
-                return self.core.events[:MAX_ROWS]
+        if isinstance(self.proof, LostUpdate | WakeCount):
+            places = {place for side in self.proof for place in side[:_SAMPLE]} - {INITIAL}
+            return {self.core.taken.events[place] for place in places}
+        suspects = () if self.proof else self.core.suspects
+        return sorted(suspects or self.core.events)[:MAX_LINES]
 
 
 def _line(number: int | str) -> str:

@@ -96,11 +96,11 @@ def of_flags(flags: Flags) -> list[Element]:
 
 def of_explanation(explanation: Explanation) -> list[Element]:
     narrator = explanation.narrator()
-    leaves = _leaves(narrator, explanation.proof, "") if explanation.proof else ()
+    leaves = _leaves(narrator, explanation.shown_proof, "") if explanation.shown_proof else ()
     return [
         element("div", *_pictures(narrator, leaves), class_="pictures"),
         element("div", _sentences(explanation.argument(), count()), class_="proof"),
-        element("p", explanation.excerpt_heading() or "These lines are inconsistent on their own:"),
+        element("p", explanation.heading()),
         _table(explanation.rows()),
         *(element("p", remark, class_="note") for remark in explanation.remarks()),
     ]

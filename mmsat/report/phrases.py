@@ -1,6 +1,6 @@
 """Words for the events of a core, and for each step of a proof."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mmsat.evidence import Reason
@@ -24,6 +24,7 @@ STEPS = {
     Step.DATA: "a data dependency",
     Step.CTRL: "a control dependency",
     Step.RMW: "a reserved pair",
+    Step.SI: "one access",
     Step.LOC: "one location",
     Step.INT: "one thread",
     Step.EXT: "different threads",
@@ -42,6 +43,7 @@ class Phrases:
         self.trace = trace
         self.quotes = quotes
         self.model = model
+        self.acquires: Collection[int] = ()  # of locks; their sources stand for any earlier release
         self.labels = event_labels(trace)
         self.names = [*[f"line {label}" for label in self.labels], "the initial value"]
         self.ends = self.names  # of edges, where it matters which half of an update is meant
@@ -131,6 +133,8 @@ class Phrases:
         match edge.reason:
             case Reason.RULE:
                 return self._why_rule(edge)
+            case Reason.SOURCE if edge.after in self.acquires:
+                return f"{after} had to wait for this release"
             case Reason.SOURCE:
                 return self._read_from(edge.after, edge.before)
             case Reason.OVERWRITTEN:

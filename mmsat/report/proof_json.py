@@ -66,7 +66,7 @@ class ProofWriter:
         data: Json = {"kind": "cases", "on": topic.value}
         if topic is Topic.LAST:
             data["final"] = self.trace.finals[subject].line
-        elif topic is Topic.FIRST:
+        elif topic in (Topic.FIRST, Topic.TURN):
             data["events"] = [self.labels[subject], self.labels[other]]
         elif topic is Topic.HAPPENED:
             data["event"] = self.labels[subject]

@@ -18,6 +18,7 @@ from mmsat.explain.proof import (
     Violation,
     WakeCount,
     WokeTooMany,
+    edges_in,
 )
 from mmsat.kinds import INITIAL, WRITE
 from mmsat.model.relations import Step
@@ -46,6 +47,8 @@ class Narrator(ViolationPhrases):
                 return f"{name} woke {self.names[subject]}"
             case Topic.FIRST:
                 return f"{name} is before {self.names[subject + question.other - answer]}"
+            case Topic.TURN:
+                return f"{name} took {self.place(subject)} first"
             case Topic.HAPPENED:
                 return f"{self.names[subject]} {'never ' * (answer != subject)}happened"
 
@@ -105,9 +108,20 @@ class Narrator(ViolationPhrases):
             told.append(Sentence(f"Not the initial value: {self.names[edge.before]} overwrote it."))
             del cases[INITIAL]
         for answer, proof in sorted(cases.items(), key=lambda case: isinstance(case[1], Split)):
-            text, beneath = self._tell(proof)
+            text, beneath = (topic is Topic.TURN and self._stale_read(proof)) or self._tell(proof)
             told.append(Sentence(f"If {self.condition(question, answer)}, {text}", beneath))
         return Sentence(f"{self._dead_end(question)}:", told)
+
+    def _stale_read(self, proof: Proof) -> Sentence | None:
+        """A cycle in short, if it comes down to one read of an overwritten value."""
+        edges = edges_in(proof.edges) if isinstance(proof, Chain | Violation) else ()
+        stale = [edge for edge in edges if edge.reason in (Reason.OVERWRITTEN, Reason.OLDER)]
+        if len(stale) != 1:
+            return None
+        before, after, reason, about = stale[0][:4]
+        read, write = (about, before) if reason is Reason.OLDER else (before, after)
+        claim = f"{self.names[read]} can't have read {self.seen(read)}"
+        return Sentence(f"{claim}: {self.names[write]} overwrote it first.")
 
     def _dead_end(self, question: Question) -> str:
         topic, subject, other, view = question
@@ -121,6 +135,8 @@ class Narrator(ViolationPhrases):
             case Topic.FIRST:
                 both = self.listing([subject, other], "and")
                 return f"neither order of {both} fits{self.where(view)}"
+            case Topic.TURN:
+                return "neither can have had its turn first"
             case Topic.HAPPENED:
                 return f"it makes no difference whether {self.names[subject]} happened"
 
@@ -143,9 +159,11 @@ class Narrator(ViolationPhrases):
                 labels = sorted(set().union(*obvious.values()))
                 sources = self.listing(list(obvious), "or")
                 yield Sentence(f"Not {sources}: {why} ({'; '.join(labels)}).")
-            for source, edges in group:
-                if source not in obvious:
-                    yield Sentence(f"Not {self.names[source]}: {why}, since", self.steps(edges))
+            if rest := [(source, edges) for source, edges in group if source not in obvious]:
+                example, edges = min(rest, key=lambda each: len(each[1]))
+                sources = self.listing([source for source, _ in rest], "or")
+                link = f"; for {self.names[example]}, since" if len(rest) > 1 else ", since"
+                yield Sentence(f"Not {sources}: {why}{link}", self.steps(edges))
 
     def _exclusion(self, read: int, cycle: Chain | Violation) -> tuple[str, list[Edge]] | None:
         """If the source comes too late or too early, words for that and the edges that show it."""

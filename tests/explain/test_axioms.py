@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 from candidates import candidates
 from confront import confront, taken
-from corpus import marked, marked_model
+from corpus import herds_model, marked
 from random_cats import EVERY_ARCHITECTURE, random_cat, realistic_cat
 from replay import FlawedProofError, nodes, values_of
 from strategies import random_cycle, random_trace
@@ -32,6 +32,7 @@ acyclic po-loc \\ R * R | rf | co | fr
 """
 IN_A_ROW = "0: x := 1 plain\n0: x == 2\n1: x := 2\n1: x == 3\n2: x := 3 release"
 NOT_FIRST_AND_LAST = "C\nacyclic po-loc | rf | co | fr\nempty [NA \\ IW] ; co ; [REL]"
+NEITHER_WAY = "empty W \\ IW\n~empty W \\ IW"
 ECHO = "1: [b] y == 1\n1: x := 1 data=b"
 BRANCHES = "acyclic ctrl ; [W] | data | rf"
 
@@ -78,13 +79,14 @@ def places(trace):
 @pytest.mark.parametrize("name", ["rvwmo", "armv8", "power", "rc11"])
 def test_every_explanation_of_the_marked_traces_is_true(name):
     cases = [case for case in marked() if (case.model, case.verdict) == (name, "inconsistent")]
-    proofs = [explained(case.trace, marked_model(name)).proof for case in cases]
+    proofs = [explained(case.trace, herds_model(name)).proof for case in cases]
     assert values_of("kind", proofs) == {"axiom"}
 
 
 @pytest.fixture(scope="module")
 def results():
     rng, found = random.Random(5), [explained(parse(IN_A_ROW), parse_model(NOT_FIRST_AND_LAST))]
+    found.append(explained(parse("0: maybe x := 1"), parse_model(NEITHER_WAY)))
     while len(found) < 400:
         marks = rng.choice(EVERY_ARCHITECTURE)
         model = parse_model(rng.choice([random_cat, realistic_cat])(rng, marks))
@@ -202,6 +204,6 @@ def test_a_printed_core_drops_the_words_that_name_other_lines():
 def test_a_planted_bug_takes_a_few_lines(name):
     for seed in range(2):
         text = simulate(name, Shape(ops=300, threads=4, seed=seed, bug=True))
-        result = check(parse(text), marked_model(name))
+        result = check(parse(text), herds_model(name))
         assert len(result.core) <= 12
         assert result.proof

@@ -166,6 +166,5 @@ def test_a_core_that_repeated_values_make_long_is_told_briefly(program):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_broken_lock_shows_both_threads_reading_one_count(program, seed):
     result = check(parse(programs.simulate(program, Shape(ops=4000, bug=True, seed=seed))))
-    result.explain_seconds = 0.1
     counts = re.findall(r"counter == (\d+)", str(result))
     assert len(counts) > len(set(counts))

@@ -21,7 +21,7 @@ def proved(trace, model):
         return None
     record = result.to_json()
     replay(trace, result.model, record)
-    assert len(result.to_text().splitlines()) > len(record["core"])
+    assert len(result.to_text().splitlines()) > len(record["blame"])
     return record
 
 
@@ -43,7 +43,10 @@ def proofs():
 def test_random_traces_reach_every_sort_of_step(proofs):
     records = [record for _, _, record in proofs]
     assert values_of("reason", records) == set(Reason) - {Reason.RESERVED}
-    assert values_of("on", records) == set(Topic) - {Topic.HAPPENED}  # only axioms ask that
+    assert values_of("on", records) == set(Topic) - {
+        Topic.HAPPENED,
+        Topic.TURN,
+    }  # for axioms, and scenes
     assert values_of("step", records) == {"po", "po-loc", "po-rt", "rf", "rt", "superseded"}
     assert values_of("kind", records) == {
         *("cycle", "cases", "unwritten", "lost-update", "wake-count", "woke-too-many")

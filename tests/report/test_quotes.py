@@ -131,7 +131,6 @@ def test_a_failed_write_is_named_though_it_was_retried_and_not_if_it_came_later(
     assert explained(read + write % "fail", "log")[-1].endswith("nobody wrote.")
 
 
-def test_a_long_core_on_one_line_is_counted_in_events():
-    assert explained("P1: " + "W(x)a " * 99 + "W(x)b R(x)a")[0].startswith(
-        "The core has 101 events"
-    )
+def test_a_long_core_on_one_line_is_told_briefly():
+    lines = explained("P1: " + "W(x)a " * 99 + "W(x)b R(x)a")
+    assert len(lines) < 10

@@ -1,0 +1,110 @@
+"""The few lines that show a trace's first violation: a short core, or else a scene."""
+
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from mmsat.evidence import Conflict, lifted
+from mmsat.explain.core import Core, find_core, is_short, suspects_of
+from mmsat.explain.moments import before, earliest, moments_of
+from mmsat.explain.piece import Piece, around
+from mmsat.explain.shrink import Shrinker
+from mmsat.kinds import ACCESS, NO_END, READ, WRITE
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model
+from mmsat.trace import Trace
+
+if TYPE_CHECKING:
+    from mmsat.explain.scenes import Scene
+
+_REPEATS = 12  # writes; with more, the piece around the suspects is unlikely to get short
+
+
+class Blamer:
+    """Works for up to `seconds` in all."""
+
+    def __init__(self, trace: Trace, model: Model, seconds: float) -> None:
+        self.trace = trace
+        self.model = model
+        self.deadline = monotonic() + seconds
+        self.moments = moments_of(trace)
+
+    def seconds_left(self) -> float:
+        return max(self.deadline - monotonic(), 0)
+
+    def first(self, conflict: Conflict) -> "Core | Scene":
+        """Bisects for the shortest prefix that fails, but mostly the first try finds none."""
+        found = self._show(conflict)
+        sound_until = earliest(self.moments)
+        while earlier := self._refute_before(end := self._end_of(found)):
+            middle = (sound_until + end) // 2
+            if far_earlier := self._refute_before(middle):
+                earlier = far_earlier
+            else:
+                sound_until = middle
+            rival = self._show(earlier)
+            if self._end_of(rival) >= end or _is_short(rival) < _is_short(found):
+                break
+            found = rival
+        return found
+
+    def _show(self, conflict: Conflict) -> "Core | Scene":
+        trace, model = self.trace, self.model
+        suspects = suspects_of(trace, conflict, Shrinker(model, self.seconds_left()))
+        repeats = len(suspects) < trace.size and around(trace, suspects).repeats_more_than(_REPEATS)
+        if repeats and (scene := self._scene(suspects)):
+            return scene
+        core = find_core(trace, model, suspects, self.seconds_left())
+        if not _is_short(core):
+            return (not repeats and self._scene(suspects)) or core
+        scene = self._scene(set(core.events)) if _may_have_a_lock(core.trace) else None
+        return scene if scene and scene.sections else core
+
+    def _scene(self, suspects: set[int]) -> "Scene | None":
+        from mmsat.explain.scenes import find_scene
+
+        return find_scene(self.trace, self.model, self.moments, suspects, self.seconds_left() / 2)
+
+    def _end_of(self, found: "Core | Scene") -> int:
+        """The moment of its last event, not counting those that a prefix takes in as sources."""
+        part = found.trace
+        if part.finals:
+            return NO_END
+        events = range(part.size)
+        seen = {(part.location[e], part.loaded[e]) for e in events if part.kind[e] & READ}
+        moments = (
+            self.moments[found.events[e]]
+            for e in events
+            if part.kind[e] & ACCESS != WRITE or (part.location[e], part.stored[e]) not in seen
+        )
+        return max(moments, default=NO_END)
+
+    def _refute_before(self, limit: int) -> Conflict | None:
+        trace = self.trace
+        if not self.seconds_left() or not (events := before(self.moments, limit)):
+            return None
+        piece = around(trace, events)
+        if Step.RT in self.model.steps:
+            piece = _without_latecomers(piece, limit)
+        elif len(piece.items) > len(events) + _REPEATS and piece.repeats_more_than(_REPEATS):
+            return None  # far harder than the trace; and a search through repeats goes by time
+        conflict = Shrinker(self.model, self.seconds_left()).refute(piece.subtrace())
+        return lifted(conflict, piece.items) if conflict and conflict.suspects else None
+
+
+def _is_short(found: "Core | Scene") -> bool:
+    return is_short(found.trace, found.lines)
+
+
+def _without_latecomers(piece: Piece, limit: int) -> Piece:
+    """A write that began at `limit` or later is too late for every read that ended before."""
+    trace = piece.trace
+    kept = [e for e in piece.items if trace.begin[e] < limit or not trace.kind[e] & WRITE]
+    return Piece(trace, kept, piece.relaxed.intersection(kept))
+
+
+def _may_have_a_lock(part: Trace) -> bool:
+    """Whether two updates take one value away, and something gives it back."""
+    events = range(part.size)
+    taken = [(part.location[e], part.loaded[e]) for e in events if part.kind[e] & ACCESS == ACCESS]
+    given = ((part.location[e], part.stored[e]) for e in events if part.kind[e] & WRITE)
+    return any(taken.count(value) > 1 for value in given)

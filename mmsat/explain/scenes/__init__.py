@@ -1,0 +1,185 @@
+"""A scene: a few lines that show a violation, where repeated values leave no short core.
+
+A core keeps every possible source of its reads. A scene dismisses most of them in bulk: by real
+time, by program order, or as a lock's. Failing that, it leaves out those that are far off, the
+farther the better, and says so. It explains a verdict, and never gives one.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from mmsat import buffers
+from mmsat.buffers import Longs
+from mmsat.errors import ConsistentError
+from mmsat.explain.core import is_short
+from mmsat.explain.proof import Proof, Question, Split, Topic
+from mmsat.explain.prover import prove
+from mmsat.explain.scenes.locks import Section, locks_among
+from mmsat.explain.scenes.places import Place, places
+from mmsat.explain.scenes.sources import MAX_LEFT, Clock, Dismissal, Ground, Sources, Writes
+from mmsat.explain.scenes.stage import Cast, Stage
+from mmsat.explain.shrink import Shrinker
+from mmsat.explain.taken import Taken, as_taken
+from mmsat.formats import parse
+from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model
+from mmsat.trace import Trace
+
+_REACHES = (4, 16, 64)  # events of a thread, on each side of the place
+_SLACKS = (256, 64, 16, 4, 1)
+_FEW_CASES = 4  # a proof that assumes anyway leaves out more sources until it has so few
+
+# A model dismisses sources on some ground if it forbids these.
+_BY_PROGRAM_ORDER = ("0: x := 1\n0: x := 2\n0: x == 1", "0: x == 1\n0: x := 1")
+_BY_REAL_TIME = (
+    "0: x := 1 @ 1:2\n1: x := 2 @ 3:4\n2: x == 1 @ 5:6",
+    "0: x == 1 @ 1:2\n1: x := 1 @ 3:4",
+)
+
+
+class Scene(NamedTuple):
+    """The first four attributes are as in a `Core`. Dismissals and sections are of the whole trace.
+
+    Attributes:
+        sections: those of a lock. If there are just two, the proof's cases are their two orders.
+    """
+
+    trace: Trace
+    events: list[int]
+    taken: Taken
+    lines: list[int]
+    proof: Proof | None
+    dismissals: list[Dismissal]
+    sections: list[Section]
+
+
+def find_scene(
+    trace: Trace, model: Model, moments: Longs, suspects: set[int], seconds: float
+) -> Scene | None:
+    if trace.transactional:
+        return None
+    director = _Director(trace, model, seconds)
+    for events in places(trace, moments, suspects):
+        place = Place(director.writes, moments, events)
+        for stage, window in director.stages(place):
+            if scene := director.scene(stage, window, place):
+                return scene
+            if not director.shrinker.has_time():
+                return None
+    return None
+
+
+class _Director:
+    def __init__(self, trace: Trace, model: Model, seconds: float) -> None:
+        self.trace = trace
+        self.model = model
+        self.writes = Writes(trace)
+        self.shrinker = Shrinker(model, seconds)
+
+    def stages(self, place: Place) -> Iterator[tuple[Stage, list[int]]]:
+        """Those that assume least come first."""
+        coherent, real = self._forbids(_BY_PROGRAM_ORDER), None
+        if Step.RT in self.model.steps and self._forbids(_BY_REAL_TIME):
+            real = Clock(np.asarray(self.trace.begin), np.asarray(self.trace.end), real=True)
+        windows = [place.window(reach) for reach in _REACHES]
+        locks = locks_among(self.writes, windows[-1])
+        for slack in (None, *_SLACKS):
+            clock = real if slack is None else place.clock(slack)
+            sources = Sources(self.writes, clock, coherent and slack is None, place.times)
+            for window in windows if slack is None else windows[:2]:
+                if locks:
+                    yield Stage(sources, locks), window
+                yield Stage(sources, {}), window
+
+    def scene(self, stage: Stage, window: list[int], place: Place) -> Scene | None:
+        leads = [*filter(stage.can_lead, window)]
+        if not self._fails(stage, leads):
+            return None
+        leads = self._shrunk(stage, self._shortest_prefix(stage, leads))
+        leads = self._without_ushers(stage, leads)
+        casts = (stage.cast(leads, each) for each in range(MAX_LEFT, 0, -1))
+        scene = None
+        for cast in {len(c.events): c for c in casts if is_short(c.trace, _lines(c))}.values():
+            scene = self._scene(stage, leads, cast)
+            if not any(each.ground is Ground.FAR for each in scene.dismissals):
+                break
+            if {*place.events, *place.rivals}.isdisjoint(cast.events):
+                return None  # the guess of times is what fails here
+            if scene.proof and _cases(scene.proof) <= _FEW_CASES:
+                break
+        return scene
+
+    def _scene(self, stage: Stage, leads: list[int], cast: Cast) -> Scene:
+        sections, proof = stage.sections(leads), None
+        with suppress(ConsistentError):
+            proof = (
+                self._in_turns(cast, sections) if len(sections) == 2 else self._prove(cast.trace)
+            )
+        taken = as_taken(self.model, *cast)
+        return Scene(*cast, taken, _lines(cast), proof, stage.dismissals(leads, cast), sections)
+
+    def _forbids(self, texts: tuple[str, ...]) -> bool:
+        return all(self.shrinker.refute(parse(text)) for text in texts)
+
+    def _fails(self, stage: Stage, leads: list[int]) -> bool:
+        return bool(leads) and self.shrinker.refute(stage.cast(leads).trace) is not None
+
+    def _shortest_prefix(self, stage: Stage, leads: list[int]) -> list[int]:
+        length = bisect_left(range(len(leads)), True, key=lambda n: self._fails(stage, leads[:n]))
+        return leads[:length]
+
+    def _shrunk(self, stage: Stage, leads: list[int]) -> list[int]:
+        """Tries to do without ever shorter runs, the earliest first."""
+        run = len(leads)
+        while run > 1:
+            run, at = (min(run, len(leads)) + 1) // 2, 0
+            while at < len(leads) and self.shrinker.has_time():
+                fewer = leads[:at] + leads[at + run :]
+                leads, at = (fewer, at) if self._fails(stage, fewer) else (leads, at + run)
+        return leads
+
+    def _without_ushers(self, stage: Stage, leads: list[int]) -> list[int]:
+        """A read may be needed only as it brings its sources in."""
+        for read, (sources, _) in stage.reads(leads).items():
+            writes = [e for e in sources if e >= 0 and self.trace.kind[e] == WRITE]
+            others = [*dict.fromkeys(e for e in leads + writes if e != read)]
+            if read in leads and self._fails(stage, others):
+                leads = self._shrunk(stage, others)
+        return leads
+
+    def _prove(self, part: Trace) -> Proof | None:
+        return prove(as_taken(self.model, part).trace, self.model, self.shrinker.trial())
+
+    def _in_turns(self, cast: Cast, sections: list[Section]) -> Proof | None:
+        """A case for each of two sections that can have come first, as it has a release."""
+        part, place = cast.trace, cast.events.index
+        taken = as_taken(self.model, *cast).events
+        if len({part.location[place(acquire)] for acquire, _ in sections}) > 1:
+            return self._prove(part)
+        pins, cases = part.pin, []
+        for first, second in permutations(sections):
+            if first.release != NONE:
+                part.pin = buffers.copy(pins) if len(pins) else buffers.ints(part.size, NO_SOURCE)
+                part.pin[place(first.acquire)] = INITIAL
+                part.pin[place(second.acquire)] = place(first.release)
+                cases.append((taken.index(first.acquire), self._prove(part)))
+        part.pin = pins
+        one, other = (taken.index(acquire) for acquire, _ in sections)
+        proved = tuple((answer, proof) for answer, proof in cases if proof)
+        return (
+            Split(Question(Topic.TURN, one, other), proved) if len(proved) == len(cases) else None
+        )
+
+
+def _cases(proof: Proof) -> int:
+    return sum(_cases(case) for _, case in proof.cases) if isinstance(proof, Split) else 1
+
+
+def _lines(cast: Cast) -> list[int]:
+    return sorted({*buffers.to_list(cast.trace.line), *cast.trace.pin_lines.values()})

@@ -1,0 +1,82 @@
+"""Sets some events of a long trace on their own, each read with the sources that it has left."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mmsat import buffers
+from mmsat.explain.scenes.locks import Section
+from mmsat.explain.scenes.sources import MAX_LEFT, Dismissal, Ground, Sorted, Sources
+from mmsat.kinds import DIFFERS, INITIAL, NONE, NOTIFY, READ, UNCERTAIN, WOKEN
+from mmsat.trace import Trace
+from mmsat.trace.parts import select
+
+
+class Cast(NamedTuple):
+    """A part of the trace, and for each of its events, the one of the whole trace."""
+
+    trace: Trace
+    events: list[int]
+
+
+class Stage:
+    """The `leads` of a cast are events as they happened. The others are there as writes."""
+
+    def __init__(self, sources: Sources, locks: dict[int, dict[int, int]]) -> None:
+        self.trace = sources.writes.trace
+        self.sources = sources
+        self.locks = locks
+
+    def can_lead(self, event: int) -> bool:
+        """Wake-ups need one another, and of a lock's accesses only the acquires tell anything."""
+        trace = self.trace
+        kind, location = trace.kind[event], trace.location[event]
+        if location in self.locks:
+            return event in self.locks[location]
+        if kind & (WOKEN | DIFFERS) or (kind & NOTIFY and trace.loaded[event]):
+            return False
+        return not kind & READ or len(self.sources.of(event, event).left) <= MAX_LEFT
+
+    def sections(self, leads: Iterable[int]) -> list[Section]:
+        locks, location = self.locks, self.trace.location
+        return [Section(e, locks[location[e]][e]) for e in leads if location[e] in locks]
+
+    def reads(self, leads: Iterable[int]) -> dict[int, Sorted]:
+        """With their sources. An uncertain update matters only until the last read ends."""
+        trace, clock = self.trace, self.sources.clock
+        reads = [e for e in leads if trace.kind[e] & READ and trace.location[e] not in self.locks]
+        certain = {read for read in reads if not trace.kind[read] & UNCERTAIN}
+        last = max(certain, key=clock.end.__getitem__) if clock and certain else None
+        return {e: self.sources.of(e, e if e in certain or last is None else last) for e in reads}
+
+    def cast(self, leads: list[int], each: int = MAX_LEFT) -> Cast:
+        """With the nearest `each` of every read's sources."""
+        trace, sections = self.trace, self.sections(leads)
+        writes = {section.release for section in sections}
+        reads = self.reads(leads)
+        unseen = {trace.location[read] for read in reads}
+        for read, (left, dismissals) in reads.items():
+            writes.update(left[:each])
+            writes.update(d.by for d in dismissals if d.ground is not Ground.FAR)
+            if INITIAL in left:
+                unseen.discard(trace.location[read])
+        writes.difference_update(leads, (NONE, INITIAL))
+        events = sorted([*leads, *writes])
+        part = select(trace, events, writes, ())
+        part.initial_lines, part.initial = {}, buffers.longs(trace.location_count)
+        memoryview(part.initial)[:] = memoryview(trace.initial)
+        for acquire, _ in sections:
+            part.initial[trace.location[acquire]] = trace.loaded[acquire]
+        taken = {*buffers.to_list(part.loaded), *buffers.to_list(part.stored)}
+        for location in unseen:
+            part.initial[location] = min(set(range(len(taken) + 1)) - taken)
+        return Cast(part, events)
+
+    def dismissals(self, leads: list[int], cast: Cast) -> list[Dismissal]:
+        """Of the sources that are not in the cast."""
+        found: list[Dismissal] = []
+        for read, (left, dismissals) in sorted(self.reads(leads).items()):
+            found += (each for each in dismissals if each.ground is not Ground.FAR)
+            far = sum(each.writes for each in dismissals if each.ground is Ground.FAR)
+            far += len(set(left).difference(cast.events, [INITIAL]))
+            found += [Dismissal(read, Ground.FAR, far)] * bool(far)
+        return found
