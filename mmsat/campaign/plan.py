@@ -133,7 +133,8 @@ def failed(error: Exception, plan: Plan, trace: Trace | None = None) -> Outcome:
     bad = isinstance(error, InputError)
     verdict, reason = (ERROR, str(error)) if bad else (Verdict.UNKNOWN.value, reason_for(error))
     models = _models(plan, trace, error.file if isinstance(error, InputError) else None)
-    names = [model.name for model in models or built_in_models().values()]
+    hierarchy = built_in_models(trace is not None and trace.transactional)
+    names = [model.name for model in models or hierarchy.values()]
     return Outcome(
         0 if trace is None else _first_line(trace),
         None if trace is None else trace.name,

@@ -10,9 +10,12 @@ CORE_MARK = "# Written by mmsat --core\n"
 
 
 def html_report(findings: Sequence[Finding]) -> str:
+    from mmsat.campaign.contents import contents
     from mmsat.report.html import notice, page
 
-    return page([each.outcome.html or notice(each.place, each.outcome.text) for each in findings])
+    sections = [each.outcome.html or notice(each.place, each.outcome.text) for each in findings]
+    has_several = len({(each.source, each.trace) for each in findings}) > 1
+    return page(contents(findings, sections) if has_several else sections)
 
 
 def core_batch(findings: Sequence[Finding]) -> str:

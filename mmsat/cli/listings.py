@@ -17,7 +17,8 @@ def models(
 ) -> None:
     """List the built-in models, or print one's definition."""
     if model is None:
-        _print_table({name: each.summary for name, each in built_in_models().items()})
+        both = built_in_models() | built_in_models(transactional=True)
+        _print_table({name: each.summary for name, each in both.items()})
     else:
         for line in load_model(model).text.rstrip().splitlines():
             print(printable(line.expandtabs()))

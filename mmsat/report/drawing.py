@@ -4,8 +4,9 @@ Points are complex numbers. Colours are attributes, for a light page; a style sh
 them through the classes `paper` and `accent`, and the `color` of the whole.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise, product
 from typing import NamedTuple
 from unicodedata import east_asian_width
 from xml.etree.ElementTree import Element
@@ -17,8 +18,13 @@ LETTER = 7.9  # the width of a letter of the monospaced font, at size 13
 _FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 _MARGIN = 12
 _SAMPLES = 40
+_STRIDE = 12  # between the points of a long arrow that are tested; no box fits in there
 _BENDS = (28, 48, 75, 120)
-_LABEL_PLACES = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)
+_CLEARANCE = 6
+_BLOCKED = 1e6  # the cost of passing behind a box
+_BY_GUTTERS = 200  # the cost of going round in straight lines
+_GUTTERS = (14, 24, 34)
+_LABEL_PLACES = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1)
 _HEAD = 8
 _LONGEST_TEXT, _LONGEST_KEY = 44, 100
 
@@ -37,6 +43,9 @@ class Box(NamedTuple):
         return (
             abs(offset.real) < self.width / 2 + across and abs(offset.imag) < self.height / 2 + down
         )
+
+    def meets(self, other: "Box") -> bool:
+        return self.covers(other.centre, other.width / 2, other.height / 2)
 
     def port(self, facing: complex) -> complex:
         """Just outside the middle of the side that faces this way."""
@@ -73,11 +82,29 @@ def stroke(*points: complex, **attributes: str | float) -> Element:
     )
 
 
-class Drawing:
-    """Add every box before the first arrow."""
+class Picture(Element):
+    """An `svg` that remembers what it was made from, so that it can be laid out again."""
 
-    def __init__(self) -> None:
-        self.boxes: list[Box] = []
+    drawing: "Drawing"
+    title: str
+    key: Sequence[str]
+
+
+class Drawing:
+    """Add every box before the first arrow.
+
+    Attributes:
+        contents, arrows: what `add` and `arrow` were given.
+        narrow: makes what a narrow page shows in its place, if not its boxes in one column.
+    """
+
+    def __init__(self, narrow: Callable[[], Element] | None = None) -> None:
+        self.narrow = narrow
+        self.contents: dict[Box, tuple[Element, ...]] = {}
+        self.arrows: list[tuple[Box, Box, str, str]] = []
+        self.boxes: list[Box] = []  # all that a label must keep clear of
+        self.near: dict[tuple[int, int], list[Box]] = defaultdict(list)  # by tile
+        self.heads: list[Box] = []
         self.labels: list[tuple[str, list[complex], bool]] = []  # placed once all arrows are
         self.drawn: list[complex] = []  # points along the arrows
         self.inked: set[tuple[int, int]] = set()
@@ -85,11 +112,19 @@ class Drawing:
         self.above: list[Element] = []
 
     def add(self, box: Box, *content: Element) -> None:
+        self.contents[box] = content
+        low, high = box.corners()
+        margin = complex(_CLEARANCE, _CLEARANCE)
+        ranges = zip(_tile(low - margin), _tile(high + margin), strict=True)
+        across, down = (range(first, last + 1) for first, last in ranges)
+        for tile in product(across, down):
+            self.near[tile].append(box)
         self.boxes.append(box)
         self.above += content
 
     def arrow(self, start: Box, end: Box, label: str = "", style: str = "plain") -> None:
         """`style` is `strong`, `plain` or `dashed`."""
+        self.arrows.append((start, end, label, style))
         self.arrow_along(self._route(start, end), label, style)
 
     def arrow_along(self, points: list[complex], label: str = "", style: str = "plain") -> None:
@@ -100,6 +135,7 @@ class Drawing:
         behind = next((point for point in reversed(points) if abs(point - tip) > size), points[0])
         heading = (tip - behind) / abs(tip - behind)
         base = tip - heading * size
+        self.heads.append(Box((tip + base) / 2, size + 2, size + 2))
         head = _spell(tip, base + heading * 0.42j * size, base - heading * 0.42j * size)
         shaft = [point for point in points if abs(point - tip) > size]
         line = stroke(*shaft, base, stroke_width=2.4 if style == "strong" else 1.1)
@@ -112,20 +148,19 @@ class Drawing:
         if label:
             self.labels.append((label, points, style == "strong"))
 
-    def svg(self, title: str, key: Sequence[str] = ()) -> Element:
+    def svg(self, title: str, key: Sequence[str] = ()) -> Picture:
         """The lines of `key` go beneath the rest."""
         while self.labels:
             self._label(*self.labels.pop(0))
         for row, line in enumerate(shortened(line, _LONGEST_KEY) for line in key):
             low, high = self._extent()
             start, width = complex(low.real, high.imag + (9 if row else 28)), width_of(line) * 0.9
-            self.add(
-                Box(start + width / 2, width, 16), caption(line, start, "start", font_size=11.5)
-            )
+            self.boxes.append(Box(start + width / 2, width, 16))
+            self.above.append(caption(line, start, "start", font_size=11.5))
         low, high = self._extent()
         size = high - low + complex(2 * _MARGIN, 2 * _MARGIN)
         sheet = Box((low + high) / 2, round(size.real), round(size.imag))
-        return element(
+        svg = element(
             "svg",
             element("title", title),
             sheet.rectangle(class_="paper", fill=PAPER),
@@ -140,44 +175,63 @@ class Drawing:
             font_family=_FONT,
             font_size=13,
         )
+        picture = Picture(svg.tag, svg.attrib)
+        picture.extend(svg)
+        picture.drawing, picture.title, picture.key = self, title, key
+        return picture
 
     def _extent(self) -> tuple[complex, complex]:
-        points = [*self.drawn, *(corner for box in self.boxes for corner in box.corners())]
-        across, down = [point.real for point in points], [point.imag for point in points]
-        return complex(min(across), min(down)), complex(max(across), max(down))
+        corners = [corner for box in self.boxes for corner in box.corners()]
+        return _around([*self.drawn, *corners]).corners()
 
     def _route(self, start: Box, end: Box) -> list[complex]:
         best, least = [], float("inf")
-        for detour, controls in sorted(_ways(start, end), key=lambda way: way[0]):
+        for detour, points in self._ways(start, end):
             if detour >= least:
                 break
-            points = curve(*controls)
             cost = detour + self._clutter(points, start, end)
             if cost < least:
                 best, least = points, cost
+            if detour >= _BY_GUTTERS and least < _BLOCKED:
+                break
         return best
 
+    def _ways(self, start: Box, end: Box) -> Iterator[tuple[float, list[complex]]]:
+        """With how roundabout each is, the least first. The last pass under every box."""
+        for detour, (a, b, c, d) in sorted(_curves(start, end), key=lambda way: way[0]):
+            length = abs(b - a) + abs(c - b) + abs(d - c)
+            yield detour, curve(a, b, c, d, max(_SAMPLES, round(length / _STRIDE)))
+        beside = [
+            box.centre.imag + side * (box.height / 2 + 7)
+            for box, side in product((start, end), (1, -1))
+        ]
+        floor = max(box.corners()[1].imag for box in self.boxes)
+        beneath = [floor + gutter for gutter in _GUTTERS]
+        for detour, levels in ((_BY_GUTTERS, beside), (2 * _BY_GUTTERS, beneath)):
+            for gutter, level in product(_GUTTERS, levels):
+                yield from ((detour, way) for way in _by_gutters(start, end, gutter, level))
+
     def _clutter(self, points: list[complex], start: Box, end: Box) -> float:
-        reach = max(abs(point - points[0]) for point in points)
-        near = [box for box in self.boxes if abs(box.centre - points[0]) < reach + box.width]
-        margins = [(box, 0 if box in (start, end) else 6) for box in near]
-        through_boxes = sum(box.covers(at, wide, wide) for box, wide in margins for at in points)
-        return 400 * through_boxes + 9 * len(self.inked.intersection(map(_cell, points[3:-3])))
+        for at in points:
+            for box in self.near.get(_tile(at), ()):
+                margin = 0 if box in (start, end) else _CLEARANCE
+                if box.covers(at, margin, margin):
+                    return _BLOCKED
+        return 9 * len(self.inked.intersection(map(_cell, points[3:-3])))
 
     def _label(self, text: str, points: list[complex], strong: bool) -> None:
+        """On its arrow; or beside it, where it would hide a box, a label or an arrow's head."""
         width, height = width_of(text) * 0.9 + 8, 16
-
         others = set(self.drawn).difference(points)
-
-        def crowding(at: complex) -> float:
-            boxes = sum(box.covers(at, width / 2, height / 2) for box in self.boxes)
-            around = Box(at, width + 8, height + 6)
-            return (
-                boxes + any(around.covers(point) for point in others if abs(point - at) < width) / 2
-            )
-
-        places = (points[round(share * (len(points) - 1))] for share in _LABEL_PLACES)
-        box = Box(min(places, key=crowding), width, height)
+        on = [points[round(share * (len(points) - 1))] for share in _LABEL_PLACES]
+        steps = (0, width / 2 + 6, -width / 2 - 6, 14j, -14j)
+        places = [Box(at + step, width, height) for step in steps for at in on]
+        hidden = [sum(map(each.meets, (*self.boxes, *self.heads))) for each in places]
+        least = min(hidden)
+        clearest = [each for each, count in zip(places, hidden, strict=True) if count == least]
+        upon = [each for each in clearest if each.centre in on] or clearest
+        aside = (each for each in upon if not any(each.covers(at, 4, 3) for at in others))
+        box = next(aside, upon[0])
         self.boxes.append(box)
         emphasis = {"class_": "accent", "color": ACCENT, "font_weight": "bold"} if strong else {}
         self.above.append(box.rectangle(class_="paper", fill=PAPER, rx=8))
@@ -186,7 +240,7 @@ class Drawing:
         )
 
 
-def _ways(start: Box, end: Box) -> Iterator[tuple[float, _Controls]]:
+def _curves(start: Box, end: Box) -> Iterator[tuple[float, _Controls]]:
     """Curves from the edge of one box to the edge of the other, with how roundabout each is."""
     span = end.centre - start.centre
     rise = 6j * ((span.imag > 0) - (span.imag <= 0))  # keeps arrivals and departures apart
@@ -209,6 +263,30 @@ def _ways(start: Box, end: Box) -> Iterator[tuple[float, _Controls]]:
         one = start.port(leaving) + toward * start.width / 4
         other = end.port(arriving) - toward * end.width / 4
         yield bend + 20, (one, one + leaving * bend, other + arriving * bend, other)
+
+
+def _by_gutters(start: Box, end: Box, gutter: float, level: float) -> Iterator[list[complex]]:
+    """Out of a side, along the column, across at the height `level`, and so into the other."""
+    for leaving, arriving in product((1, -1), repeat=2):
+        first, last = start.port(leaving) + 6j, end.port(arriving) - 6j
+        one, other = first + leaving * gutter, last + arriving * gutter
+        across = [complex(one.real, level), complex(other.real, level)] * (one.real != other.real)
+        corners = [first, one, *across, other, last]
+        yield [
+            at
+            for a, b in pairwise(corners)
+            for at in curve(*_straight(a, b), round(abs(b - a) / _STRIDE) + 1)
+        ]
+
+
+def _around(points: Sequence[complex]) -> Box:
+    across, down = [point.real for point in points], [point.imag for point in points]
+    low, high = complex(min(across), min(down)), complex(max(across), max(down))
+    return Box((low + high) / 2, (high - low).real, (high - low).imag)
+
+
+def _tile(point: complex) -> tuple[int, int]:
+    return int(point.real // 48), int(point.imag // 24)
 
 
 def _cell(point: complex) -> tuple[int, int]:

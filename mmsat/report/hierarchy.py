@@ -1,12 +1,12 @@
 """A picture of the built-in models, the strongest on top, with each one's verdict."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from mmsat.decide import Verdict
-from mmsat.model.catalogue import built_in_models, implied_by
+from mmsat.model.catalogue import built_in_models, implied_by, load_model
 from mmsat.report.drawing import PAPER, Box, Drawing, caption, curve, stroke, width_of
 from mmsat.report.layers import Layers
 from mmsat.report.markup import element
@@ -15,14 +15,16 @@ Equals = tuple[str, ...]
 """Models that allow the same traces."""
 
 _ROW, _HEIGHT, _EQUALS_SIGN = 62, 26, 18
+_SIGNS = {Verdict.CONSISTENT: "✓", Verdict.INCONSISTENT: "✗", Verdict.UNKNOWN: "?", None: "-"}
 _TICK = (-4.5 + 0.5j, -1.5 + 3.5j, 4.5 - 4j)
 _CROSS = (-3.5 - 3.5j, 3.5 + 3.5j, 0j, 3.5 - 3.5j, -3.5 + 3.5j)
 
 
 def hierarchy(verdicts: Mapping[str, Verdict], clickable: bool = False) -> Element:
-    """A model that has no verdict is drawn faintly. A page may make the others clickable."""
-    drawing = Drawing()
-    boxes, arrows = _layout()
+    """The hierarchy that those models are of. One that has no verdict is drawn faintly."""
+    transactional = any(load_model(name).is_isolation_level for name in verdicts)
+    drawing = Drawing(narrow=partial(_as_a_list, transactional, verdicts, clickable))
+    boxes, arrows = _layout(transactional)
     for points in arrows:
         drawing.arrow_along(points)
     for equals, box in boxes.items():
@@ -31,7 +33,7 @@ def hierarchy(verdicts: Mapping[str, Verdict], clickable: bool = False) -> Eleme
         for name in equals:
             own = Box(complex(left + _width(name) / 2, box.centre.imag), _width(name), _HEIGHT)
             node = _model_box(own, name, verdicts.get(name))
-            if clickable and name in verdicts:
+            if clickable:
                 node = element("a", node, href="#", data_model=name)
             drawing.above.append(node)
             left += own.width + _EQUALS_SIGN
@@ -40,6 +42,21 @@ def hierarchy(verdicts: Mapping[str, Verdict], clickable: bool = False) -> Eleme
                     caption("=", complex(left - _EQUALS_SIGN / 2, own.centre.imag))
                 )
     return drawing.svg("The models, each above those that it implies, with their verdicts")
+
+
+def _as_a_list(transactional: bool, verdicts: Mapping[str, Verdict], clickable: bool) -> Element:
+    items = element("ul", class_="models")
+    for name in built_in_models(transactional):
+        verdict = verdicts.get(name)
+        link = {"href": "#", "data_model": name} if clickable else {}
+        text, title = f"{_SIGNS[verdict]} {name}", _title(name, verdict)
+        item = element("a", text, class_=verdict or "left-out", title=title, **link)
+        items.append(element("li", item))
+    return items
+
+
+def _title(name: str, verdict: Verdict | None) -> str:
+    return f"{name}: {verdict or 'left out'}"
 
 
 def _model_box(box: Box, name: str, verdict: Verdict | None) -> Element:
@@ -53,10 +70,10 @@ def _model_box(box: Box, name: str, verdict: Verdict | None) -> Element:
         mark = stroke(*(at + point for point in _CROSS), stroke_width=1.6)
     else:
         frame.set("stroke-dasharray", "3 3")
-        mark = caption("?" if verdict else "-", at)
+        mark = caption(_SIGNS[verdict], at)
     return element(
         "g",
-        element("title", f"{name}: {verdict or 'left out'}"),
+        element("title", _title(name, verdict)),
         frame,
         mark,
         caption(name, box.centre + 7, font_weight="bold" if verdict == "consistent" else "normal"),
@@ -65,10 +82,11 @@ def _model_box(box: Box, name: str, verdict: Verdict | None) -> Element:
 
 
 @cache
-def _layout() -> tuple[dict[Equals, Box], list[list[complex]]]:
+def _layout(transactional: bool) -> tuple[dict[Equals, Box], list[list[complex]]]:
     """The box around each set of equal models, and the points of each arrow."""
-    widths = {e: sum(_width(name) + _EQUALS_SIGN for name in e) - _EQUALS_SIGN for e in _classes()}
-    edges = [(upper, lower) for upper in widths for lower in _just_below(upper)]
+    classes = _classes(transactional)
+    widths = {e: sum(_width(name) + _EQUALS_SIGN for name in e) - _EQUALS_SIGN for e in classes}
+    edges = [(upper, lower) for upper in widths for lower in _just_below(upper, classes)]
     layers = Layers(list(widths.items()), edges)
     centres = {node: complex(layers.x[node], row * _ROW) for node, row in layers.row.items()}
     boxes = {node: Box(at, layers.widths.get(node, 0), _HEIGHT) for node, at in centres.items()}
@@ -95,18 +113,17 @@ def _berth(box: Box, toward: Box, neighbours: list[Box]) -> float:
     return ((place + 0.5) / len(neighbours) - 0.5) * (box.width - _HEIGHT / 2)
 
 
-@cache
-def _classes() -> list[Equals]:
+def _classes(transactional: bool) -> list[Equals]:
     """Each after all that are stronger."""
-    models = built_in_models()
+    models = built_in_models(transactional)
     equal = (tuple(n for n in models if implied_by(n) == implied_by(name)) for name in models)
     return list(dict.fromkeys(equal))
 
 
-def _just_below(upper: Equals) -> list[Equals]:
-    weaker = [each for each in _classes() if implied_by(each[0]) < implied_by(upper[0])]
+def _just_below(upper: Equals, classes: list[Equals]) -> list[Equals]:
+    weaker = [each for each in classes if implied_by(each[0]) < implied_by(upper[0])]
     return [e for e in weaker if not any(implied_by(e[0]) < implied_by(w[0]) for w in weaker)]
 
 
 def _width(name: str) -> float:
-    return width_of(name) + 36
+    return width_of(name) + 33

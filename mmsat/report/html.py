@@ -9,8 +9,9 @@ from xml.etree.ElementTree import Element
 
 from mmsat.decide import Verdict
 from mmsat.explain.proof import Chain, LostUpdate, Proof, Split, Violation
-from mmsat.report import diagrams
-from mmsat.report.explanation import MAX_SENTENCES, PROOF_GOES_ON, Explanation
+from mmsat.report import diagrams, spans
+from mmsat.report.explanation import MAX_SENTENCES, Explanation
+from mmsat.report.fitting import fitted
 from mmsat.report.flags import Flags
 from mmsat.report.hierarchy import hierarchy
 from mmsat.report.markup import element, preformatted, to_html
@@ -25,7 +26,7 @@ MAX_CASES = 2  # of a proof, as pictures: those with the most to show
 MAX_VIEWS = 6  # of a witness
 MAX_GRAPH = 24  # events; under axioms, a longer witness is drawn location by location
 
-HIERARCHY_KEY = "A tick marks a model that allows the trace. Arrows lead to weaker models."
+_HIERARCHY_KEY = "A tick marks a model that allows the trace. Stronger models come first."
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -33,7 +34,7 @@ def section(trace: Trace, body: Iterable[Element]) -> str:
     """One trace's part of a page."""
     place = f"{trace.file}:{trace.line[0]}" if trace.file and trace.size else trace.file
     title = " · ".join(filter(None, (trace.name, place)))
-    return to_html(element("section", element("h2", title) if title else None, *body))
+    return fitted(element("section", element("h2", title) if title else None, *body))
 
 
 def notice(title: str, text: str) -> str:
@@ -78,11 +79,16 @@ def paragraph(text: str | None) -> Element:
 
 
 def of_classification(
-    verdicts: Mapping[str, Verdict], strongest: Sequence[str], left_out: Iterable[str]
+    verdicts: Mapping[str, Verdict],
+    strongest: Sequence[str],
+    left_out: Iterable[str],
+    clickable: bool = False,
 ) -> list[Element]:
+    names = element("b", ", ".join(strongest) or "none")
+    key = _HIERARCHY_KEY + " Pick one to see why." * clickable
     return [
-        element("p", "Strongest that hold: ", element("b", ", ".join(strongest) or "none")),
-        _figure(hierarchy(verdicts), HIERARCHY_KEY),
+        element("p", "Strongest that hold: ", names, role="status"),
+        _figure(hierarchy(verdicts, clickable), key),
         *(element("p", f"Left out {note}.", class_="note") for note in left_out),
     ]
 
@@ -132,7 +138,7 @@ def _timelines(execution: Execution) -> tuple[list[Element], list[str]]:
     if any(family.forwarding for family in execution.model.families):
         notes.append("It may also return its own thread's write early, from the store buffer.")
     if next(tables, None):
-        notes.append("There are more orders; --witness prints them all.")
+        notes.append("The witness has more orders than are drawn.")
     return figures, notes
 
 
@@ -154,6 +160,9 @@ def _pictures(narrator: Narrator, leaves: Iterable[tuple[str, Proof]]) -> Iterat
     for cases, proof, arrows in nlargest(MAX_CASES, drawable, key=lambda each: len(each[2])):
         claim = f"This breaks {name_of_axiom(proof.axiom)}." if isinstance(proof, Violation) else ""
         diagram = diagrams.proof_diagram(narrator.trace, narrator.quotes, arrows, claim)
+        if spans.rests_on_time(arrows) and diagram is not None:
+            timeline = spans.timeline(narrator.trace, narrator.quotes, arrows)
+            yield _figure(timeline, spans.KEY)
         if diagram is not None:
             legend = _legend(dict.fromkeys(arrow.label for arrow in arrows if not arrow.rule))
             yield _figure(diagram, cases and element("div", f"One case: {cases}."), *legend)
@@ -168,7 +177,7 @@ def _sentences(sentences: Iterable[Sentence], told: Iterator[int]) -> Element:
     for text, beneath in sentences:
         number = next(told)
         if number >= MAX_SENTENCES:
-            items.extend([element("li", PROOF_GOES_ON)] * (number == MAX_SENTENCES))
+            items.extend([element("li", "… The proof goes on.")] * (number == MAX_SENTENCES))
             break
         items.append(element("li", text, _sentences(beneath, told) if beneath else None))
     return items
@@ -183,4 +192,4 @@ def _table(rows: Iterable[Row]) -> Element:
 
 
 def _figure(svg: Element, *caption: Element | str) -> Element:
-    return element("figure", element("div", svg), element("figcaption", *caption))
+    return element("figure", svg, element("figcaption", *caption))

@@ -7,7 +7,7 @@ from statistics import fmean
 
 Node = Hashable
 
-_GAP = 18
+_GAP = 10
 _SWEEPS = 4
 _RELAXATIONS = 30
 

@@ -1,5 +1,6 @@
 import random
-from itertools import combinations
+import re
+from itertools import combinations, pairwise
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -10,7 +11,7 @@ from mmsat.checking import check, classify
 from mmsat.formats import parse, read
 from mmsat.model.catalogue import built_in_models, parse_model
 from mmsat.report import html
-from mmsat.report.drawing import Box
+from mmsat.report.drawing import Box, Drawing
 from mmsat.report.hierarchy import hierarchy
 from mmsat.report.layers import Layers
 from mmsat.workloads.machines import Shape, simulate
@@ -25,6 +26,11 @@ def pictures(result):
 
 def texts(svg):
     return [node.text for node in svg.iter("text")]
+
+
+def numbers(node):
+    values = list(map(float, node.get("points").split()))
+    return list(map(complex, values[::2], values[1::2]))
 
 
 def outlined(svg):
@@ -56,8 +62,7 @@ def test_a_timeline_has_a_row_for_each_event_in_the_witnesss_order():
 def test_no_arrow_runs_through_an_event(path):
     for svg in pictures(check(next(read(path)))):
         for shaft in (line for group in svg.findall("g") for line in group.findall("polyline")):
-            numbers = list(map(float, shaft.get("points").split()))
-            points = list(map(complex, numbers[::2], numbers[1::2]))
+            points = numbers(shaft)
             assert not any(box.covers(point) for box in outlined(svg) for point in points)
 
 
@@ -107,3 +112,50 @@ def test_results_display_in_a_notebook_and_save_as_svg():
         assert "<style>" in shown._repr_html_()
         assert shown.to_svg() in shown._repr_html_()
         assert fromstring(shown.to_svg()).tag == "{http://www.w3.org/2000/svg}svg"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_in_a_crowd_no_arrow_passes_behind_a_box_and_no_label_hides_a_head(seed):
+    rng, drawing = random.Random(seed), Drawing()
+    boxes = [
+        Box(complex(260 * column, 44 * row), 200, 30) for column in range(5) for row in range(6)
+    ]
+    for box in boxes:
+        drawing.add(box)
+    for _ in range(8):
+        drawing.arrow(*rng.sample(boxes, 2), "fence")
+    svg = drawing.svg("")
+    for shaft in svg.iter("polyline"):
+        ways = pairwise(numbers(shaft))
+        points = [a + (b - a) * share for a, b in ways for share in (0, 0.5)]
+        assert not any(box.covers(point, -1, -1) for box in boxes for point in points)
+    labels = drawing.boxes[len(boxes) :]
+    corners = [corner for head in svg.iter("polygon") for corner in numbers(head)]
+    assert len(labels) == 8
+    assert not any(label.covers(corner) for label in labels for corner in corners)
+
+
+def test_a_violation_of_real_time_is_a_timeline_with_each_operations_node(tmp_path):
+    entries = [(0, "write", 1, "n1"), (2, "write", 2, "n3"), (1, "read", 1, "n2")]
+    (tmp_path / "h.edn").write_text(
+        "".join(
+            f'{{:process {process} :type :{kind} :f :{f} :value {value} :node "{node}"}}\n'
+            for process, f, value, node in entries
+            for kind in ("invoke", "ok")
+        )
+    )
+    timeline = pictures(check(next(read(tmp_path / "h.edn"))))[0]
+    bars = [
+        group.find("rect") for group in timeline.findall("g") if group.find("title") is not None
+    ]
+    ends = [float(bar.get("x")) + float(bar.get("width")) * end for bar in bars for end in (0, 1)]
+    assert (len(ends), ends) == (6, sorted(ends))
+    assert re.findall(r"n\d", " ".join(texts(timeline))) == ["n1", "n3", "n2"]
+    assert {"time", *"123456"} <= set(texts(timeline))
+
+
+def test_a_wide_picture_has_a_narrow_twin_that_says_the_same():
+    result = check(next(read(EXAMPLES / "independent-reads.trace")))
+    wide, narrow = fromstring(result.to_html()).iter("{http://www.w3.org/2000/svg}svg")
+    assert sorted(wide.itertext()) == sorted(narrow.itertext())
+    assert float(narrow.get("width")) < 350 < float(wide.get("width"))
