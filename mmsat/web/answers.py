@@ -1,63 +1,112 @@
 """What the server answers with. Models are named by callers that know them to be built in."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from time import monotonic
 from typing import Any
 
-from mmsat.checking import check
-from mmsat.decide import refusals
+from mmsat.backends import DEFAULT_BACKEND, find_backend
+from mmsat.budget import Budget
+from mmsat.decide import Decision, Verdict, refusal, refusals
 from mmsat.formats import parse
-from mmsat.model.catalogue import built_in_models
-from mmsat.report.hierarchy import hierarchy
-from mmsat.report.markup import to_html
-from mmsat.result import Classification
+from mmsat.model.catalogue import built_in_models, implied_by, load_model, parse_model
+from mmsat.model.syntax import Model
+from mmsat.precedents import Precedents
+from mmsat.report import html
+from mmsat.report.fitting import fitted
+from mmsat.report.markup import element
+from mmsat.result import Classification, Result
+from mmsat.trace import Trace
 
-# Each step may take this share of the time that is left, so a hard model can't starve the rest.
-_SHARE = 0.25
+OWN_MODEL = "mine"
+
+Json = dict[str, Any]
+
+# Shares of the time that is left.
+_GLANCE = 0.03
+_MOST = 0.75
+
+
+class _Examiner:
+    """Decides models on one trace within a deadline, each with the evidence of those before."""
+
+    def __init__(self, trace: Trace, seconds: float) -> None:
+        self.trace = trace
+        self.deadline = monotonic() + seconds
+        self.precedents = Precedents(trace, find_backend(DEFAULT_BACKEND))
+
+    def seconds(self, share: float) -> float:
+        return max(round((self.deadline - monotonic()) * share, 2), 0.02)
+
+    def result(self, model: Model, share: float) -> Result:
+        return Result(self.trace, model, self.precedents.decide(model, Budget(self.seconds(share))))
+
+    def one(self, model: Model) -> Result:
+        """A weak model can be the harder, and a stronger one's witness will do for it."""
+        result = self.result(model, _GLANCE)
+        for name, other in built_in_models(self.trace.transactional).items():
+            helps = result.reason and other is not model and model.name in implied_by(name)
+            applies = helps and not refusal(self.trace, other)
+            if applies and self.result(other, _GLANCE).verdict is Verdict.CONSISTENT:
+                result = self.result(model, _GLANCE)
+        return self.result(model, _MOST) if result.reason else result
+
+    def all(self, names: Sequence[str], known: Mapping[str, Verdict]) -> Classification:
+        """A glance at each that is not `known`, and then equal shares for the hard ones."""
+        models = {name: load_model(name) for name in names}
+        left_out = refusals(self.trace, models)
+        results = {
+            name: Result(self.trace, model, Decision(known[name]))
+            if name in known
+            else self.result(model, _GLANCE)
+            for name, model in models.items()
+            if name not in left_out
+        }
+        hard = [name for name, result in results.items() if result.reason]
+        for done, name in enumerate(hard):
+            results[name] = self.result(models[name], _MOST / (len(hard) - done))
+        return Classification(results, left_out)
 
 
 def json_answer(
-    text: str, models: Sequence[str], witness: bool, explain: bool, seconds: float
-) -> dict[str, Any]:
-    deadline = monotonic() + seconds
-    results = _classify(text, models, deadline)
+    text: str, models: Sequence[str] | None, witness: bool, explain: bool, seconds: float
+) -> Json:
+    trace = parse(text)
+    examiner = _Examiner(trace, seconds)
+    results = examiner.all(models or [*built_in_models(trace.transactional)], {})
     records = []
     for result in results.values():
-        result.explain_seconds = _share_until(deadline)
+        result.explain_seconds = examiner.seconds(1 - _MOST)
         records.append(result.to_json(witness, explain))
     return {"results": records, "strongest": results.strongest, "left_out": results.left_out}
 
 
-def page_answer(text: str, model: str, seconds: float) -> dict[str, Any]:
-    """Every verdict, and the evidence for one. `hierarchy` and `evidence` are HTML."""
-    deadline = monotonic() + seconds
-    results = _classify(text, list(built_in_models()), deadline)
-    verdicts = {name: result.verdict for name, result in results.items()}
-    answer: dict[str, Any] = {
-        "strongest": results.strongest,
-        "hierarchy": to_html(hierarchy(verdicts, clickable=True)),
-        "left_out": results.left_out.get(model),
-    }
-    if model in results:
-        result = results[model]
-        result.explain_seconds = _share_until(deadline)
-        answer["verdict"] = str(result.verdict)
-        answer["evidence"] = "".join(map(to_html, result.html_evidence()))
-        answer["core"] = result.core
-    return answer
-
-
-def _classify(text: str, names: Sequence[str], deadline: float) -> Classification:
+def hierarchy_answer(text: str, known: Mapping[str, Verdict], seconds: float) -> Json:
+    """Every verdict, and their picture. A page gives back those that it has."""
     trace = parse(text)
-    models = {name: built_in_models()[name] for name in names}
-    left_out = refusals(trace, models)
-    results = {
-        name: check(trace, model, timeout=_share_until(deadline))
-        for name, model in models.items()
-        if name not in left_out
-    }
-    return Classification(results, left_out)
+    results = _Examiner(trace, seconds).all([*built_in_models(trace.transactional)], known)
+    verdicts = {name: result.verdict for name, result in results.items()}
+    notes = results.notes_on_left_out()
+    parts = html.of_classification(verdicts, results.strongest, notes, clickable=True)
+    return {"html": fitted(element("div", *parts)), "verdicts": verdicts}
 
 
-def _share_until(deadline: float) -> float:
-    return max(round((deadline - monotonic()) * _SHARE, 2), 0.02)
+def model_answer(text: str, name: str | None, definition: str | None, seconds: float) -> Json:
+    """One model's verdict, with its evidence as HTML. A `definition` is the user's own."""
+    trace = parse(text)
+    model = _chosen(trace, name) if definition is None else parse_model(definition, OWN_MODEL)
+    answer: Json = {"model": model.name, "summary": model.summary, "definition": model.text}
+    if why := refusal(trace, model):
+        return answer | {"left_out": why}
+    examiner = _Examiner(trace, seconds)
+    result = examiner.one(model)
+    result.explain_seconds = examiner.seconds(_MOST)
+    if (result.reason or "").startswith("timed out"):
+        result.reason = "No verdict was reached in the time that this page allows."
+    evidence = fitted(element("div", *result.html_evidence()))
+    return answer | {"verdict": result.verdict, "evidence": evidence, "core": result.core}
+
+
+def _chosen(trace: Trace, name: str | None) -> Model:
+    """The trace's default, unless `name` is of the hierarchy that applies."""
+    models = built_in_models(trace.transactional)
+    return models.get(name or "") or models.get(trace.default_model) or next(iter(models.values()))

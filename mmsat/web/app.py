@@ -1,38 +1,34 @@
 """The web application: its routes, and the guards on every request."""
 
 import re
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from threading import BoundedSemaphore
-from typing import Any
 
-from flask import Flask, Response, abort, render_template, request
+from flask import Flask, Response, abort, g, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from mmsat.budget import Budget
+from mmsat.decide import Verdict
 from mmsat.errors import InputError, OutOfTimeError, UndecidedError
 from mmsat.model.catalogue import built_in_models
 from mmsat.processes.workers import Pool
-from mmsat.report.html import HIERARCHY_KEY, style_sheet
-from mmsat.web.answers import json_answer, page_answer
+from mmsat.report.html import style_sheet
+from mmsat.web.answers import OWN_MODEL, Json, hierarchy_answer, json_answer, model_answer
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_HEADERS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer"}
 _STOPPED = "the check was stopped at the limit of"
 _FIRST_EXAMPLE = "store-buffering"
 _SOLVING_SHARE = 0.8  # of the time limit; the rest is for reading the trace and writing the answer
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -41,6 +37,7 @@ class Limits:
     seconds: float = 10.0
     memory_bytes: int = 2 << 30
     checks_at_once: int = 4
+    checks_waiting: int = 32
 
 
 class Checker:
@@ -48,44 +45,59 @@ class Checker:
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self.places = BoundedSemaphore(limits.checks_at_once)
+        self.admitted = BoundedSemaphore(limits.checks_at_once + limits.checks_waiting)
+        self.running = BoundedSemaphore(limits.checks_at_once)
         self.pool = Pool(limits.memory_bytes)
 
     def warm_up(self) -> None:
-        """One answer now loads all that the first request would have to."""
+        """Two answers now load all that the first requests would have to."""
         trace = "0: x := 1\n1: x := 1\n1: x == 1\n1: x == 0"
-        self.pool.call(partial(page_answer, trace, "sc", self.limits.seconds), Budget())
+        for answer in (
+            partial(model_answer, trace, "sc", None),
+            partial(hierarchy_answer, trace, {}),
+        ):
+            self.pool.call(partial(answer, self.limits.seconds), Budget())
 
     def check(self) -> Json:
         fields = _fields(trace=str, models=list, witness=bool, explain=bool)
-        models = [_built_in(name) for name in fields.get("models", built_in_models())]
-        if not models:
+        models = [_built_in(name) for name in fields.get("models", ())]
+        if "models" in fields and not models:
             raise InputError("found no model, expected at least one")
         witness, explain = fields.get("witness", False), fields.get("explain", True)
         return self.run(partial(json_answer, fields["trace"], models, witness, explain))
 
     def view(self) -> Json:
-        fields = _fields(trace=str, model=str)
-        name = _built_in(fields.get("model", "sc"))
-        answer = self.run(partial(page_answer, fields["trace"], name))
-        page = render_template(
-            "answer.html", model=built_in_models()[name], key=HIERARCHY_KEY, **answer
-        )
-        return {"html": page, "core": answer.get("core") or []}
+        fields = _fields(trace=str, model=str, definition=str)
+        name, definition = fields.get("model", "").lower(), fields.get("definition")
+        answer = self.run(partial(model_answer, fields["trace"], name, definition))
+        is_own = definition is not None
+        mistyped = name[:40] if not is_own and name not in _built_in_names() else ""
+        page = render_template("answer.html", is_own=is_own, mistyped=mistyped, **answer)
+        return {"html": page, **{key: answer.get(key) for key in ("model", "verdict", "core")}}
+
+    def hierarchy(self) -> Json:
+        fields = _fields(trace=str, known=dict)
+        try:
+            known = {name: Verdict(verdict) for name, verdict in fields.get("known", {}).items()}
+        except ValueError:
+            raise InputError("the field 'known' must hold verdicts") from None
+        return self.run(partial(hierarchy_answer, fields["trace"], known))
 
     def run(self, answer: Callable[[float], Json]) -> Json:
+        """Its time starts with its turn."""
         limits = self.limits
-        if not self.places.acquire(blocking=False):
-            abort(429, f"the server is at its limit of {limits.checks_at_once} checks at once")
+        if not self.admitted.acquire(blocking=False):
+            abort(429, f"the server is at its limit of {limits.checks_waiting} waiting checks")
         try:
-            work = partial(answer, limits.seconds * _SOLVING_SHARE)
-            return self.pool.call(work, Budget(limits.seconds))
+            with self.running:
+                work = partial(answer, limits.seconds * _SOLVING_SHARE)
+                return self.pool.call(work, Budget(limits.seconds))
         except OutOfTimeError:
             raise OutOfTimeError(f"{_STOPPED} {limits.seconds:g} s") from None
         except MemoryError:
             raise UndecidedError(f"{_STOPPED} {limits.memory_bytes >> 20:,} MB") from None
         finally:
-            self.places.release()
+            self.admitted.release()
 
 
 def create_app(checker: Checker, hosts: Sequence[str] = ()) -> Flask:
@@ -96,8 +108,8 @@ def create_app(checker: Checker, hosts: Sequence[str] = ()) -> Flask:
     app.before_request(partial(_require_host, {*LOOPBACK_NAMES, *map(str.lower, hosts)}))
     app.add_url_rule("/", "page", partial(_page, _examples(), limits))
     app.add_url_rule("/report.css", "style", lambda: Response(style_sheet(), mimetype="text/css"))
-    app.add_url_rule("/check", view_func=checker.check, methods=["POST"])
-    app.add_url_rule("/view", view_func=checker.view, methods=["POST"])
+    for answer in (checker.check, checker.view, checker.hierarchy):
+        app.add_url_rule(f"/{answer.__name__}", view_func=answer, methods=["POST"])
     for kind in (HTTPException, InputError, UndecidedError):
         app.register_error_handler(kind, partial(_refusal, limits))
     app.after_request(_with_headers)
@@ -112,7 +124,12 @@ def _require_host(names: set[str]) -> None:
 
 
 def _page(examples: list[tuple[str, str]], limits: Limits) -> str:
-    return render_template("page.html", examples=examples, limits=limits)
+    return render_template("page.html", examples=examples, limits=limits, nonce=_nonce())
+
+
+def _nonce() -> str:
+    """It lets the editor add its own style sheet to the page."""
+    return str(g.setdefault("nonce", secrets.token_urlsafe()))
 
 
 def _examples() -> list[tuple[str, str]]:
@@ -142,17 +159,21 @@ def _fields(**types: type) -> Json:
         if name not in types:
             raise InputError(f"found the field {name[:40]!r}, expected one of: {', '.join(types)}")
         if not isinstance(value, types[name]):
-            wanted = {str: "a string", list: "a list", bool: "true or false"}[types[name]]
-            raise InputError(f"the field {name!r} must be {wanted}")
+            wanted = {str: "a string", list: "a list", bool: "true or false", dict: "an object"}
+            raise InputError(f"the field {name!r} must be {wanted[types[name]]}")
     return fields
 
 
 def _built_in(name: object) -> str:
     """The library would take any other name for the path of a model file."""
-    if not isinstance(name, str) or name.lower() not in built_in_models():
-        names = ", ".join(built_in_models())
+    if not isinstance(name, str) or name.lower() not in _built_in_names():
+        names = ", ".join(_built_in_names())
         raise InputError(f"found the model {str(name)[:40]!r}, expected one of: {names}")
     return name.lower()
+
+
+def _built_in_names() -> list[str]:
+    return [*built_in_models(), *built_in_models(transactional=True)]
 
 
 def _refusal(limits: Limits, error: Exception) -> tuple[Json, int]:
@@ -160,7 +181,9 @@ def _refusal(limits: Limits, error: Exception) -> tuple[Json, int]:
         case InputError(line=0):
             return {"error": error.reason}, 400
         case InputError():
-            return {"error": error.reason, "line": error.line, "column": error.column}, 400
+            place = {"line": error.line, "column": error.column}
+            field = {"field": "definition"} if error.file == OWN_MODEL else {}
+            return {"error": error.reason, **place, **field}, 400
         case RequestEntityTooLarge():
             return {"error": f"past the limit of {limits.request_bytes:,} bytes a request"}, 413
         case HTTPException():
@@ -170,4 +193,5 @@ def _refusal(limits: Limits, error: Exception) -> tuple[Json, int]:
 
 def _with_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
+    response.headers["Content-Security-Policy"] = _POLICY.format(nonce=_nonce())
     return response

@@ -10,6 +10,7 @@ from mmsat.errors import InputError
 from mmsat.web.app import Checker, Limits, create_app
 
 _SPARE_THREADS = 4  # serve the page, and refuse checks, while every place is taken
+_CONNECTIONS = 400  # a browser keeps up to six open
 
 
 def run_server(
@@ -26,9 +27,10 @@ def run_server(
     server = create_server(
         create_app(checker, [host, *allowed]),
         sockets=[listener],
-        threads=limits.checks_at_once + _SPARE_THREADS,
+        threads=limits.checks_at_once + limits.checks_waiting + _SPARE_THREADS,
         # Waitress takes in a whole body first. Below this size, the application words the refusal.
         max_request_body_size=16 * limits.request_bytes,
+        connection_limit=_CONNECTIONS,
         ident="mmsat",
     )
     checker.warm_up()

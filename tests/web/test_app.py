@@ -1,18 +1,25 @@
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from threading import Event
 
 import pytest
 
 pytest.importorskip("flask")
 
+from mmsat import precedents
+from mmsat.backends import find_backend
+from mmsat.budget import Budget
+from mmsat.decide import decide
 from mmsat.model.catalogue import built_in_models
+from mmsat.web import answers
 from mmsat.web.app import Checker, Limits, create_app
 
 STORE_BUFFERING = "0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0\n"
-LIMITS = Limits(request_bytes=4096, memory_bytes=1 << 30, checks_at_once=1)
+LIMITS = Limits(request_bytes=4096, memory_bytes=1 << 30, checks_at_once=1, checks_waiting=1)
 
 
 @pytest.fixture(scope="module")
@@ -74,10 +81,31 @@ def test_a_malformed_request_gets_a_reason(client, body):
 def test_a_model_is_never_a_path(client, tmp_path):
     path = tmp_path / "mine.model"
     path.write_text("serialize all")
-    for route, fields in (("/check", {"models": [str(path)]}), ("/view", {"model": str(path)})):
-        response = client.post(route, json={"trace": STORE_BUFFERING, **fields})
-        assert response.status_code == 400
-        assert "expected one of" in response.json["error"]
+    response = client.post("/check", json={"trace": STORE_BUFFERING, "models": [str(path)]})
+    assert (response.status_code, "expected one of" in response.json["error"]) == (400, True)
+    view = partial(client.post, "/view")
+    assert view(json={"trace": STORE_BUFFERING, "model": str(path)}).json["model"] == "sc"
+    path.write_text("acyclic po")
+    including = view(json={"trace": STORE_BUFFERING, "definition": f'include "{path}"'}).json
+    assert (including["field"], "expected one of" in including["error"]) == ("definition", True)
+
+
+def test_a_weak_model_that_is_hard_takes_the_witness_of_a_stronger_one(monkeypatch):
+    def decide_unless_local(trace, model, backend, budget):
+        is_search = backend is default and model.name == "local"
+        return decide(trace, model, backend, Budget(0) if is_search else budget)
+
+    default = find_backend("lazy")
+    monkeypatch.setattr(answers, "find_backend", lambda _: default)
+    monkeypatch.setattr(precedents, "decide", decide_unless_local)
+    assert answers.model_answer(STORE_BUFFERING, "local", None, 60)["verdict"] == "consistent"
+    assert answers.hierarchy_answer(STORE_BUFFERING, {}, 60)["verdicts"]["local"] == "consistent"
+
+
+@pytest.mark.parametrize("known", [[], {"sc": "perhaps"}, {"sc": []}])
+def test_known_verdicts_must_be_verdicts(client, known):
+    asked = {"trace": STORE_BUFFERING, "known": known}
+    assert client.post("/hierarchy", json=asked).status_code == 400
 
 
 @pytest.mark.parametrize(
@@ -102,12 +130,18 @@ def test_a_request_past_the_size_limit_is_refused(client):
     assert (response.status_code, "4,096 bytes" in response.json["error"]) == (413, True)
 
 
-def test_a_check_past_the_limit_on_checks_at_once_is_refused(client, checker, monkeypatch):
-    def ask_meanwhile(*_):
-        return {"second": client.post("/check", json={"trace": STORE_BUFFERING}).status_code}
+def test_checks_wait_their_turn_and_only_one_past_the_queue_is_refused(checker, monkeypatch):
+    go, app = Event(), create_app(checker)
+    monkeypatch.setattr(checker.pool, "call", lambda *_: {"done": go.wait(60)})
 
-    monkeypatch.setattr(checker.pool, "call", ask_meanwhile)
-    assert client.post("/check", json={"trace": STORE_BUFFERING}).json == {"second": 429}
+    def ask():
+        return app.test_client().post("/check", json={"trace": STORE_BUFFERING}).status_code
+
+    with ThreadPoolExecutor(3) as pool:
+        asked = [pool.submit(ask) for _ in range(3)]
+        next(as_completed(asked))
+        go.set()
+    assert sorted(each.result() for each in asked) == [200, 200, 429]
 
 
 @pytest.mark.parametrize(

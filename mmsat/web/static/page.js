@@ -1,112 +1,174 @@
-// Keeps the editor, the address and the answer in step. The address after # holds the whole state.
-"use strict";
+// Keeps the editors, the address and the answers in step. The address after # holds the whole state.
+import { Editor } from "./editor.js";
+import { linkLines } from "./lines.js";
+import { Channel } from "./requests.js";
 
-const [editor, gutter, examples, problem, answer, copy] =
-  ["trace", "gutter", "examples", "problem", "answer", "copy"].map((id) => document.getElementById(id));
+const byId = (id) => document.getElementById(id);
+const [examples, problem, detail, verdicts, own, copy] =
+  ["examples", "problem", "detail", "verdicts", "own", "copy"].map(byId);
 const TYPING_PAUSE_MS = 250;
+const OWN_MODEL = byId("use-own").dataset.model;
 
-let model = "sc";
+const trace = new Editor(byId("trace"), "Trace", checkSoon);
+const definition = new Editor(byId("own-definition"), "Your model", checkSoon);
+const detailChannel = new Channel("view", detail);
+const verdictsChannel = new Channel("hierarchy", verdicts);
+
+let model = "";
+let known = {}; // a trace's `text`, its `verdicts` so far, and whether they are asked for, or shown
 let failure = {};
 let typing;
-let checking = false;
-let changed = false;
 
-function numberLines(marked = []) {
-  const lines = new Set(marked);
-  const rows = document.createDocumentFragment();
-  // Two rows more than lines, so that the gutter can scroll as far as the editor.
-  for (let line = 1, last = editor.value.split("\n").length; line <= last + 2; line++) {
-    const row = rows.appendChild(document.createElement("div"));
-    row.textContent = line <= last ? line : " ";
-    row.classList.toggle("marked", lines.has(line));
-  }
-  gutter.replaceChildren(rows);
-  gutter.scrollTop = editor.scrollTop;
+function addressOf(model) {
+  const state = { model, trace: trace.text, ...(own.hidden ? {} : { definition: definition.text }) };
+  return `#${new URLSearchParams(state)}`;
 }
 
-async function ask() {
+function saveAddress() {
   try {
-    const response = await fetch("view", {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ trace: editor.value, model }),
-    });
-    return await response.json().catch(() => ({ error: response.statusText }));
+    history.replaceState(null, "", addressOf(model));
   } catch {
-    return { error: "the server did not answer; is mmsat serve still running?" };
+    history.replaceState(null, "", "#"); // too long for this browser; an older trace would mislead
   }
-}
-
-function show(reply) {
-  failure = reply;
-  problem.hidden = !reply.error;
-  answer.classList.toggle("stale", Boolean(reply.error));
-  numberLines(reply.core ?? [reply.line]);
-  if (reply.error) {
-    const column = reply.column ? `, column ${reply.column}` : "";
-    problem.textContent = (reply.line ? `Line ${reply.line}${column}: ` : "") + reply.error;
-    return;
-  }
-  const hadFocus = answer.contains(document.activeElement);
-  answer.innerHTML = reply.html;
-  const chosen = answer.querySelector(`a[data-model="${CSS.escape(model)}"]`);
-  chosen?.setAttribute("aria-current", "true");
-  if (hadFocus) chosen?.focus({ preventScroll: true });
-}
-
-// One check at a time: what is typed meanwhile is checked next.
-async function check() {
-  history.replaceState(null, "", `#${new URLSearchParams({ model, trace: editor.value })}`);
-  examples.value = [...examples.options].some((each) => each.value === editor.value) ? editor.value : "";
-  copy.textContent = "Copy link";
-  answer.classList.add("stale");
-  changed = true;
-  if (checking) return;
-  checking = true;
-  let reply;
-  while (changed) {
-    changed = false;
-    reply = await ask();
-  }
-  checking = false;
-  show(reply);
 }
 
 function loadAddress() {
   const state = new URLSearchParams(location.hash.slice(1));
-  model = state.get("model")?.toLowerCase() || "sc";
-  editor.value = state.get("trace") ?? examples.options[1].value;
-  check();
+  model = state.get("model")?.toLowerCase() ?? "";
+  trace.text = state.get("trace") ?? examples.options[1].value;
+  own.hidden = !state.has("definition");
+  definition.text = state.get("definition") ?? "";
+  check(true);
 }
 
-editor.addEventListener("input", () => {
-  numberLines();
+function checkSoon(wasPasted) {
+  detailChannel.forget();
   clearTimeout(typing);
-  typing = setTimeout(check, TYPING_PAUSE_MS);
-});
-editor.addEventListener("scroll", () => (gutter.scrollTop = editor.scrollTop));
+  typing = setTimeout(check, TYPING_PAUSE_MS, wasPasted);
+}
+
+// The chosen model goes first. `goesToFault` is false while the user types, lest the editor jump.
+function check(goesToFault) {
+  const text = trace.text;
+  clearTimeout(typing);
+  saveAddress();
+  examples.value = [...examples.options].some((each) => each.value === text) ? text : "";
+  copy.textContent = "Copy link";
+  if (text !== known.text) {
+    known = { text, verdicts: {} };
+    verdictsChannel.forget();
+    verdicts.classList.add("stale");
+  }
+  showChoice();
+  const isOwn = model === OWN_MODEL && !own.hidden;
+  const question = { trace: text, ...(isOwn ? { definition: definition.text } : { model }) };
+  detailChannel.ask(question, `Checking ${model}…`, (reply) => {
+    showDetail(reply, goesToFault);
+    if (!reply.error || reply.field) updateVerdicts(isOwn ? {} : reply);
+  });
+}
+
+function showDetail(reply, goesToFault) {
+  showProblem(reply);
+  detail.classList.toggle("stale", Boolean(reply.error));
+  const [atFault, other] = reply.field ? [definition, trace] : [trace, definition];
+  const lines = reply.core ?? (reply.line ? [reply.line] : []);
+  atFault.mark(lines);
+  other.mark([]);
+  if (goesToFault && lines.length) atFault.reveal(lines[0]);
+  if (reply.error) return;
+  detail.innerHTML = reply.html;
+  linkLines(detail);
+  if (model !== reply.model) {
+    model = reply.model;
+    saveAddress();
+    showChoice();
+  }
+}
+
+function showProblem(reply) {
+  failure = reply;
+  problem.hidden = !reply.error;
+  const place = `Line ${reply.line}${reply.column ? `, column ${reply.column}` : ""}`;
+  problem.textContent = reply.line ? `${place}${reply.field ? " of your model" : ""}: ${reply.error}` : reply.error;
+}
+
+// A model that was given all the time may have a verdict that the hierarchy lacks.
+function updateVerdicts({ model, verdict }) {
+  const isNews = verdict && verdict !== "unknown" && known.verdicts[model] !== verdict;
+  if (isNews) known.verdicts[model] = verdict;
+  if (known.isAsked || (known.isShown && !isNews)) return;
+  const asked = Object.assign(known, { isAsked: true });
+  verdictsChannel.ask({ trace: asked.text, known: asked.verdicts }, "Checking every model…", (reply) => {
+    asked.isAsked = false;
+    if (reply.error) return showProblem(reply);
+    const later = Object.entries(asked.verdicts).find(([name, each]) => reply.verdicts[name] !== each);
+    asked.verdicts = { ...reply.verdicts, ...asked.verdicts };
+    asked.isShown = !later;
+    showVerdicts(reply.html);
+    updateVerdicts({});
+  });
+}
+
+function showVerdicts(html) {
+  const focused = verdicts.contains(document.activeElement) && document.activeElement.dataset.model;
+  verdicts.innerHTML = html;
+  verdicts.classList.remove("stale");
+  showChoice();
+  for (const link of verdicts.querySelectorAll(`[data-model="${focused}"]`)) link.focus({ preventScroll: true });
+}
+
+function showChoice() {
+  for (const link of document.querySelectorAll("[data-model]")) {
+    link.ariaCurrent = link.dataset.model === model ? "true" : null;
+  }
+}
+
+function choose(name) {
+  model = name;
+  check(true);
+}
+
+// The text that it replaces stays behind Back, and behind undo.
 examples.addEventListener("change", () => {
-  editor.value = examples.value;
-  check();
+  saveAddress();
+  history.pushState(null, "", "#");
+  trace.text = examples.value;
+  check(true);
 });
-answer.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-model]");
-  if (!link) return;
+addEventListener("keydown", (event) => {
+  const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key === "z";
+  if (isUndo && !event.defaultPrevented && !event.target.closest(".editor")) trace.undo();
+});
+// An address holds the whole trace, so a link gets its own only when it is about to be used.
+for (const kind of ["pointerdown", "focusin"]) {
+  addEventListener(kind, ({ target }) => {
+    const link = target.closest?.("a[data-model], a[data-line]");
+    link?.setAttribute("href", addressOf(link.dataset.model ?? model));
+  });
+}
+addEventListener("click", (event) => {
+  const target = event.target.closest("[data-model], [data-line]");
+  if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  model = link.dataset.model;
-  check();
+  if (target.dataset.line) return trace.select(Number(target.dataset.line));
+  choose(target.dataset.model);
+  if (detail.getBoundingClientRect().top > innerHeight / 2) detail.scrollIntoView({ behavior: "smooth" });
+});
+detail.addEventListener("click", ({ target }) => {
+  if (target.id !== "adopt") return;
+  own.hidden = false;
+  definition.text = byId("definition").textContent;
+  definition.select(1);
+  choose(OWN_MODEL);
 });
 problem.addEventListener("click", () => {
-  if (!failure.line) return;
-  const lines = editor.value.split("\n").slice(0, failure.line);
-  const end = lines.join("\n").length;
-  editor.focus();
-  editor.setSelectionRange(end - lines.at(-1).length, end);
-  editor.scrollTop = gutter.children[failure.line - 1].offsetTop - editor.clientHeight / 2;
+  if (failure.line) (failure.field ? definition : trace).select(failure.line);
+  else check(true);
 });
 copy.addEventListener("click", async () => {
   try {
-    await navigator.clipboard.writeText(location.href);
+    await navigator.clipboard.writeText(new URL(addressOf(model), location));
     copy.textContent = "Copied";
   } catch {
     copy.textContent = "Copy it from the address bar";
