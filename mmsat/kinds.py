@@ -6,9 +6,11 @@ from enum import IntEnum
 READ = 1
 WRITE = 2
 FENCE = 4
-UNCERTAIN = 8  # a write or read-modify-write that may never have happened
+UNCERTAIN = 8  # it may never have happened: it writes, or is in a transaction
 # A wait that timed out has none of the next three: it may as well have left its queue at once.
-DIFFERS = 16  # a wait that answered not-equal: it read any value but `loaded`
+DIFFERS = (
+    16  # it read any value but `loaded`: a not-equal wait, or `?`, whose `loaded` is unwritten
+)
 WOKEN = 32  # a wait that a notify removed from its queue
 BLOCKED = 64  # a wait that was still queued when the trace ended
 NOTIFY = 128  # with FENCE: asked to wake `stored` threads (unsigned), and woke `loaded`

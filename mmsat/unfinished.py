@@ -8,7 +8,7 @@ SIZES, TRANSACTIONS, UNKNOWN_MEMORY = "sized accesses", "transactions", "'init ?
 WRITE_PINS, ABORTS = "pins on writes", "aborted transactions"
 
 IGNORED_BY = {
-    "preparing": {ABORTS},
+    "preparing": set(),
     # The default backend, with `certify`.
     "lazy": {SIZES, TRANSACTIONS, UNKNOWN_MEMORY, WRITE_PINS},
 }

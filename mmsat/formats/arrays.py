@@ -10,11 +10,12 @@ from mmsat.buffers import Longs
 from mmsat.errors import InputError
 from mmsat.formats import names
 from mmsat.formats.builder import Builder
-from mmsat.formats.draft import RESERVED, Draft
+from mmsat.formats.draft import LOADED, RESERVED, STORED, Draft
 from mmsat.formats.limits import MAX_EVENTS, too_many
 from mmsat.formats.spelling import WAIT_RESULTS
 from mmsat.kinds import (
     ACCESS,
+    DIFFERS,
     FENCE,
     INITIAL,
     NO_BEGIN,
@@ -34,11 +35,13 @@ CMPXCHG = Operator.CMPXCHG
 _MARKS, _DEPENDENCIES = len(Mark), len(Dependency)
 _BLOCK_ROWS = 1 << 13  # widened a block at a time, the columns take no fresh memory
 _REQUIRED = ("kind", "thread", "location", "loaded", "stored")
-_MAY_WRAP = ("thread", "location", "loaded", "stored", "operand")  # unsigned 64-bit numbers
+_MAY_WRAP = ("thread", "location", "loaded", "stored", "operand", "loaded_high", "stored_high")
 
 _is_kind = buffers.octets(256)
 for _kind in (READ, WRITE, ACCESS, WRITE | UNCERTAIN, ACCESS | UNCERTAIN, FENCE, FENCE | NOTIFY):
     _is_kind[_kind] = True
+for _kind in (READ, ACCESS, ACCESS | UNCERTAIN):
+    _is_kind[_kind | DIFFERS] = True
 for _kind in WAIT_RESULTS:
     _is_kind[READ | FENCE | _kind] = True
 
@@ -49,6 +52,7 @@ def from_arrays(
     initial: Mapping[int, int],
     finals: Mapping[int, int],
     name: str | None,
+    unknown_initial: bool,
 ) -> Trace:
     """See `Trace.from_arrays`. A column that is `None` is absent."""
     builder = Builder(name)
@@ -58,6 +62,7 @@ def from_arrays(
         raise too_many("events", MAX_EVENTS, None)
     given = {key: _column(key, column, size) for key, column in columns.items()}
     draft.expected = size
+    draft.starts_unknown = unknown_initial
     try:
         for start in range(0, size, _BLOCK_ROWS):
             rows = slice(start, start + _BLOCK_ROWS)
@@ -70,7 +75,7 @@ def from_arrays(
             builder.init(address, value)
         for address, value in finals.items():
             builder.final(address, value)
-        return builder.build()
+        return builder._finish(draft, False)
     except InputError as error:
         place = f"index {error.line - 1}: " if 0 < error.line <= size else ""
         raise InputError(place + error.reason) from None
@@ -114,6 +119,7 @@ def _add_block(draft: Draft, rows: Mapping[str, Any]) -> int:
         draft, rows["kind"], rows["thread"], rows["location"], rows["loaded"], rows["stored"]
     )
     _add_stamps(draft, start, rows["begin"], rows["end"])
+    _add_sizes(draft, start, rows["size"], rows["loaded_high"], rows["stored_high"])
     _add_marks(draft, start, rows["mark"], rows["reserved"])
     return _add_operators(draft, start, rows["operator"], rows["width"], rows["operand"])
 
@@ -130,7 +136,8 @@ def _add_events(
             )
         thread = names.numbered_thread(draft, threads[row])
         location = -1 if kind == FENCE else names.address(draft, addresses[row], names.DECIMAL)
-        old = loaded[row] if kind & (READ | NOTIFY) else 0
+        recorded = kind & (READ | NOTIFY) and kind & (DIFFERS | FENCE) != DIFFERS
+        old = loaded[row] if recorded else 0
         if kind & NOTIFY and old < 0:
             raise draft.error(f"found {old}, expected the number of threads woken", draft.at_line)
         draft.add(kind, thread, location, old, stored[row] if kind & (WRITE | NOTIFY) else 0)
@@ -142,6 +149,21 @@ def _add_stamps(draft: Draft, start: int, begins: Longs, ends: Longs) -> int:
         draft.at_line = start + row + 1
         begin = begins[row] if len(begins) else NO_BEGIN
         draft.set_stamps(start + row, begin, ends[row] if len(ends) else NO_END)
+    return 0
+
+
+def _add_sizes(draft: Draft, start: int, sizes: Longs, loaded: Longs, stored: Longs) -> int:
+    for row in range(len(sizes)):
+        event, size = start + row, sizes[row]
+        if not size or draft.kind[event] == FENCE:
+            continue
+        if not 0 < size <= 16 or size & (size - 1):
+            raise draft.error(f"found {size}, expected a size of 1, 2, 4, 8 or 16 bytes", event + 1)
+        draft.set_size(event, size)
+        if size == 16 and len(loaded) and draft.kind[event] & READ:
+            draft.high_halves[event, LOADED] = loaded[row]
+        if size == 16 and len(stored) and draft.kind[event] & WRITE:
+            draft.high_halves[event, STORED] = stored[row]
     return 0
 
 
@@ -175,7 +197,7 @@ def _add_operators(
         event, operator = start + row, operators[row]
         if not operator:
             continue
-        if not 0 < operator <= CMPXCHG or draft.kind[event] & ACCESS != ACCESS:
+        if not 0 < operator <= CMPXCHG or draft.kind[event] & (ACCESS | DIFFERS) != ACCESS:
             reason = f"found the operator {operator}, expected an Operator on a READ | WRITE event"
             raise draft.error(reason, event + 1)
         width = widths[row] if len(widths) else 0

@@ -2,20 +2,45 @@
 
 from collections.abc import Iterable, Mapping
 from operator import index
-from typing import Any, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
 from mmsat.errors import InputError
-from mmsat.formats import bits, names, rules
+from mmsat.formats import bits, names, rules, transactions
 from mmsat.formats.cursor import Cursor
 from mmsat.formats.draft import LOADED, OPERAND, RESERVED, STORED, Draft
-from mmsat.formats.limits import LARGEST, SMALLEST, LimitError
+from mmsat.formats.limits import LARGEST, LARGEST_WIDE, SMALLEST, SMALLEST_WIDE, LimitError
 from mmsat.formats.source import NO_OPERATION, quote
-from mmsat.formats.spelling import DEPENDENCIES, MARKS, OPERATORS, WAIT_RESULTS, WIDTHS, Initial
-from mmsat.kinds import FENCE, INITIAL, NO_BEGIN, NO_END, NOTIFY, READ, UNCERTAIN, WRITE, Operator
+from mmsat.formats.spelling import (
+    ABORTED,
+    COMMITTED,
+    DEPENDENCIES,
+    MARKS,
+    OPERATORS,
+    SIZES,
+    UNLEARNED,
+    WAIT_RESULTS,
+    WIDTHS,
+    Initial,
+)
+from mmsat.kinds import (
+    DIFFERS,
+    FENCE,
+    INITIAL,
+    NO_BEGIN,
+    NO_END,
+    NOTIFY,
+    READ,
+    UNCERTAIN,
+    WRITE,
+    Operator,
+)
 from mmsat.trace.columns import Trace
+from mmsat.trace.events import UNRECORDED
+from mmsat.trace.wording import Wording
 
 Name = int | str
 Value = int | None
+Loaded = Value | Literal["?"]
 Stamp = int | None
 Events = int | Iterable[int]
 
@@ -24,8 +49,12 @@ _ARITHMETIC = {OPERATORS[operator]: operator for operator in range(Operator.ADD,
 
 
 class Words(TypedDict, total=False):
-    """What may follow an operation in trace text. A dependency names the indices of reads."""
+    """What may follow an operation in trace text. A dependency names the indices of reads.
 
+    `size` is the bytes of an access to an address: 4 makes `16` into `"M32[16]"`.
+    """
+
+    size: int | None
     mark: str | None
     reserved: bool
     addr: Events | None
@@ -38,34 +67,40 @@ class Builder:
     """Collects events in each thread's program order; `build` returns the trace.
 
     A thread is a number or a name, and a location an address or a name, as in trace text. A value
-    of `None` is nil. `begin` and `end` are stamps, and `maybe` makes an event uncertain. Methods
-    that add an event take `Words`, and return its index, for those and for `pin`. A call that
-    raises `InputError` adds nothing. A location without `init` starts as `initial`, or as 0.
+    of `None` is nil, and `read` and `rmw` may have read `"?"`. `begin` and `end` are stamps, and
+    `maybe` makes an event uncertain. Methods that add an event take `Words`, and return its index,
+    for those and for `pin`. A call that raises `InputError` adds nothing. A location without `init`
+    starts as `initial`, or as 0.
 
     Attributes:
         line: the label that results will use for whatever is added next. It counts from 1.
     """
 
     def __init__(
-        self, name: str | None = None, file: str | None = None, initial: Initial = None
+        self,
+        name: str | None = None,
+        file: str | None = None,
+        initial: Initial = None,
+        wording: Wording | None = None,
     ) -> None:
         self.line = 1
         self._draft = Draft(file, 0, initial)
         self._draft.name = name
+        self._draft.wording = wording
         self._threads: dict[str, int] = {}
-        self._locations: dict[str, int] = {}
-        self._built = False
+        self._locations: dict[str, tuple[int, int]] = {}
+        self._size = 0
 
     def read(
         self,
         thread: Name,
         location: Name,
-        value: Value,
+        value: Loaded,
         begin: Stamp = None,
         end: Stamp = None,
         **words: Unpack[Words],
     ) -> int:
-        return self._add(READ, thread, location, value, 0, begin, end, words)
+        return self._add(_reading(value), thread, location, value, 0, begin, end, words)
 
     def write(
         self,
@@ -88,7 +123,7 @@ class Builder:
         self,
         thread: Name,
         location: Name,
-        old: Value,
+        old: Loaded,
         new: Value,
         begin: Stamp = None,
         end: Stamp = None,
@@ -96,7 +131,8 @@ class Builder:
         **words: Unpack[Words],
     ) -> int:
         """An atomic read-modify-write that read `old` and wrote `new`."""
-        return self._add(_writing(READ, maybe), thread, location, old, new, begin, end, words)
+        kind = _writing(_reading(old), maybe)
+        return self._add(kind, thread, location, old, new, begin, end, words)
 
     def operate(
         self,
@@ -166,35 +202,69 @@ class Builder:
         woke = self._integer(woke, "the number of threads woken", 0, NO_END)
         return self._add(NOTIFY | FENCE, thread, location, woke, count, begin, end, words)
 
-    def init(self, location: Name, value: Value) -> None:
-        number = self._stated(value)
-        self._draft.add_initial(self._location(location), number)
+    def begin(self, thread: Name, begin: Stamp = None) -> None:
+        """Begin a transaction, which has the thread's events until `commit` or `abort`."""
+        self._next_line()
+        stamp = self._stamp(begin, NO_BEGIN)
+        transactions.begin(self._draft, self._thread(thread), stamp)
         self.line += 1
 
-    def final(self, location: Name, value: Value) -> None:
-        number = self._stated(value)
-        self._draft.add_final(self._location(location), number)
+    def commit(self, thread: Name, end: Stamp = None, maybe: bool = False) -> None:
+        self._end(thread, UNLEARNED if maybe else COMMITTED, end)
+
+    def abort(self, thread: Name, end: Stamp = None) -> None:
+        self._end(thread, ABORTED, end)
+
+    def init(self, location: Name, value: Value, size: int | None = None) -> None:
+        place, number = self._statement(location, value, size)
+        self._draft.add_initial(place, number, self._size)
+        self.line += 1
+
+    def init_unknown(self) -> None:
+        """`init ?`: the locations without `init` start with unknown contents."""
+        self._draft.starts_unknown = True
+        self.line += 1
+
+    def final(self, location: Name, value: Value, size: int | None = None) -> None:
+        place, number = self._statement(location, value, size)
+        self._draft.add_final(place, number, self._size)
         self.line += 1
 
     def pin(self, source: int | None, read: int) -> None:
-        """Fix the source of `read`. A source of `None` is the initial write."""
-        self._begin()
+        """Fix the source of `read`. A source of `None` is the initial write.
+
+        Beside transactions, `read` may be a write, which then directly follows `source`.
+        """
+        self._next_line()
         last = self._draft.size - 1
         origin = INITIAL if source is None else self._integer(source, "an event", 0, last)
         self._draft.add_pin(origin, self._integer(read, "an event", 0, last))
         self.line += 1
 
     def build(self, allow_empty: bool = False) -> Trace:
-        """The trace. The builder can't be used afterwards."""
-        self._begin()
-        if not self._draft.size and not allow_empty:
-            raise self._draft.error(NO_OPERATION, self.line)
-        self._built = True
-        return rules.finish(self._draft)
+        """The trace so far. The builder can go on, and build again."""
+        return self._finish(self._draft.copy(), allow_empty)
 
-    def _begin(self) -> int:
-        if self._built:
-            raise RuntimeError("this builder has built its trace; make a new one")
+    def copy(self) -> "Builder":
+        """One with the same events, which goes on by itself."""
+        twin = Builder()
+        twin.line, twin._draft = self.line, self._draft.copy()
+        twin._threads, twin._locations = dict(self._threads), dict(self._locations)
+        return twin
+
+    def __copy__(self) -> "Builder":
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> "Builder":
+        return self.copy()
+
+    def _finish(self, draft: Draft, allow_empty: bool) -> Trace:
+        self._next_line()
+        if not draft.size and not allow_empty:
+            raise draft.error(NO_OPERATION, self.line)
+        return rules.finish(draft)
+
+    def _next_line(self) -> int:
         if not 0 < self.line < 2**31:
             raise self._error(self.line, "a line number")
         self._draft.at_line = self.line
@@ -205,21 +275,28 @@ class Builder:
         kind: int,
         thread: Name,
         location: Name,
-        loaded: Value,
+        loaded: Any,
         stored: Value,
         begin: Stamp,
         end: Stamp,
         words: Words,
     ) -> int:
-        self._begin()
+        self._next_line()
         mark = self._mark(words) if words else 0
         dependencies = self._dependencies(words) if words else None
-        old, new = self._value(loaded), self._value(stored)
-        first = NO_BEGIN if begin is None else self._integer(begin, "a stamp", NO_BEGIN, NO_END)
-        last = NO_END if end is None else self._integer(end, "a stamp", NO_BEGIN, NO_END)
+        first, last = self._stamp(begin, NO_BEGIN), self._stamp(end, NO_END)
         self._draft.check_stamps(first, last)
-        place = -1 if kind == FENCE else self._location(location)
-        event = self._draft.add(kind, self._thread(thread), place, old, new)
+        place = self._location(location, words.get("size")) if kind != FENCE else -1
+        size = self._size if kind != FENCE else 0
+        old = 0 if kind & (DIFFERS | FENCE) == DIFFERS else self._sized_value(loaded, size)
+        new = self._sized_value(stored, size)
+        thread_index = self._thread(thread)
+        if size == 16:
+            old = self._draft.set_wide(self._draft.size, LOADED, old)
+            new = self._draft.set_wide(self._draft.size, STORED, new)
+        event = self._draft.add(kind, thread_index, place, old, new)
+        if size:
+            self._draft.set_size(event, size)
         if begin is not None or end is not None:
             self._draft.set_stamps(event, first, last)
         if loaded is None:
@@ -255,9 +332,20 @@ class Builder:
             self._draft.set_named(event, OPERAND)
         return event
 
-    def _stated(self, value: Value) -> Value:
-        self._begin()
-        return None if value is None else self._value(value)
+    def _end(self, thread: Name, outcome: int, end: Stamp) -> int:
+        self._next_line()
+        stamp = self._stamp(end, NO_END)
+        transactions.end(self._draft, self._thread(thread), outcome, stamp)
+        self.line += 1
+        return 0
+
+    def _statement(self, location: Name, value: Value, size: int | None) -> tuple[int, Value]:
+        self._next_line()
+        place = self._location(location, size)
+        return place, None if value is None else self._sized_value(value, self._size)
+
+    def _stamp(self, stamp: Stamp, absent: int) -> int:
+        return absent if stamp is None else self._integer(stamp, "a stamp", NO_BEGIN, NO_END)
 
     def _thread(self, thread: Name) -> int:
         if not isinstance(thread, str):
@@ -267,13 +355,22 @@ class Builder:
             self._threads[thread] = self._named(thread, True)
         return self._threads[thread]
 
-    def _location(self, location: Name) -> int:
+    def _location(self, location: Name, size: int | None) -> int:
+        """Sets `_size`, to that given or spelled, or to 0."""
+        if size is not None and size not in SIZES:
+            raise self._error(size, "a size of 1, 2, 4, 8 or 16 bytes")
         if not isinstance(location, str):
             address = self._integer(location, "an address or a location's name", 0, LARGEST)
+            self._size = int(size or 0)
             return names.address(self._draft, bits.as_signed(address), names.DECIMAL)
         if location not in self._locations:
-            self._locations[location] = self._named(location, False)
-        return self._locations[location]
+            self._locations[location] = self._named(location, False), self._size
+        place, self._size = self._locations[location]
+        if size is not None:
+            if self._size not in (0, size) or not self._draft.location_numbers.is_number(place):
+                raise self._error(location, f"an address, for a size of {size}")
+            self._size = int(size)
+        return place
 
     def _named(self, name: str, is_thread: bool) -> int:
         """Read a name as trace text does, so that every trace can be written as text."""
@@ -284,6 +381,7 @@ class Builder:
             if is_thread:
                 found = names.thread(cursor, self._draft)
             else:
+                self._size = names.size(cursor)
                 found = names.location(cursor, self._draft)
         except LimitError:
             raise
@@ -293,6 +391,11 @@ class Builder:
             expected = "a name of letters, digits, '_', '.' and '-'"
             raise self._error(name, expected if is_thread else names.LOCATION)
         return found
+
+    def _sized_value(self, value: Value, size: int) -> int:
+        if size != 16:
+            return self._value(value)
+        return self._integer(value, "a value from -2^127 to 2^128-1", SMALLEST_WIDE, LARGEST_WIDE)
 
     def _value(self, value: Value) -> int:
         if value is None:
@@ -322,6 +425,10 @@ class Builder:
     def _error(self, found: object, expected: str) -> InputError:
         reason = f"found {quote(found)}, expected {expected}"
         return InputError(reason, self._draft.file, self.line, 1)
+
+
+def _reading(value: Loaded) -> int:
+    return READ | DIFFERS if isinstance(value, str) and value == UNRECORDED else READ
 
 
 def _writing(kind: int, maybe: bool) -> int:

@@ -1,10 +1,14 @@
 """The grammar of one line of trace text."""
 
-from mmsat.formats import names, words
+import re
+
+from mmsat.formats import names, transactions, words
 from mmsat.formats.cursor import Cursor, keyword
 from mmsat.formats.draft import LOADED, NIL_INDEX, OPERAND, STORED, Draft
 from mmsat.formats.labels import Labels
+from mmsat.formats.limits import LARGEST_WIDE, SMALLEST_WIDE
 from mmsat.formats.numbering import Numbering
+from mmsat.formats.spelling import ABORTED, COMMITTED, UNLEARNED
 from mmsat.kinds import (
     BLOCKED,
     DIFFERS,
@@ -12,6 +16,7 @@ from mmsat.kinds import (
     INITIAL,
     NO_BEGIN,
     NO_END,
+    NONE,
     NOTIFY,
     READ,
     UNCERTAIN,
@@ -21,6 +26,10 @@ from mmsat.kinds import (
 )
 
 CMPXCHG = Operator.CMPXCHG
+_WIDE_NUMBER = r"(?i)([0-9]{1,39})|0x[0-9a-f]+"
+_BEGIN = keyword("begin")
+_COMMIT = keyword("commit")
+_ABORT = keyword("abort")
 _CHECK = keyword("check")
 _INIT = keyword("init")
 _FINAL = keyword("final")
@@ -51,6 +60,7 @@ class Grammar:
     Attributes:
         shared: the text of each event that shares its line.
         start_as_nil: the locations that are read as in `R(x)NIL`.
+        size: the bytes that the latest location named, or 0.
     """
 
     def __init__(self, cursor: Cursor, draft: Draft) -> None:
@@ -60,7 +70,7 @@ class Grammar:
         self.shared: dict[int, bytes] = {}
         self.start_as_nil: list[int] = []
         self.stated = self.ended = self.in_row = False
-        self.named_fields = 0
+        self.named_fields = self.size = 0
 
     def read_line(self) -> int:
         """Read the line that the cursor has begun."""
@@ -89,14 +99,16 @@ class Grammar:
             self._pin()
         elif self.cursor.keyword == _CHECK:
             self.ended = True
+        elif self.cursor.keyword == _INIT and self.cursor.take(ord("?")):
+            self.draft.starts_unknown = True
         elif self.cursor.keyword == _INIT:
             location = self._location()
             self.cursor.expect_pair(ord(":"), ord("="))
-            self.draft.add_initial(location, self._stated_value())
+            self.draft.add_initial(location, self._stated_value(), self.size)
         elif self.cursor.keyword == _FINAL:
             location = self._location()
             self.cursor.expect_pair(ord("="), ord("="))
-            self.draft.add_final(location, self._stated_value())
+            self.draft.add_final(location, self._stated_value(), self.size)
         else:
             self.cursor.check_name()
             raise self.cursor.error("':' after a thread, or '->' after a label", self.cursor.at)
@@ -110,7 +122,7 @@ class Grammar:
         """
         start, body = self.cursor.line_start, self.cursor.at
         event = self._event(thread)
-        if self.cursor.at_end():
+        if event == NONE or self.cursor.at_end():
             return 0
         heading = self.cursor.text[start:body]
         while True:
@@ -128,6 +140,8 @@ class Grammar:
                 return 0
             body = self.cursor.at
             event = self._event(thread)
+            if event == NONE:
+                return 0
 
     def _pin(self) -> int:
         source = INITIAL if self.cursor.keyword == _INIT else self._labels().number(self.cursor)
@@ -140,9 +154,14 @@ class Grammar:
         return self.labels
 
     def _event(self, thread: int) -> int:
-        self.named_fields = 0
+        """`NONE` for the beginning or the end of a transaction."""
+        self.named_fields = self.size = 0
         self.in_row = False
         event = self._operation(thread, False)
+        if event == NONE:
+            return NONE
+        if self.size:
+            self.draft.set_size(event, self.size)
         if self.named_fields:
             self.draft.set_named(event, self.named_fields)
         while self.cursor.at_letter() and not self.in_row:
@@ -156,7 +175,8 @@ class Grammar:
 
     def _operation(self, thread: int, uncertain: bool) -> int:
         mark = self.cursor.peek()
-        if mark == ord("["):
+        labelled = mark == ord("[")
+        if labelled:
             self._label()
             mark = self.cursor.peek()
         if mark == ord("{") or mark == ord("<"):
@@ -166,7 +186,7 @@ class Grammar:
         word = self.cursor.keyword
         mark = self.cursor.peek()
         # A keyword may also name a location; what follows tells them apart.
-        if word == ord("m") or mark == ord(":") or mark == ord("="):
+        if word == ord("m") or mark == ord(":") or mark == ord("=") or names.size(self.cursor):
             return self._access(thread)
         if word == _SYNC or word == _FENCE or word == _MFENCE:
             return self.draft.add(FENCE, thread, -1, 0, 0)
@@ -178,13 +198,33 @@ class Grammar:
             return self._notify(thread)
         if word == _MAYBE and not uncertain:
             event = self._operation(thread, True)
-            self.draft.kind[event] |= UNCERTAIN
+            if event != NONE:
+                self.draft.kind[event] |= UNCERTAIN
+            elif labelled:
+                raise self.cursor.error("an event after a label", self.cursor.start)
             return event
+        if word == _BEGIN or word == _COMMIT or word == _ABORT:
+            if labelled or (uncertain and word != _COMMIT):
+                expected = "an event after a label" if labelled else "'commit' or a write"
+                raise self.cursor.error(expected, self.cursor.start)
+            return self._boundary(thread, word, uncertain)
         spelling = _operators.find_number(word)
         if spelling < 0:
             expected = "an operation: a keyword such as 'sync', or a location and ':=' or '=='"
             raise self.cursor.error(expected, self.cursor.start)
         return self._operator(thread, spelling // 5 + 1, 4 << spelling % 5 if spelling % 5 else 0)
+
+    def _boundary(self, thread: int, word: int, uncertain: bool) -> int:
+        """The rest of `begin @ 1:`, or of `commit @ :2` and the like."""
+        stamped = self.cursor.take(ord("@"))
+        if word == _BEGIN:
+            transactions.begin(self.draft, thread, self._stamp() if stamped else NO_BEGIN)
+        if stamped:
+            self.cursor.expect(ord(":"))
+        if word != _BEGIN:
+            outcome = UNLEARNED if uncertain else COMMITTED if word == _COMMIT else ABORTED
+            transactions.end(self.draft, thread, outcome, self._stamp() if stamped else NO_END)
+        return NONE
 
     def _label(self) -> int:
         self.cursor.expect(ord("["))
@@ -195,8 +235,10 @@ class Grammar:
         return self.cursor.expect(ord("]"))
 
     def _access(self, thread: int) -> int:
-        location = names.location(self.cursor, self.draft)
+        location = self._named_location()
         if self.cursor.take_pair(ord("="), ord("=")):
+            if self.cursor.take(ord("?")):
+                return self.draft.add(READ | DIFFERS, thread, location, 0, 0)
             return self.draft.add(READ, thread, location, self._value(LOADED), 0)
         if self.cursor.take_pair(ord(":"), ord("=")):
             return self.draft.add(WRITE, thread, location, 0, self._value(STORED))
@@ -227,7 +269,7 @@ class Grammar:
 
     def _named_value(self, field: int) -> int:
         if self.cursor.at_number():
-            return self.cursor.number("a value")
+            return self._value(field)
         self.cursor.word("a value")
         self.cursor.check_name()
         if self.cursor.peek() == ord("("):
@@ -240,16 +282,18 @@ class Grammar:
     def _read_modify_write(self, thread: int, closer: int) -> int:
         location = self._location()
         self.cursor.expect_pair(ord("="), ord("="))
-        loaded = self._value(LOADED)
+        kind = READ | WRITE | (DIFFERS if self.cursor.take(ord("?")) else 0)
+        loaded = 0 if kind & DIFFERS else self._value(LOADED)
         self.cursor.expect(ord(";"))
-        second = self.cursor.at
-        if self._location() != location:
-            expected = f"the location that was read, {self.draft.locations[location]}"
+        second, size = self.cursor.at, self.size
+        if self._location() != location or self.size != size:
+            name = self.draft.locations[location]
+            expected = f"the location that was read, {name}{' with its size' * (size != self.size)}"
             raise self.cursor.error(expected, second)
         self.cursor.expect_pair(ord(":"), ord("="))
         stored = self._value(STORED)
         self.cursor.expect(closer)
-        return self.draft.add(READ | WRITE, thread, location, loaded, stored)
+        return self.draft.add(kind, thread, location, loaded, stored)
 
     def _operator(self, thread: int, operator: int, width: int) -> int:
         location = self._location()
@@ -291,9 +335,15 @@ class Grammar:
 
     def _location(self) -> int:
         self.cursor.word(names.LOCATION)
+        return self._named_location()
+
+    def _named_location(self) -> int:
+        self.size = names.size(self.cursor)
         return names.location(self.cursor, self.draft)
 
     def _value(self, field: int) -> int:
+        if self.size == 16:
+            return self.draft.set_wide(self.draft.size, field, self._wide_number())
         if self.cursor.peek() | 32 != ord("n"):
             return self.cursor.number("a value")
         self.cursor.word("a value")
@@ -303,9 +353,21 @@ class Grammar:
         return NIL_INDEX
 
     def _stated_value(self) -> int | None:
+        if self.size == 16:
+            return self._wide_number()
         self.named_fields = 0
         value = self._value(STORED)
         return None if self.named_fields else value
+
+    def _wide_number(self) -> int:
+        start, expected = self.cursor.at, "a number from -2^127 to 2^128-1"
+        sign = -1 if self.cursor.take(ord("-")) else 1
+        self.cursor.word(expected)
+        match = re.fullmatch(_WIDE_NUMBER, self.cursor.name())
+        number = match and sign * int(match[0], 10 if match[1] else 16)
+        if number is None or not SMALLEST_WIDE <= number <= LARGEST_WIDE:
+            raise self.cursor.error(expected, start)
+        return number
 
     def _stamp(self) -> int:
         stamp = self.cursor.number("a stamp")

@@ -8,6 +8,7 @@ from mmsat.formats import bits
 from mmsat.formats.draft import NIL_INDEX, Draft
 from mmsat.formats.limits import LARGEST, SMALLEST
 from mmsat.formats.source import quote
+from mmsat.trace.events import UNRECORDED
 
 _NUMBER = r"(?i)([-+]?[0-9]{1,20})|[-+]?0x[0-9a-f]{1,16}"
 
@@ -16,6 +17,9 @@ def resolve(draft: Draft) -> int:
     """Set the draft's `initial`, once its events have named their values."""
     given = draft.given_initial
     text = given if isinstance(given, str) else str(index(given))  # type: ignore[arg-type]
+    if text == UNRECORDED:
+        draft.starts_unknown = True
+        return 0
     number = _number(text)
     draft.initial_is_named = True
     if text.lower() in ("nil", "null"):
@@ -24,7 +28,7 @@ def resolve(draft: Draft) -> int:
         draft.initial_is_named = False
         draft.initial = number if number < 0 else bits.as_signed(number)
     elif draft.value_names is None:
-        reason = f"found --initial {quote(text)}, expected a 64-bit number or nil"
+        reason = f"found --initial {quote(text)}, expected a 64-bit number, nil or ?"
         raise InputError(f"{reason}, as the trace has no other values", draft.file)
     else:
         spelling = _bytes(

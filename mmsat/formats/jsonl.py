@@ -12,24 +12,29 @@ from mmsat.formats.source import NO_OPERATION, Source, quote
 from mmsat.formats.spelling import DEPENDENCIES, JSONL_VERSION, OPERATORS
 from mmsat.kinds import Operator
 from mmsat.trace import Trace
+from mmsat.trace.events import UNRECORDED
 from mmsat.trace.wording import Wording
 
 Record = dict[str, Any]
 
 # For each op, the fields that it needs and those that it may have. They are `Builder`'s parameters.
 _EVENT = "begin end label mark reserved addr data ctrl rmw"
+_ACCESS = f"{_EVENT} size"
 _ARITHMETIC = OPERATORS[Operator.ADD : Operator.CMPXCHG]
 _SCHEMA = {
-    "read": ("thread location value", _EVENT),
-    "write": ("thread location value", f"{_EVENT} maybe"),
+    "read": ("thread location value", _ACCESS),
+    "write": ("thread location value", f"{_ACCESS} maybe"),
     "fence": ("thread", _EVENT),
-    "rmw": ("thread location old new", f"{_EVENT} maybe"),
-    **dict.fromkeys(_ARITHMETIC, ("thread location operand old", f"{_EVENT} maybe width")),
-    "cmpxchg": ("thread location expected new old", f"{_EVENT} maybe width"),
-    "wait": ("thread location value result", f"{_EVENT} width"),
-    "notify": ("thread location count woke", _EVENT),
-    "init": ("location value", ""),
-    "final": ("location value", ""),
+    "rmw": ("thread location old new", f"{_ACCESS} maybe"),
+    **dict.fromkeys(_ARITHMETIC, ("thread location operand old", f"{_ACCESS} maybe width")),
+    "cmpxchg": ("thread location expected new old", f"{_ACCESS} maybe width"),
+    "wait": ("thread location value result", f"{_ACCESS} width"),
+    "notify": ("thread location count woke", _ACCESS),
+    "begin": ("thread", "begin"),
+    "commit": ("thread", "end maybe"),
+    "abort": ("thread", "end"),
+    "init": ("location value", "size"),
+    "final": ("location value", "size"),
     "pin": ("source read", ""),
     "trace": ("", "name version"),
     "check": ("", ""),
@@ -39,8 +44,9 @@ _ALLOWED = {op: frozenset(" ".join(fields).split()) for op, fields in _SCHEMA.it
 _VALUES = frozenset(["value", "old", "new", "operand", "expected"])
 _FLAGS = frozenset(["maybe", "reserved"])
 _DEPENDENCIES = frozenset(DEPENDENCIES)
+_UNKNOWN = {"value": UNRECORDED}
 _EXACT_FLOATS = 2**53
-_NUMBER = re.compile(r"(-?[0-9]{1,20})|-?0x[0-9a-f]+", re.IGNORECASE)
+_NUMBER = re.compile(r"(-?[0-9]{1,39})|-?0x[0-9a-f]+", re.IGNORECASE)
 _CHECK = re.compile(r'"op"\s*:\s*"check"', re.IGNORECASE)
 
 
@@ -105,8 +111,8 @@ class _Reader:
         self.line = 0
         self.stated = False
         self.name: str | None = None
-        self.builder = Builder(file=source.file, initial=source.initial)
         self.extras = _Extras()
+        self.builder = Builder(file=source.file, initial=source.initial, wording=self.extras)
         self.labels: dict[int | str, int] = {}
         self.pins: list[tuple[Any, Any, int]] = []
 
@@ -123,6 +129,8 @@ class _Reader:
             self._header(fields.get("name"), fields.get("version", JSONL_VERSION))
         elif op == "pin":
             self.pins.append((fields["source"], fields["read"], line))
+        elif op == "init" and fields == _UNKNOWN:
+            self.builder.init_unknown()
         elif op != "check":
             label = fields.pop("label", None)
             if op in _ARITHMETIC:
@@ -146,7 +154,6 @@ class _Reader:
         except InputError as error:
             return error
         trace.name = self.name
-        trace.wording = self.extras
         return trace
 
     def _parse(self, text: str) -> tuple[str, Record, Record]:
@@ -165,7 +172,8 @@ class _Reader:
         if not isinstance(op, str) or (op := op.lower()) not in _SCHEMA:
             self._refuse(text if op is None else op, f'an "op" among {", ".join(_SCHEMA)}')
         extras = {"meta": fields.pop("meta")} if "meta" in fields else {}
-        self._check_fields(op, fields, extras)
+        if op != "init" or fields != _UNKNOWN:
+            self._check_fields(op, fields, extras)
         if "label" in fields:
             extras["label"] = fields["label"]
         return op, fields, extras

@@ -4,6 +4,8 @@ from mmsat.errors import InputError
 
 SMALLEST = -(2**63)
 LARGEST = 2**64 - 1
+SMALLEST_WIDE = -(2**127)  # for M128
+LARGEST_WIDE = 2**128 - 1
 MAX_LINE_BYTES = 1 << 20
 MAX_LINES = 200_000_000
 MAX_EVENTS = 50_000_000

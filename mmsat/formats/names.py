@@ -1,6 +1,6 @@
 """What counts as the name of a thread or a location, and which spellings are the same one."""
 
-from mmsat.formats.cursor import Cursor
+from mmsat.formats.cursor import Cursor, keyword
 from mmsat.formats.draft import Draft
 
 _ALL_BITS = 2**64 - 1
@@ -10,6 +10,9 @@ LOCATION = "a location, such as x or M[0]"
 DECIMAL = "M[{}]"
 HEXADECIMAL = "M[{:#x}]"
 VARIABLE = "v{}"
+
+_M8, _M16, _M32 = keyword("m8"), keyword("m16"), keyword("m32")
+_M64, _M128 = keyword("m64"), keyword("m128")
 
 
 def thread(cursor: Cursor, draft: Draft) -> int:
@@ -22,9 +25,17 @@ def thread(cursor: Cursor, draft: Draft) -> int:
     return index
 
 
+def size(cursor: Cursor) -> int:
+    """The bytes that the latest word names if it starts a location such as `M32[0]`; else 0."""
+    word = cursor.keyword if cursor.peek() == ord("[") else 0
+    if word == _M8 or word == _M16:
+        return 1 if word == _M8 else 2
+    return 4 if word == _M32 else 8 if word == _M64 else 16 if word == _M128 else 0
+
+
 def location(cursor: Cursor, draft: Draft) -> int:
     """The location that starts with the latest word."""
-    if cursor.keyword == ord("m") and cursor.take(ord("[")):
+    if (cursor.keyword == ord("m") or size(cursor)) and cursor.take(ord("[")):
         number = cursor.number("an address")
         if cursor.negative:
             raise cursor.error("an address", cursor.start)

@@ -24,6 +24,8 @@ cdef class Numbering:
     cdef int of_word(self, bytes text, Py_ssize_t start, Py_ssize_t end) except -1
     @cython.locals(key="long long", slot=Py_ssize_t, index=int)
     cdef int find_word(self, bytes text, Py_ssize_t start, Py_ssize_t end) except -2
+    @cython.locals(twin=Numbering)
+    cdef Numbering copy(self)
     cdef bint is_number(self, int index) except -1
     cdef str word(self, int index)
     cdef words(self, first)

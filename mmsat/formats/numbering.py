@@ -1,7 +1,6 @@
 """A hash table that numbers addresses and words from 0, without making Python objects."""
 
 import os
-from array import array
 
 from mmsat import buffers
 from mmsat.formats import bits, growing
@@ -91,6 +90,15 @@ class Numbering:
             slot = (slot + 1) & (len(self.slots) - 1)
         return -1
 
+    def copy(self) -> "Numbering":
+        twin = Numbering()
+        twin.size, twin.shift = self.size, self.shift
+        twin.keys = growing.more_longs(self.keys, self.size, len(self.keys))
+        twin.ends = growing.more_longs(self.ends, self.size + 1, len(self.ends))
+        twin.letters = growing.more_octets(self.letters, self.ends[self.size], len(self.letters))
+        twin.slots = buffers.copy(self.slots)
+        return twin
+
     def is_number(self, index: int) -> bool:
         return self.ends[index] == self.ends[index + 1]
 
@@ -99,7 +107,7 @@ class Numbering:
 
     def words(self, first: int) -> ValueNames:
         """The words as plain data, numbered from `first`."""
-        ends = array("q", memoryview(self.ends[: self.size + 1]).tobytes())
+        ends = growing.plain_data(self.ends[: self.size + 1], "q")
         return ValueNames(first, bytes(self.letters[: self.ends[self.size]]), ends)
 
     def _spells(self, index: int, text: bytes, start: int, end: int) -> bool:

@@ -1,20 +1,72 @@
 """Turns a draft into a trace, by the rules that hold whatever the format."""
 
 from mmsat import buffers
-from mmsat.formats import bits, initial, marks, values
+from mmsat.buffers import Bytes
+from mmsat.formats import bits, initial, marks, values, widths
 from mmsat.formats.draft import Draft
-from mmsat.kinds import BLOCKED, DIFFERS, INITIAL, NO_END, NO_SOURCE, READ, UNCERTAIN, WRITE
+from mmsat.formats.transactions import Grouper
+from mmsat.kinds import BLOCKED, DIFFERS, FENCE, NO_END, UNCERTAIN, WRITE
+from mmsat.trace import unknowns
 from mmsat.trace.columns import Final, Trace
 
 
 def finish(draft: Draft) -> Trace:
     """The trace that `draft` states. It takes over the columns, so the draft is spent."""
-    size = draft.size
-    width = buffers.ints(len(draft.locations), 64)
     narrowed: list[int] = []
     if draft.given_initial is not None:
         initial.resolve(draft)
-    nil = values.settle(draft, width, narrowed)
+    widest = widths.widest(draft)
+    nil = values.settle(draft, widest, narrowed)
+    if _kinds(draft) & (UNCERTAIN | BLOCKED):
+        _check_last_events(draft)
+    trace = _shaped_trace(draft, widest, nil)
+    trace.nil = nil
+    _set_initials(draft, trace, narrowed)
+    if draft.finals:
+        _set_finals(draft, trace, narrowed)
+    if narrowed and not draft.sized:
+        trace.narrowed_lines = frozenset(narrowed)
+    if trace.kinds & DIFFERS:
+        _number_unrecorded(trace)
+    if draft.pins.size:
+        from mmsat.formats import pins
+
+        pins.attach(draft, trace)
+    if len(draft.mark) or draft.dependencies.size:
+        marks.annotate(draft, trace)
+    return trace
+
+
+def _shaped_trace(draft: Draft, widest: Bytes, nil: int | None) -> Trace:
+    """With its groups and widths."""
+    grouper = Grouper(draft) if draft.transactions.size else None
+    if grouper is not None:
+        grouper.group()
+    if draft.sized:
+        return _sized_trace(draft, widest, nil)
+    trace = _bare_trace(draft)
+    for location in range(trace.location_count):
+        trace.width[location] = 8 * widest[location] or 64
+    if grouper is not None:
+        grouper.describe(trace)
+    return trace
+
+
+def _sized_trace(draft: Draft, widest: Bytes, nil: int | None) -> Trace:
+    from mmsat.formats.atoms import Cutter
+
+    if nil is not None or draft.initial:
+        found = "nil or a name" if nil is not None else "--initial"
+        raise draft.error(f"found {found}, expected none in a trace with sized accesses", 1)
+    cutter = Cutter(draft, widest)
+    cutter.cut()
+    trace = _bare_trace(draft)
+    cutter.describe(trace)
+    return trace
+
+
+def _bare_trace(draft: Draft) -> Trace:
+    size = draft.size
     trace = Trace(
         draft.kind[:size],
         draft.thread[:size],
@@ -27,8 +79,8 @@ def finish(draft: Draft) -> Trace:
     )
     trace.name = draft.name
     trace.file = draft.file
-    trace.width = width
-    trace.nil = nil
+    if draft.wording is not None:
+        trace.wording = draft.wording
     if draft.value_names is not None:
         trace.value_names = draft.value_names.words(draft.first_name)
     if len(draft.begin):
@@ -37,25 +89,23 @@ def finish(draft: Draft) -> Trace:
     if len(draft.operator):
         trace.operator = draft.operator[:size]
         trace.operand = draft.operand[:size]
-    _set_initials(draft, trace, narrowed)
-    if draft.finals:
-        _set_finals(draft, trace, narrowed)
-    if narrowed:
-        trace.narrowed_lines = frozenset(narrowed)
-    if trace.kinds & (UNCERTAIN | BLOCKED):
-        _check_last_events(draft)
-    if draft.pins.size:
-        _set_pins(draft, trace)
-    if len(draft.mark) or draft.dependencies.size:
-        marks.annotate(draft, trace)
     return trace
 
 
+def _kinds(draft: Draft) -> int:
+    kinds, kind = 0, draft.kind
+    for event in range(draft.size):
+        kinds |= kind[event]
+    return kinds
+
+
 def _set_initials(draft: Draft, trace: Trace, narrowed: list[int]) -> int:
-    for location in range(trace.location_count if draft.initial else 0):
+    for location in range(
+        trace.location_count if draft.initial and not draft.starts_unknown else 0
+    ):
         width = 64 if draft.initial_is_named else trace.width[location]
         trace.initial[location] = bits.wrap(draft.initial, width)
-    for location, stated, line in draft.initials:
+    for location, stated, line, _ in draft.initials:
         value = (trace.nil or 0) if stated is None else bits.wrap(stated, trace.width[location])
         first_line = trace.initial_lines.setdefault(location, line)
         if first_line != line and trace.initial[location] != value:
@@ -65,17 +115,32 @@ def _set_initials(draft: Draft, trace: Trace, narrowed: list[int]) -> int:
         trace.initial[location] = value
         if stated is not None and stated != value:
             narrowed.append(line)
+    if draft.starts_unknown and len(trace.initial_lines) < trace.location_count:
+        trace.unknown_initial = buffers.octets(trace.location_count)
+        for location in range(trace.location_count):
+            trace.unknown_initial[location] = location not in trace.initial_lines
     return 0
 
 
 def _set_finals(draft: Draft, trace: Trace, narrowed: list[int]) -> int:
     finals = []
-    for location, stated, line in draft.finals:
-        value = (trace.nil or 0) if stated is None else bits.fit(stated, trace.width[location])
+    for location, stated, line, _ in draft.finals:
+        value = trace.nil or 0
+        if stated is not None:
+            value = values.fitted(draft, stated, trace.width[location], line)
         finals.append(Final(location, value, line))
         if stated is not None and stated != value:
             narrowed.append(line)
     trace.finals = tuple(finals)
+    return 0
+
+
+def _number_unrecorded(trace: Trace) -> int:
+    """A read of `?` returned any value but one that nothing has."""
+    unused = unknowns.unused_value(trace)
+    for event in range(trace.size):
+        if trace.kind[event] & (DIFFERS | FENCE) == DIFFERS:
+            trace.loaded[event] = unused
     return 0
 
 
@@ -106,40 +171,3 @@ def _check_uncertain(draft: Draft, event: int) -> int:
         reason = "found an end stamp, expected none with 'maybe': its outcome was never learned"
         raise draft.error(reason, draft.line[event])
     return 0
-
-
-def _set_pins(draft: Draft, trace: Trace) -> int:
-    trace.pin = buffers.ints(trace.size, NO_SOURCE)
-    for at in range(0, draft.pins.size, 3):
-        source = draft.pins.items[at]
-        read = draft.pins.items[at + 1]
-        line = draft.pins.items[at + 2]
-        fault = _pin_fault(trace, source, read)
-        if fault is not None:
-            raise draft.error(fault, line)
-        if trace.pin[read] == NO_SOURCE:
-            trace.pin[read] = source
-            trace.pin_lines[read] = line
-    return 0
-
-
-def _pin_fault(trace: Trace, source: int, read: int) -> str | None:
-    if not trace.kind[read] & READ:
-        return f"found a pin to line {trace.line[read]}, which reads nothing, expected a read"
-    if trace.pin[read] != NO_SOURCE and trace.pin[read] != source:
-        return f"found a second source, expected only that of line {trace.pin_lines[read]}"
-    if source == read:
-        return "found an event pinned to itself, expected another event as its source"
-    if source == INITIAL:
-        value = trace.initial[trace.location[read]]
-    elif not trace.kind[source] & WRITE:
-        return f"found a pin from line {trace.line[source]}, which writes nothing, expected a write"
-    elif trace.location[source] != trace.location[read]:
-        found = trace.locations[trace.location[source]]
-        expected = trace.locations[trace.location[read]]
-        return f"found a pin from another location, {found}, expected a write to {expected}"
-    else:
-        value = trace.stored[source]
-    if (value != trace.loaded[read]) != (trace.kind[read] & DIFFERS != 0):
-        return f"found a pin from another value, expected one that line {trace.line[read]} read"
-    return None

@@ -54,7 +54,7 @@ def _free_run(draft: Draft, start: int, length: int) -> int:
             _take(taken, draft.stored[event], start, length)
         if len(draft.operand):
             _take(taken, draft.operand[event], start, length)
-    for _, value, _ in stated:
+    for _, value, _, _ in stated:
         if value is not None:
             _take(taken, value & _ALL_BITS, start, length)
     if not draft.initial_is_named:

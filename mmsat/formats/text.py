@@ -77,9 +77,10 @@ class Scanner:
             raise grammar.draft.error(NO_OPERATION, max(self.cursor.line, 1))
         if grammar.labels is not None:
             grammar.labels.resolve(grammar.draft)
+        grammar.draft.wording = self.copyist.finish(grammar.shared)
         trace = rules.finish(grammar.draft)
-        trace.wording = self.copyist.finish(grammar.shared)
-        for location in grammar.start_as_nil if self.source.initial is None else ():
+        by_default = self.source.initial is None and not grammar.draft.starts_unknown
+        for location in grammar.start_as_nil if by_default else ():
             if location not in trace.initial_lines:
                 trace.initial[location] = trace.nil or 0
         return trace

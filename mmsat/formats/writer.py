@@ -4,30 +4,18 @@ For people, a value is `named` as in its file. Text that is to be read back has 
 and the name in a comment. Likewise, a dependency names a read's line for people, or else its label.
 """
 
-from collections.abc import Container, Iterator
-from typing import Any
+from collections.abc import Iterator
 
-from mmsat.formats.spelling import DEPENDENCIES, OPERATORS, WAIT_BITS, WAIT_RESULTS
-from mmsat.kinds import (
-    ACCESS,
-    FENCE,
-    INITIAL,
-    NO_BEGIN,
-    NO_END,
-    NOTIFY,
-    READ,
-    SORT,
-    UNCERTAIN,
-    WRITE,
-    Dependency,
-    Operator,
-)
-from mmsat.sorts import SORTS, Pairing, word_for
-from mmsat.trace import parts
+from mmsat.buffers import Longs
+from mmsat.formats import wholes
+from mmsat.formats.spelling import OPERATORS, WAIT_BITS, WAIT_RESULTS
+from mmsat.formats.statements import Links, Step, names_of, stamps, stated_initials, steps, words_of
+from mmsat.kinds import ACCESS, FENCE, INITIAL, NOTIFY, READ, UNCERTAIN, WRITE, Operator
 from mmsat.trace.columns import Final, Trace
+from mmsat.trace.events import UNRECORDED, is_unrecorded
 
 _LONGEST_NAME = 1000  # keeps a line within the limit
-_MARKS = [word_for(sort.mark) if sort.mark else "" for sort in SORTS]
+_OUTCOMES = ("commit", "abort", "maybe commit")
 
 
 def value_text(trace: Trace, value: int, named: bool = True) -> str:
@@ -38,76 +26,26 @@ def value_text(trace: Trace, value: int, named: bool = True) -> str:
 
 def event_text(trace: Trace, event: int) -> str:
     """The event's line, as in `0: x := 1 @ 5:9`."""
-    return _event_line(trace, event, operation_text(trace, event))
+    return _line(trace, event, operation_text(trace, event), stamps(trace, event))
 
 
 def operation_text(trace: Trace, event: int) -> str:
-    """The event without its thread and stamps, as in `x := 1 release`."""
+    """The event's whole access without its thread and stamps, as in `x := 1 release`."""
     if not 0 <= event < trace.size:
         raise IndexError(f"no event {event} in {trace!r}")
-    return _operation(trace, event, True) + _words_text(trace, event, True, ())
-
-
-def words_of(trace: Trace, event: int, paired: Container[int]) -> dict[str, Any]:
-    """The event's `builder.Words`. The reads in `paired` need no `reserved`."""
-    words: dict[str, Any] = {}
-    sort = trace.sort[event]
-    if _MARKS[sort]:
-        words["mark"] = _MARKS[sort]
-    row = parts.first_dependency(trace, event)
-    while row < len(trace.dependency) and trace.dependency_event[row] == event:
-        words.setdefault(DEPENDENCIES[trace.dependency[row]], []).append(trace.dependency_read[row])
-        row += 1
-    if SORTS[sort].pairing is Pairing.RESERVED and "rmw" not in words and event not in paired:
-        words["reserved"] = True
-    return words
-
-
-def _words_text(trace: Trace, event: int, named: bool, paired: Container[int]) -> str:
-    if trace.sort[event] <= SORT and not len(trace.dependency):
-        return ""
-    text = ""
-    for word, given in words_of(trace, event, paired).items():
-        if isinstance(given, list):
-            reads = [_label(trace, read, named) for read in given]
-            text += f" {word}={','.join(reads)}"
-        else:
-            text += f" {given if word == 'mark' else word}"
-    return text
-
-
-def _label(trace: Trace, read: int, named: bool) -> str:
-    return f"line{trace.line[read]}" if named else f"e{read}"
-
-
-def _operation(trace: Trace, event: int, named: bool) -> str:
-    kind = trace.kind[event]
-    if trace.location[event] < 0:
-        return "sync" if trace.sort[event] == FENCE else "fence"
-    location = trace.locations[trace.location[event]]
-    if kind & NOTIFY:
-        return f"notify {location} {trace.stored[event]} -> {trace.loaded[event]}"
-    loaded = value_text(trace, trace.loaded[event], named) if kind & READ else ""
-    if kind & FENCE:
-        return f"wait {location} {loaded} -> {WAIT_RESULTS[kind & WAIT_BITS]}"
-    maybe = "maybe " if kind & UNCERTAIN else ""
-    if len(trace.operator) and trace.operator[event]:
-        return f"{maybe}{_operator_text(trace, event, named)} -> {loaded}"
-    if not kind & WRITE:
-        return f"{location} == {loaded}"
-    write = f"{location} := {value_text(trace, trace.stored[event], named)}"
-    if kind & ACCESS == ACCESS:
-        return f"{maybe}{{ {location} == {loaded}; {write} }}"
-    return maybe + write
+    events = wholes.events_of(trace, event)
+    return _maybe(trace, event) + _operation(trace, events, True) + _words(trace, events, None)
 
 
 def initial_text(trace: Trace, location: int, named: bool = True) -> str:
+    if len(trace.unknown_initial) and trace.unknown_initial[location]:
+        return f"init {UNRECORDED}"
     value = value_text(trace, trace.initial[location], named)
-    return f"init {trace.locations[location]} := {value}"
+    return f"init {wholes.name(trace, location)} := {value}"
 
 
 def final_text(trace: Trace, final: Final) -> str:
-    return f"final {trace.locations[final.location]} == {value_text(trace, final.value)}"
+    return f"final {wholes.name(trace, final.location)} == {value_text(trace, final.value)}"
 
 
 def to_text(trace: Trace) -> str:
@@ -118,53 +56,89 @@ def to_text(trace: Trace) -> str:
 def text_lines(trace: Trace) -> Iterator[str]:
     if trace.name:
         yield f"# {_on_one_line(trace.name)}"
+    if len(trace.unknown_initial):
+        yield f"init {UNRECORDED}"
     for location in stated_initials(trace):
         yield initial_text(trace, location, False) + _legend(trace, trace.initial[location])
-    pins, paired = pinned(trace), paired_reads(trace)
-    labelled = labelled_events(trace, pins)
-    for event in range(trace.size):
-        label = f"[e{event}] " if event in labelled else ""
-        words = _words_text(trace, event, False, paired)
-        line = _event_line(trace, event, label + _operation(trace, event, False) + words)
-        if trace.value_names is not None:
-            line += _legend(trace, trace.loaded[event], trace.stored[event])
-        yield line
+    links = Links(trace)
+    for step in steps(trace):
+        event = step.events.start
+        if step.begins:
+            yield _boundary(trace, event, "begin", "begin")
+        yield _step_line(trace, step, links)
+        if step.outcome is not None:
+            yield _boundary(trace, event, _OUTCOMES[step.outcome], "end")
     if not trace.size:
         yield "0: sync @ 0:0  # changes nothing, but trace text needs an operation"
-    for source, read in pins:
-        yield f"init -> e{read}" if source == INITIAL else f"e{source} -> e{read}"
+    for source, event in links.pins:
+        yield f"init -> e{event}" if source == INITIAL else f"e{source} -> e{event}"
     for final in trace.finals:
         yield final_text(trace, final)
 
 
-def stated_initials(trace: Trace) -> list[int]:
-    """The locations in use whose initial value is stated, or is not 0."""
-    used = {*memoryview(trace.location), *[final.location for final in trace.finals]} - {-1}
-    return [at for at in sorted(used) if trace.initial[at] or at in trace.initial_lines]
-
-
-def pinned(trace: Trace) -> list[tuple[int, int]]:
-    """Each pin's source and read."""
-    return [
-        (source, read) for read, source in enumerate(memoryview(trace.pin)) if source >= INITIAL
-    ]
-
-
-def labelled_events(trace: Trace, pins: list[tuple[int, int]]) -> set[int]:
-    return {*[event for pin in pins for event in pin], *memoryview(trace.dependency_read)}
-
-
-def paired_reads(trace: Trace) -> set[int]:
-    """The load-reserveds whose store-conditional is in the trace."""
-    rows = zip(memoryview(trace.dependency), memoryview(trace.dependency_read), strict=True)
-    return {read for dependency, read in rows if dependency == Dependency.RMW}
-
-
-def names_of(trace: Trace, *values: int) -> dict[int, str]:
-    """The names of those of `values` that have one."""
+def _step_line(trace: Trace, step: Step, links: Links) -> str:
+    event = step.events.start
+    label = f"[e{event}] " if event in links.labelled else ""
+    text = _operation(trace, step.events, False) + _words(trace, step.events, links)
+    if step.enclosed:
+        line = _line(trace, event, label + text, {})
+    else:
+        line = _line(trace, event, label + _maybe(trace, event) + text, stamps(trace, event))
     if trace.value_names is None:
-        return {}
-    return {value: name for value in values if (name := trace.value_names.get(value))}
+        return line
+    return line + _legend(trace, trace.loaded[event], trace.stored[event])
+
+
+def _boundary(trace: Trace, event: int, word: str, side: str) -> str:
+    given = stamps(trace, event)
+    return _line(trace, event, word, {side: given[side]} if side in given else {})
+
+
+def _maybe(trace: Trace, event: int) -> str:
+    return "maybe " if trace.kind[event] & UNCERTAIN and trace.kind[event] & WRITE else ""
+
+
+def _words(trace: Trace, events: range, links: Links | None) -> str:
+    """Without `links` it is for people."""
+    text = ""
+    for word, given in words_of(trace, events, links).items():
+        if isinstance(given, list):
+            reads = [f"e{read}" if links else f"line{trace.line[read]}" for read in given]
+            text += f" {word}={','.join(reads)}"
+        else:
+            text += f" {given if word == 'mark' else word}"
+    return text
+
+
+def _operation(trace: Trace, events: range, named: bool) -> str:
+    event = events.start
+    kind = trace.kind[event]
+    if trace.location[event] < 0:
+        return "sync" if trace.sort[event] == FENCE else "fence"
+    location = wholes.place(trace, events)
+    if kind & NOTIFY:
+        return f"notify {location} {trace.stored[event]} -> {trace.loaded[event]}"
+    loaded = UNRECORDED if is_unrecorded(kind) else _value(trace, trace.loaded, events, named)
+    if kind & FENCE:
+        return f"wait {location} {loaded} -> {WAIT_RESULTS[kind & WAIT_BITS]}"
+    stored = _value(trace, trace.stored, events, named)
+    if len(trace.operator) and (operator := trace.operator[event]):
+        operands = _value(trace, trace.operand, events, named)
+        operands += f" {stored}" if operator == Operator.CMPXCHG else ""
+        width = wholes.width(trace, events) or ""
+        return f"{OPERATORS[operator]}{width} {location} {operands} -> {loaded}"
+    if kind & ACCESS == ACCESS:
+        return f"{{ {location} == {loaded}; {location} := {stored} }}"
+    return f"{location} == {loaded}" if kind & READ else f"{location} := {stored}"
+
+
+def _value(trace: Trace, column: Longs, events: range, named: bool) -> str:
+    return value_text(trace, wholes.value(trace, column, events), named)
+
+
+def _line(trace: Trace, event: int, text: str, stamps: dict[str, int]) -> str:
+    line = f"{trace.threads[trace.thread[event]]}: {text}"
+    return f"{line} @ {stamps.get('begin', '')}:{stamps.get('end', '')}" if stamps else line
 
 
 def _legend(trace: Trace, *values: int) -> str:
@@ -178,21 +152,3 @@ def _on_one_line(text: str) -> str:
     if text.isprintable():
         return text
     return "".join([letter if letter.isprintable() else " " for letter in text])
-
-
-def _operator_text(trace: Trace, event: int, named: bool) -> str:
-    location = trace.location[event]
-    width = "" if trace.width[location] == 64 else str(trace.width[location])
-    operands = value_text(trace, trace.operand[event], named)
-    if trace.operator[event] == Operator.CMPXCHG:
-        operands += f" {value_text(trace, trace.stored[event], named)}"
-    return f"{OPERATORS[trace.operator[event]]}{width} {trace.locations[location]} {operands}"
-
-
-def _event_line(trace: Trace, event: int, operation: str) -> str:
-    line = f"{trace.threads[trace.thread[event]]}: {operation}"
-    if not len(trace.begin):
-        return line
-    begin = "" if trace.begin[event] == NO_BEGIN else str(trace.begin[event])
-    end = "" if trace.end[event] == NO_END else str(trace.end[event])
-    return f"{line} @ {begin}:{end}" if begin or end else line

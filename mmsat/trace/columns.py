@@ -1,11 +1,13 @@
 """A trace: events as columns, and the facts about its locations."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mmsat import buffers
 from mmsat.buffers import Bytes, Ints, Longs
 from mmsat.kinds import FENCE, SORT
+from mmsat.trace.events import Event, event_at
+from mmsat.trace.layout import Layout
 from mmsat.trace.wording import ValueNames, Wording
 
 if TYPE_CHECKING:
@@ -51,9 +53,10 @@ class Final(NamedTuple):
 class Trace:
     """The events of one run. Make one with `parse`, `read`, `Builder` or `from_arrays`.
 
-    An event is an index into the columns, and a thread's events are in program order. Columns are
-    buffers that `numpy.asarray` views without a copy; never change one. A column that no event
-    uses (`begin` and `end`, `pin`, `operator` and `operand`, `group`, `aborted`) is empty.
+    An event is an index into the columns, and a thread's events are in program order. Indexing or
+    iterating gives each as an `Event`. Columns are buffers that `numpy.asarray` views without a
+    copy; never change one. A column that no event uses (`begin` and `end`, `pin`, `operator` and
+    `operand`, `group`, `aborted`) is empty.
 
     Attributes:
         kind: the bits in `mmsat.kinds`.
@@ -67,7 +70,8 @@ class Trace:
             keeps here what it would have written.
         line: the label that results name the event by: its line, or else its row, from 1.
         begin, end: stamps; `NO_BEGIN` and `NO_END` where absent.
-        pin: a read's pinned source: an event, `INITIAL`, or `NO_SOURCE` if it is free.
+        pin: a read's pinned source: an event, `INITIAL`, or `NO_SOURCE` if it is free. That of a
+            plain write is the write directly before it in the location's order.
         operator, operand: how an atomic operator was spelled. They never affect a verdict.
         group: the first event of those that happen as one with it: the parts of a sized access,
             or a transaction. They are consecutive in program order.
@@ -118,7 +122,7 @@ class Trace:
         self.group = self.pin
         self.aborted = self.unknown_initial = self.operator
         self.transactional = False
-        self.layout: Any = None
+        self.layout: Layout | None = None
         self.initial = buffers.longs(self.location_count)
         self.width = buffers.ints(self.location_count, 64)
         self.finals: tuple[Final, ...] = ()
@@ -147,12 +151,16 @@ class Trace:
         operator: "ArrayLike | None" = None,
         operand: "ArrayLike | None" = None,
         width: "ArrayLike | None" = None,
+        size: "ArrayLike | None" = None,
+        loaded_high: "ArrayLike | None" = None,
+        stored_high: "ArrayLike | None" = None,
         mark: "ArrayLike | None" = None,
         reserved: "ArrayLike | None" = None,
         dependencies: "ArrayLike | None" = None,
         initial: Mapping[int, int] | None = None,
         finals: Mapping[int, int] | None = None,
         name: str | None = None,
+        unknown_initial: bool = False,
     ) -> "Trace":
         """A trace from integer columns with a row for each event. They are checked and copied.
 
@@ -160,6 +168,9 @@ class Trace:
         numbers, `location` holds addresses, and `width` is each operator's, or 0. What an event
         has no use for is ignored, so one array can be both `loaded` and `stored`. `initial` and
         `finals` map addresses to values. Results name an event by its row, from 1.
+
+        `size` makes an access sized: it is in bytes, or 0. With 16, `loaded_high` and `stored_high`
+        hold the upper halves of its values. `unknown_initial` is `init ?`.
 
         `mark` holds each event's `Mark`, and `reserved` is true for a load-reserved or a
         store-conditional without its partner. `dependencies` has a row for each: a `Dependency`,
@@ -177,10 +188,14 @@ class Trace:
             "operator": operator,
             "operand": operand,
             "width": width,
+            "size": size,
+            "loaded_high": loaded_high,
+            "stored_high": stored_high,
             "mark": mark,
             "reserved": reserved,
         }
-        return array_readers[0](columns, dependencies, initial or {}, finals or {}, name)
+        read = array_readers[0]
+        return read(columns, dependencies, initial or {}, finals or {}, name, unknown_initial)
 
     def annotate(self, sort: Bytes, dependency: Bytes, read: Ints, event: Ints) -> None:
         """For the maker of a trace that has marks or dependencies. Trusts its arguments."""
@@ -213,8 +228,25 @@ class Trace:
         facts = {key: getattr(self, key) for key in _FACTS}
         return _unpickle, (columns, self.threads, self.locations, facts)
 
+    def __copy__(self) -> "Trace":
+        """It shares the columns."""
+        first = {key: getattr(self, key) for key in _COLUMNS}
+        twin = Trace(**first, threads=self.threads, locations=self.locations)
+        for key in (*_OTHER_COLUMNS, *_FACTS):
+            setattr(twin, key, getattr(self, key))
+        twin.annotate(*[getattr(self, key) for key in _ANNOTATIONS])
+        return twin
+
     def __len__(self) -> int:
         return self.size
+
+    def __getitem__(self, index: int) -> Event:
+        if not -self.size <= index < self.size:
+            raise IndexError(f"no event {index} in {self!r}")
+        return event_at(self, index + self.size if index < 0 else index)
+
+    def __iter__(self) -> Iterator[Event]:
+        return map(self.__getitem__, range(self.size))
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""

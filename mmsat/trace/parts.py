@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mmsat import buffers
 from mmsat.buffers import Bytes, Ints, Longs
-from mmsat.kinds import ACCESS, INITIAL, NO_SOURCE, READ
+from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NO_SOURCE, NONE, READ, WRITE
 from mmsat.sorts import AS_A_WRITE
 from mmsat.trace.columns import Final, Trace
 
@@ -19,20 +19,26 @@ def select(
 
     Line labels, the numbering of threads and locations, widths and initial values stay. Each
     read-modify-write in `relaxed` becomes its write. A pin or a dependency stays if both its ends
-    do. `finals` are the final values to keep, by default all.
+    do, but a pin on a write passes over writes that are left out. What is left of a group is a
+    group. `finals` are the final values to keep, by default all.
     """
-    kept = _ascending(events, trace.size)
+    part = subset(trace, _ascending(events, trace.size), relaxed)
+    if finals is not None:
+        part.finals = tuple(finals)
+    return part
+
+
+def subset(trace: Trace, kept: Ints, relaxed: Iterable[int]) -> Trace:
+    """As `select`, for events that ascend."""
     part = repeat(trace, kept)
     for event in relaxed:
         at = position(kept, event, trace.size)
         if at >= 0 and part.kind[at] & ACCESS == ACCESS:
-            part.kind[at] &= ~READ
+            part.kind[at] &= ~(READ | DIFFERS)
             part.sort[at] = AS_A_WRITE[part.sort[at]]
             part.loaded[at] = 0
             if len(part.operator):
                 part.operator[at] = 0
-    if finals is not None:
-        part.finals = tuple(finals)
     if len(trace.pin):
         _keep_pins(trace, kept, part)
     _keep_dependencies(trace, kept, part)
@@ -42,20 +48,27 @@ def select(
 def repeat(trace: Trace, kept: Ints) -> Trace:
     """A copy of each of these events, still without pins, and yet to be annotated."""
     part = Trace(
-        _octets_at(trace.kind, kept),
+        octets_at(trace.kind, kept),
         buffers.gather(trace.thread, kept),
         buffers.gather(trace.location, kept),
-        _longs_at(trace.loaded, kept),
-        _longs_at(trace.stored, kept),
+        longs_at(trace.loaded, kept),
+        longs_at(trace.stored, kept),
         buffers.gather(trace.line, kept),
         trace.threads,
         trace.locations,
     )
-    part.sort = _octets_at(trace.sort, kept)
-    part.begin = _longs_at(trace.begin, kept)
-    part.end = _longs_at(trace.end, kept)
-    part.operator = _octets_at(trace.operator, kept)
-    part.operand = _longs_at(trace.operand, kept)
+    part.sort = octets_at(trace.sort, kept)
+    part.begin = longs_at(trace.begin, kept)
+    part.end = longs_at(trace.end, kept)
+    part.operator = octets_at(trace.operator, kept)
+    part.operand = longs_at(trace.operand, kept)
+    if len(trace.group):
+        _keep_groups(trace, kept, part)
+    if len(trace.aborted):
+        _keep_aborted(trace, kept, part)
+    part.transactional = trace.transactional
+    part.layout = trace.layout
+    part.unknown_initial = trace.unknown_initial
     part.initial = trace.initial
     part.width = trace.width
     part.initial_lines = trace.initial_lines
@@ -92,21 +105,55 @@ def position(kept: Ints, event: int, size: int) -> int:
     return low if low < len(kept) and kept[low] == event else NO_SOURCE
 
 
+def _keep_groups(trace: Trace, kept: Ints, part: Trace) -> int:
+    group = buffers.ints(part.size, 0)
+    latest = buffers.ints(trace.thread_count, NONE)  # the first event of each thread's latest group
+    grouped = False
+    for event in range(part.size):
+        first = latest[part.thread[event]]
+        if first != NONE and trace.group[kept[first]] == trace.group[kept[event]]:
+            grouped = True
+        else:
+            latest[part.thread[event]] = first = event
+        group[event] = first
+    if grouped:
+        part.group = group
+    return 0
+
+
+def _keep_aborted(trace: Trace, kept: Ints, part: Trace) -> int:
+    for event in range(part.size):
+        if trace.aborted[kept[event]]:
+            part.aborted = octets_at(trace.aborted, kept)
+            break
+    return 0
+
+
 def _keep_pins(trace: Trace, kept: Ints, part: Trace) -> int:
     pin = buffers.ints(part.size, NO_SOURCE)
     pinned = False
-    for read in range(part.size):
-        source = trace.pin[kept[read]]
-        if source >= 0:
-            source = position(kept, source, trace.size)
-        if source >= INITIAL and part.kind[read] & READ:
-            pin[read] = source
+    for event in range(part.size):
+        whole = kept[event]
+        source = _kept_source(trace, kept, whole)
+        if source >= INITIAL and part.kind[event] == trace.kind[whole]:  # it was not relaxed
+            pin[event] = source
             pinned = True
-            if kept[read] in trace.pin_lines:  # a backend's own pins have no line
-                part.pin_lines[read] = trace.pin_lines[kept[read]]
+            if trace.pin_lines and whole in trace.pin_lines:  # not every pin has a line
+                part.pin_lines[event] = trace.pin_lines[whole]
     if pinned:
         part.pin = pin
     return 0
+
+
+def _kept_source(trace: Trace, kept: Ints, event: int) -> int:
+    """Among the kept writes, one directly follows the nearest that its chain of pins leads to."""
+    while trace.pin[event] >= 0:
+        source = trace.pin[event]
+        at = position(kept, source, trace.size)
+        if at >= 0 or (trace.kind[event] | trace.kind[source]) & ACCESS != WRITE:
+            return at
+        event = source
+    return trace.pin[event]
 
 
 def first_dependency(trace: Trace, event: int) -> int:
@@ -133,18 +180,18 @@ def _keep_dependencies(trace: Trace, kept: Ints, part: Trace) -> int:
                 events.push(event)
             row += 1
     sort = part.sort  # compiled, a borrowed argument would be freed as it replaces itself
-    part.annotate(sort, _octets_at(trace.dependency, rows.used()), reads.used(), events.used())
+    part.annotate(sort, octets_at(trace.dependency, rows.used()), reads.used(), events.used())
     return 0
 
 
-def _octets_at(column: Bytes, kept: Ints) -> Bytes:
+def octets_at(column: Bytes, kept: Ints) -> Bytes:
     items = buffers.octets(len(kept) if len(column) else 0)
     for at in range(len(items)):
         items[at] = column[kept[at]]
     return items
 
 
-def _longs_at(column: Longs, kept: Ints) -> Longs:
+def longs_at(column: Longs, kept: Ints) -> Longs:
     items = buffers.longs(len(kept) if len(column) else 0)
     for at in range(len(items)):
         items[at] = column[kept[at]]

@@ -41,3 +41,28 @@ class Wording:
     def failed_write(self, location: int, value: int, before: int) -> int:
         """The line on which a write of `value` failed, if one began before that stamp; or 0."""
         return 0
+
+    def pinned_by(self, write: int) -> int:
+        """The line of a read of a list that shows what `write` directly follows; or 0."""
+        return 0
+
+    def objection(self, read: int) -> str:
+        """Why the list that `read` returned can't be, if that is so."""
+        return ""
+
+
+class CutWording(Wording):
+    """A wording by accesses, for the events that those were cut into."""
+
+    def __init__(self, whole: Wording, origins: Sequence[int]) -> None:
+        self.whole = whole
+        self.origins = origins
+
+    def line(self, line: int) -> str:
+        return self.whole.line(line)
+
+    def event(self, event: int, line: int) -> str:
+        return self.whole.event(self.origins[event], line)
+
+    def comment(self, event: int) -> str:
+        return self.whole.comment(self.origins[event])

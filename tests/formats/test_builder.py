@@ -71,6 +71,6 @@ def test_an_empty_trace_is_refused_unless_allowed():
 def test_a_built_trace_can_not_be_changed_through_its_builder():
     builder = Builder()
     builder.fence(0)
-    builder.build()
-    with pytest.raises(RuntimeError):
-        builder.fence(1)
+    trace = builder.build()
+    builder.write(1, "x", 1)
+    assert (trace.size, trace.threads, trace.locations) == (1, ["0"], [])

@@ -78,9 +78,8 @@ def test_what_is_near_a_fault_is_accepted(text):
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        ("0: add8 x 1 -> 0\n0: add x 1 -> 1", 2, "mixed sizes"),
-        ("0: M[7] := 1\n0: add32 M[4] 1 -> 0", 2, "cover M[7]"),
-        ("0: add M[0] 1 -> 0\n0: add64 M[0] 1 -> 1\nfinal v7 == 0", 2, "cover v7"),
+        ("0: M[7] := 1\n0: add32 M[4] 1 -> 0", 1, "M[7] within a sized"),
+        ("0: add M[0] 1 -> 0\n0: add64 M[0] 1 -> 1\nfinal v7 == 0", 3, "v7 within a sized"),
         ("0: add x 1 -> nil", 1, "found nil"),
         ("init x := 1\ninit x := 2\n0: sync", 2, "another initial value"),
         ("0: maybe x := 1\n0: sync", 2, "after its 'maybe' on line 1"),

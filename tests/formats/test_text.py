@@ -108,7 +108,6 @@ def test_a_pin_may_come_before_its_labels():
         ("0: { x == 0; y := 1 }", "1:14: found 'y', expected the location that was read, x"),
         ("0: { x == 0; x := 1 >", "1:21: found '>', expected '}'"),
         ("0: wait x 0 -> done", "1:16: found 'done', expected 'ok'"),
-        ("0: wait32 x 0 -> ok\n1: add x 1 -> 0", "2:1: found 64 bits of x, expected 32"),
         ("P1: F(x)a", "1:5: found 'F', expected 'R' or 'W'"),
         ("P1: R(x) W(y)a", "1:10: found 'W', expected a value"),
         ("P1: W(x)a b", "1:11: found 'b', expected an operation"),

@@ -1,7 +1,8 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.formats cimport growing, symbols
+from mmsat.formats cimport symbols
 from mmsat.formats.draft cimport Draft
+from mmsat.formats.growing cimport Rows
 from mmsat.formats.jepsen.operations cimport Operation
 from mmsat.formats.jepsen.tape cimport Tape
 from mmsat.formats.numbering cimport Numbering
@@ -11,17 +12,10 @@ cdef int STORED, ABSENT, INTEGER, NIL, _LONGEST_TEXT
 cdef long long NO_NOTE, _FIRST_TEXT
 
 @cython.final
-cdef class _Rows:
-    cdef long long[::1] items
-    cdef Py_ssize_t size
-    cdef int push(self, long long item) except -1
-    cdef data(self)
-
-@cython.final
 cdef class Notes:
     cdef Tape tape
     cdef Numbering texts
-    cdef _Rows notes, failures
+    cdef Rows notes, failures
     cdef buffers.Stack failed_names
     cdef bint noted
     @cython.locals(tape=Tape)

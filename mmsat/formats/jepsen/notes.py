@@ -1,11 +1,11 @@
 """What a history tells beside its events: each one's `:node` and `:time`, and the failed writes."""
 
-from array import array
 from collections.abc import Sequence
 
 from mmsat import buffers
-from mmsat.formats import growing, symbols
+from mmsat.formats import symbols
 from mmsat.formats.draft import STORED, Draft
+from mmsat.formats.growing import Rows
 from mmsat.formats.jepsen.operations import Operation
 from mmsat.formats.jepsen.tape import Tape
 from mmsat.formats.jepsen.tokens import ABSENT, INTEGER, NIL
@@ -50,36 +50,15 @@ class HistoryWording(Wording):
         return "" if note == NO_NOTE else self.texts.get(note) or str(note)
 
 
-class _Rows:
-    """A growing array of 64-bit integers."""
-
-    def __init__(self) -> None:
-        self.items = buffers.longs(0)
-        self.size = 0
-
-    def push(self, item: int) -> int:
-        if self.size == len(self.items):
-            self.items = growing.more_longs(self.items, self.size, 4 * self.size + 64)
-        self.items[self.size] = item
-        self.size += 1
-        return 0
-
-    def data(self) -> Sequence[int]:
-        items = array("q")
-        if self.size:
-            items.frombytes(memoryview(self.items[: self.size]).cast("B"))
-        return items
-
-
 class Notes:
     """Collects a `HistoryWording`."""
 
     def __init__(self, tape: Tape) -> None:
         self.tape = tape
         self.texts = Numbering()
-        self.notes = _Rows()
+        self.notes = Rows()
         self.noted = False
-        self.failures = _Rows()
+        self.failures = Rows()
         self.failed_names = buffers.Stack(0)
 
     def of(self, token: int) -> int:
