@@ -29,7 +29,9 @@ class Family:
     if that is its source. A read-modify-write may not: it always follows that write.
 
     A `bare` family has no views, only an order that respects its rules, whatever reads return in
-    it. `linear` makes one of an axiom that is no view.
+    it. `linear` makes one of an axiom that is no view. If it has a `visibility`, it is the model's
+    only family, its order of each location's writes is `co`, and no read's source comes before a
+    write to its location that the visibility relates to the read.
     """
 
     per_thread: bool
@@ -38,10 +40,15 @@ class Family:
     rules: tuple[Rule, ...]
     forwarding: bool
     bare: bool = False
+    visibility: Rule | None = None
 
     @cached_property
     def steps(self) -> frozenset[Step]:
         return steps(*(rule.relation for rule in self.rules))
+
+    @cached_property
+    def orders_writes(self) -> bool:
+        return not self.bare or self.visibility is not None
 
     @cached_property
     def is_of_all(self) -> bool:
@@ -51,7 +58,7 @@ class Family:
     @cached_property
     def is_static(self) -> bool:
         """Whether it holds or fails whatever the order of writes is."""
-        return self.bare and self.steps.isdisjoint((Step.CO, Step.FR))
+        return not self.orders_writes and self.steps.isdisjoint((Step.CO, Step.FR))
 
     @cached_property
     def compares_sources(self) -> bool:

@@ -32,7 +32,7 @@ class Choices:
         contradicted: whether one of them is empty.
         writers: the events that write a value to a location, for the values that `reads` and the
             final lines have.
-        initials: for a location of unknown contents, a literal for each value that it may start with.
+        initials: for unknown memory, by location, a literal for each value that it may start with.
     """
 
     def __init__(self, trace: Trace, reads: list[int]) -> None:

@@ -43,7 +43,8 @@ def state(choices: Choices, model: Model, count: Count) -> None:
 def _state_lost_update(choices: Choices, updates: set[int]) -> None:
     """An update directly follows its source among a view's writes, so no two share one."""
     trace = choices.trace
-    sources, values = set(), set()
+    sources: set[tuple[int, int]] = set()
+    values = set()
     for update in updates:
         location = trace.location[choices.event(choices.event(update, READ), WRITE)]
         if trace.kind[update] & DIFFERS or (len(trace.pin) and trace.pin[update] != NO_SOURCE):

@@ -22,8 +22,9 @@ cdef class CycleCheck:
     @cython.locals(start=int, at=int, events=tuple, event=int, goes_back=bint, has_rule=bint)
     cdef _check_members(self)
     cdef int _place(self, int event) except -2
-    @cython.locals(first=int, last=int, read=int, is_update=bint)
+    @cython.locals(first=int, last=int, read=int, is_update=bint, is_pinned=bint)
     cdef bint _holds(self, reason, tuple events) except -1
+    cdef bint _is_visible(self, tuple path, int source) except -1
     cdef bint _is_overwritten(self, int read, int origin, int write) except -1
     @cython.locals(load=int, store=int, earlier=int)
     cdef _held_behind(self, int write, bint outermost)
@@ -36,6 +37,7 @@ cdef class CycleCheck:
     @cython.locals(between=int)
     cdef bint _is_own_write(self, int write, int read) noexcept
     @cython.locals(previous=int, event=int, steps=int)
+    cdef tuple _word(self, tuple path)
     cdef bint _follows_a_rule(self, tuple path) except -1
     @cython.locals(steps=int, reads_it=bint, accesses=bint, same_location=bint)
     cdef int _steps(self, int first, int second) except -1

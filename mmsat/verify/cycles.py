@@ -107,7 +107,15 @@ class CycleCheck:
         if reason is _RULE:
             return self._follows_a_rule(events)
         if self.family.bare:
-            return False
+            if self.family.visibility is None:
+                return False
+            if reason is _OLDER:
+                return self._is_visible(events[: len(events) - 1], last)
+            reader = last if reason is _SOURCE else first
+            # Only a pinned write has a place after its source here.
+            is_pinned = reader != INITIAL and not self.trace.kind[reader] & READ
+            if reason not in (_INITIAL, _ASSUMED, _FINAL) and not is_pinned:
+                return False
         if reason is _INITIAL:
             return first == INITIAL and last != INITIAL
         if reason is _RESERVED:
@@ -120,7 +128,7 @@ class CycleCheck:
             return self.sources.get(last) == first and not self._may_be_forwarded(first, last)
         if reason is _UNFORWARDED:
             # Had the read come first, it would have returned that write.
-            is_stale = self.sources.get(last, first) != first
+            is_stale = self.sources.get(last, first) != first and self.trace.kind[last] & READ != 0
             return is_stale and self.family.forwarding and self._is_own_write(first, last)
         if reason is _OVERWRITTEN:
             return self._is_overwritten(first, events[1], last)
@@ -134,6 +142,14 @@ class CycleCheck:
         needs = waking.premises(self.choices, self.model, self.view, reason, events)
         self.assumed += needs or ()
         return needs is not None
+
+    def _is_visible(self, path: tuple[int, ...], source: int) -> bool:
+        """Whether it leads from a write to a read that must have seen that, and has this source."""
+        write, read = path[0], path[len(path) - 1]
+        if not self._writes_beside(write, read) or not self.trace.kind[read] & READ:
+            return False
+        is_rival = self.sources.get(read) == source != write
+        return is_rival and matching.is_visible(self.family, self._word(path))
 
     def _is_overwritten(self, read: int, origin: int, write: int) -> bool:
         """A write after a read's source is after the read too, as nothing comes between those.
@@ -204,24 +220,28 @@ class CycleCheck:
                 return False
         return write < read
 
-    def _follows_a_rule(self, path: tuple[int, ...]) -> bool:
+    def _word(self, path: tuple[int, ...]) -> tuple[int, ...]:
+        """Empty if it goes on from an initial write."""
         letters: list[int] = []
         previous = INITIAL
         for event in path:
             if letters and previous == INITIAL:
-                return False
+                return ()
             steps = self._steps(previous, event) if letters else 0
             if event != INITIAL:
                 steps |= self.trace.sort[event]
                 steps |= OWN if self.trace.thread[event] == self.thread else 0
             letters.append(steps)
             previous = event
+        return tuple(letters)
+
+    def _follows_a_rule(self, path: tuple[int, ...]) -> bool:
         extras: matching.Extras = ()
         if further := matching.further_terms(self.family):
             if INITIAL in path:
                 return False
             extras = Assumptions(self.trace, self.sources, self.orders).extras(path, further)
-        return matching.follows_a_rule(self.family, tuple(letters), extras)
+        return matching.follows_a_rule(self.family, self._word(path), extras)
 
     def _steps(self, first: int, second: int) -> int:
         """The basic relations that have this pair."""

@@ -130,7 +130,7 @@ class Execution:
             self.initial[location], self._is_open[location] = value, False
 
     def _takes_any_initial(self, read: int) -> bool:
-        """Whether it is `?` on unknown memory, or a not-equal wait on a value that nothing fixes."""
+        """Whether it is `?` on unknown memory, or a not-equal wait on a value still open."""
         trace, location = self.trace, self.trace.location[read]
         if not (trace.kind[read] & DIFFERS and len(self._is_open)):
             return False

@@ -50,7 +50,11 @@ def follows_a_rule(family: Family, word: Word, extras: Extras) -> bool:
 
 def _follows_a_rule(family: Family, word: Word, extras: Extras) -> bool:
     matcher = _Matcher(word, extras)
-    return any(len(word) - 1 in matcher.reach(rule.relation, {0}) for rule in family.rules)
+    return any(matcher.matches(rule.relation) for rule in family.rules)
+
+
+def is_visible(family: Family, word: Word) -> bool:
+    return family.visibility is not None and _Matcher(word, ()).matches(family.visibility.relation)
 
 
 _remembered = lru_cache(maxsize=4096)(_follows_a_rule)
@@ -59,6 +63,9 @@ _remembered = lru_cache(maxsize=4096)(_follows_a_rule)
 class _Matcher(NamedTuple):
     word: Word
     extras: Extras
+
+    def matches(self, relation: Relation) -> bool:
+        return bool(self.word) and len(self.word) - 1 in self.reach(relation, {0})
 
     def reach(self, relation: Relation, places: set[int]) -> set[int]:
         """The places in the word that `relation` leads to from any of `places`."""

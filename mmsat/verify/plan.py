@@ -43,6 +43,7 @@ class Plan:
     per_location: bool
     forwarding: bool
     bare: bool
+    visibility: Rule | None
     grouped: bool
     members: bytes
     checks: tuple[Check, ...]
@@ -57,7 +58,9 @@ def _plan(family: Family, has_groups: bool) -> Plan:
     checks = [check for rule in family.rules for check in _checks(rule, family, has_groups)]
     needed = tuple(check for check in checks if not any(_covers(c, check) for c in checks))
     shape = family.per_thread, family.per_location, family.forwarding, family.bare
-    return Plan(*shape, has_groups and family.is_of_all, table(family.members), needed)
+    return Plan(
+        *shape, family.visibility, has_groups and family.is_of_all, table(family.members), needed
+    )
 
 
 def _checks(rule: Rule, family: Family, has_groups: bool) -> Iterator[Check]:

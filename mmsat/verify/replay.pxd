@@ -18,8 +18,8 @@ cdef class Replay:
     cdef int _find_stale_read(self, LoadedOrder order, int[::1] own_write) noexcept nogil
     @cython.locals(index=int, event=int)
     cdef int _find_dissent(self, LoadedOrder order, bint first) noexcept nogil
-    @cython.locals(index=int, event=int)
-    cdef void _check_pins(self, LoadedOrder order)
+    @cython.locals(index=int, event=int, pin=int)
+    cdef void check_writes(self, LoadedOrder order)
     @cython.locals(write=int)
     cdef check_reservations(self)
     @cython.locals(location=int, value="long long", write=int)

@@ -37,8 +37,9 @@ class Replay:
         if write != NOBODY:
             raise self.execution.flaw(write, "overwrites different writes in different views")
         if self.execution.pins_writes:
-            self._check_pins(order)
-        self.check_finals()
+            self.check_writes(order)
+        else:
+            self.check_finals()
 
     def _find_stale_read(self, order: LoadedOrder, own_write: Ints) -> int:
         events, kind, unplaced = order.events, order.kind, order.unplaced
@@ -73,15 +74,20 @@ class Replay:
                 memory[location[event] + 1] = event
         return NOBODY
 
-    def _check_pins(self, order: LoadedOrder) -> None:
+    def check_writes(self, order: LoadedOrder) -> None:
+        """Their pins, and the final values."""
+        if not (self.execution.pins_writes or self.execution.trace.finals):
+            return
         trace, memory = self.execution.trace, self.memory
         buffers.refill(memory, INITIAL)
         for index in range(order.size):
             if order.kind[index] & WRITE:
                 event = order.events[index]
-                if trace.pin[event] not in (NO_SOURCE, memory[trace.location[event] + 1]):
+                pin = trace.pin[event] if len(trace.pin) else NO_SOURCE
+                if pin not in (NO_SOURCE, memory[trace.location[event] + 1]):
                     raise self.execution.flaw(event, "does not directly follow its pin")
                 memory[trace.location[event] + 1] = event
+        self.check_finals()
 
     def check_reservations(self) -> None:
         """Only its own thread writes between a store-conditional and what its load had read."""

@@ -106,6 +106,11 @@ class _Judge:
             order.check_groups()
         if not plan.bare:
             self.replay.check(order, plan.forwarding, first)
+        elif plan.visibility is not None:
+            from mmsat.verify.visibility import check_visibility
+
+            self.replay.check_writes(order)
+            check_visibility(order, plan.visibility)
         if execution.trace.waits:
             queues.check_queues(execution, order.events)
 

@@ -36,7 +36,8 @@ def prove(trace: Trace, model: Model, budget: Budget, passes: int) -> Witness | 
 
 
 def _decide(solver: str, trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
-    require_handled(trace, "lazy")
+    if any(trace.unknown_initial):
+        require_handled(trace, "lazy")
     try:
         if not model.axioms:
             return _decide_views(solver, trace, model, budget)
@@ -71,6 +72,7 @@ def _decide_views(solver: str, trace: Trace, model: Model, budget: Budget) -> Wi
     if candidates.open_count or trace.waits or trace.kinds & UNCERTAIN:
         from mmsat.backends.lazy import sources
 
+        require_handled(trace, "lazy")
         return sources.decide(trace, model, candidates, budget, solver)
     known = candidates.sources
     del candidates  # its tables are a fifth of the peak memory

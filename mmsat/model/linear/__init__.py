@@ -2,13 +2,14 @@
 
 `acyclic r | rf | co | fr` says that one order of all events respects `r`, with each read after its
 source and before the next write: that is a view. Any other acyclic relation has an order too, and
-becomes a bare family.
+becomes a bare family. Where `si` spreads an axiom over groups, each takes one place in that order.
 """
 
 from dataclasses import replace
 
 from mmsat.model.linear.axioms import NonlinearError, Shapes, shapes_of
 from mmsat.model.linear.factoring import Factoring
+from mmsat.model.linear.groups import Grouping
 from mmsat.model.regular import (
     ON_WRITE_ORDER,
     WITHIN_CAUSAL_ORDER,
@@ -20,6 +21,7 @@ from mmsat.model.relations import (
     EVERY_EVENT,
     NOTHING,
     Along,
+    Closure,
     Events,
     Relation,
     Runs,
@@ -32,22 +34,60 @@ from mmsat.model.relations import (
 )
 from mmsat.model.spelling import spelled
 from mmsat.model.syntax import Family, Model, Rule
-from mmsat.sorts import ACCESSES, INITIAL_WRITE, READS, WRITES
+from mmsat.sorts import ACCESSES, INITIAL_WRITE, READS, UPDATES, WRITES
+
+_CAUSAL_ORDERS = [
+    Closure(path(union(*pair), Step.SI)) for pair in ((Step.PO, Step.RF), (Step.RF, Step.PO))
+]
 
 
-def form_for(model: Model, sorts: int) -> Model | str:
-    """For the traces whose events have these sorts; or else what is in the way."""
+def form_for(model: Model, sorts: int, grouping: Grouping = Grouping.NONE) -> Model | str:
+    """For the traces that have these sorts and such groups; or else what is in the way."""
     try:
-        return _assembled(model, shapes_of(model.axioms, sorts), sorts)
+        shapes = shapes_of(model.axioms, sorts, grouping)
     except NonlinearError as error:
         axiom, term, name = error.args
         where = f"{name}, in the axiom {axiom.name}" if name else f"the axiom {axiom.name}"
         return f"the term {spelled(term)} of {where} ({axiom.place})"
-
-
-def _assembled(model: Model, shapes: Shapes, sorts: int) -> Model | str:
     if not shapes.atomic:
         return "a read-modify-write that the axioms don't make atomic"
+    commits = _commit_order(shapes, sorts) if grouping is Grouping.TRANSACTIONS else None
+    families = [commits] if commits else _families(shapes, sorts)
+    return replace(
+        model,
+        families=tuple(families),
+        agreeing=len(families) > 1,
+        axioms=(),
+        reserving=shapes.reserving,
+        derived=True,
+    )
+
+
+def _commit_order(shapes: Shapes, sorts: int) -> Family | None:
+    """One family, where `acyclic rule | co` is all but for what reads must have seen.
+
+    That forces pairs of writes whatever the others' order is, so it takes no search (Biswas and
+    Enea). Program order, sources and causal order have graphs for it; see `sparse/visibility`.
+    """
+    others = shapes.views or shapes.local or shapes.coherent or sorts & UPDATES
+    if others or len(shapes.bare) != 1 or len(shapes.visible) != len(shapes.observed):
+        return None
+    options, label = branches(shapes.bare[0].relation), shapes.bare[0].label
+    rule = union(*(option for option in options if option is not Step.CO))
+    seen = union(*(each.relation for each in shapes.visible))
+    is_causal = seen in _CAUSAL_ORDERS
+    direct = {Step.PO, Step.RF} if is_causal else set(branches(seen)) - {NOTHING}
+    if Step.CO not in options or steps(rule) & ON_WRITE_ORDER:
+        return None
+    if not direct <= {Step.PO, Step.RF}.intersection(options):
+        return None
+    labels = " and ".join(dict.fromkeys(each.label for each in shapes.visible))
+    visibility = Rule(seen if seen is NOTHING else path(Step.SI, seen, Step.SI), labels)
+    family = _of_all(Rule(rule, label), Factoring(sorts | 1 << INITIAL_WRITE), False)
+    return replace(family, bare=True, visibility=visibility)
+
+
+def _families(shapes: Shapes, sorts: int) -> list[Family]:
     factoring = Factoring(sorts | 1 << INITIAL_WRITE)
     # A view with nothing but `po-loc` is coherence, which is added below.
     views = [
@@ -66,14 +106,7 @@ def _assembled(model: Model, shapes: Shapes, sorts: int) -> Model | str:
     families += [_by_location([rule]) for rule in shapes.local[1:]]
     families += [_of_all(rule, factoring, forwarding) for rule, forwarding in views]
     families += [replace(_of_all(rule, factoring, False), bare=True) for rule in bare]
-    return replace(
-        model,
-        families=tuple(families),
-        agreeing=len(families) > 1,
-        axioms=(),
-        reserving=shapes.reserving,
-        derived=True,
-    )
+    return families
 
 
 def _spine(shapes: Shapes, factoring: Factoring) -> Family:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from mmsat.model.linear.groups import FR_ELSEWHERE, Grouping, Lifting, leaves_group
 from mmsat.model.linear.rewriting import COE, ECO, FRE, Rewriter, irregular_term
 from mmsat.model.regular import (
     ON_WRITE_ORDER,
@@ -12,8 +13,10 @@ from mmsat.model.regular import (
 )
 from mmsat.model.relations import (
     NOTHING,
+    Along,
     At,
     Closure,
+    Here,
     Intersection,
     Path,
     Relation,
@@ -52,6 +55,8 @@ class Shapes:
         local: `irreflexive rule ; eco`, for a transitive and irreflexive rule.
         observed: `irreflexive rule ; fr`.
         bare: `acyclic rule`.
+        visible: of the `observed`, those that are `si ; rule ; si`.
+        ordered: the branches of the widest axiom that puts groups in an order.
     """
 
     coherent: bool = False
@@ -61,14 +66,17 @@ class Shapes:
     local: list[Rule] = field(default_factory=list)
     observed: list[Rule] = field(default_factory=list)
     bare: list[Rule] = field(default_factory=list)
+    visible: list[Rule] = field(default_factory=list)
+    ordered: set[Relation] = field(default_factory=set)
 
 
-def shapes_of(axioms: tuple[Axiom, ...], sorts: int) -> Shapes:
+def shapes_of(axioms: tuple[Axiom, ...], sorts: int, grouping: Grouping) -> Shapes:
     """Raises `NonlinearError`. The first pass assumes nothing, so no argument is circular."""
-    first = _Sorter(sorts, Shapes(atomic=not sorts & UPDATES), assuming=False)
+    first = _Sorter(sorts, grouping, Shapes(atomic=not sorts & UPDATES), assuming=False)
     for axiom in axioms:
         first.take(axiom)
-    second = _Sorter(sorts, Shapes(first.shapes.coherent, first.shapes.atomic), assuming=True)
+    found = Shapes(first.shapes.coherent, first.shapes.atomic, ordered=first.shapes.ordered)
+    second = _Sorter(sorts, grouping, found, assuming=True)
     for axiom in axioms:
         if (term := second.take(axiom)) is not None:
             named = (second.rewriter.names.get(each) for each in _around(term, second.relation))
@@ -83,11 +91,13 @@ def _around(term: Relation, whole: Relation) -> list[Relation]:
 class _Sorter:
     """Each method returns the term that is in its way, if one is."""
 
-    def __init__(self, sorts: int, shapes: Shapes, assuming: bool) -> None:
+    def __init__(self, sorts: int, grouping: Grouping, shapes: Shapes, assuming: bool) -> None:
+        self.grouping = grouping
         self.shapes = shapes
         self.coherent, self.atomic = assuming and shapes.coherent, assuming and shapes.atomic
-        self.rewriter = Rewriter(sorts, self.coherent)
+        self.rewriter = Rewriter(sorts, self.coherent, grouping)
         self.sorts = self.rewriter.sorts
+        self.lifting = Lifting(self.sorts)
         self.reads, self.writes = sorts & READS, sorts & WRITES
 
     def take(self, axiom: Axiom) -> Relation | None:
@@ -96,11 +106,20 @@ class _Sorter:
         relation = self._trimmed(self.relation)
         if axiom.negated:
             return relation
+        if obstacle := next(filter(self._enters_groups, terms(relation)), None):
+            return obstacle
         if axiom.test is Test.ACYCLIC:
             return self._acyclic(relation)
         take_one = self._empty if axiom.test is Test.EMPTY else self._irreflexive
         obstacles = [take_one(branch) for branch in branches(relation) if branch is not NOTHING]
         return next(filter(None, obstacles), None)
+
+    def _enters_groups(self, term: Relation) -> bool:
+        """Whether its graph would relate a group's events by program order, which `po` does not."""
+        if term is Step.PO_LOC:
+            return self.grouping is Grouping.TRANSACTIONS
+        along_po = isinstance(term, Here) or (isinstance(term, Along) and term.step is Step.PO)
+        return along_po and self.grouping is not Grouping.NONE
 
     def _trimmed(self, relation: Relation) -> Relation:
         return trimmed(relation, self.sorts, self.sorts, self.sorts)
@@ -124,6 +143,8 @@ class _Sorter:
             return self._acyclic(relation)
         if self._is_forwards(relation):
             return None
+        if self.grouping is not Grouping.NONE and self._takes_visibility(relation):
+            return None
         chain = parts(relation)
         if chain[0] is Step.FR:
             chain = (*chain[1:], chain[0])
@@ -141,30 +162,55 @@ class _Sorter:
                 return None if self.coherent else relation
         if not self.atomic:
             return relation
-        if perhaps and isinstance(rule, Closure):
+        if perhaps and isinstance(rule, Closure) and self.grouping is Grouping.NONE:
             self.shapes.local.append(Rule(rule, self.name))
             return self._acyclic(rule)
         # A view would also forbid a rule from an update to itself, which `fr` leaves out.
         if last is Step.FR and not self.sorts & UPDATES:
-            ends = self._trimmed(path(at(self.writes), rule, at(self.reads)))
-            self.shapes.observed += [Rule(ends, self.name)] * (ends is not NOTHING)
+            self._observe(rule)
             return None
         return relation
 
+    def _observe(self, rule: Relation) -> bool:
+        """Whether that demands anything."""
+        ends = self._trimmed(path(at(self.writes), rule, at(self.reads)))
+        self.shapes.observed += [Rule(ends, self.name)] * (ends is not NOTHING)
+        return ends is not NOTHING
+
+    def _takes_visibility(self, relation: Relation) -> bool:
+        r"""`rule ; fr` between groups. `fr \ si` will do if no group has the rule to itself."""
+        match parts(self.lifting.lifted(relation) or NOTHING):
+            case (*before, Step.SI, last) if last in (Step.FR, FR_ELSEWHERE):
+                rule = path(*before)
+            case _:
+                return False
+        if self.sorts & UPDATES or irregular_term(rule) or _first_of(rule, ON_WRITE_ORDER):
+            return False
+        taken = steps(rule) - {Step.SI}
+        is_ordered = leaves_group(rule) and (taken == {Step.PO} or taken <= self.shapes.ordered)
+        if last is FR_ELSEWHERE and not is_ordered:
+            return False
+        if self._observe(path(Step.SI, rule, Step.SI)):
+            self.shapes.visible.append(Rule(rule, self.name))
+        return True
+
     def _acyclic(self, relation: Relation) -> Relation | None:
-        options = [
-            option
-            for branch in branches(relation)
-            for option in branches(branch.body if isinstance(branch, Closure) else branch)
-        ]
+        options = _options(relation)
+        lifted = None if self.grouping is Grouping.NONE else self.lifting.lifted(union(*options))
+        if lifted is not None:
+            options = _options(self._trimmed(lifted))
+            # Two axioms may each order groups, and yet have a cycle between them.
+            self.shapes.ordered = max(self.shapes.ordered, set(options), key=len)
+        # In a view, a transaction may read a location and then write it.
+        fr = FR_ELSEWHERE if self.grouping is Grouping.TRANSACTIONS else Step.FR
         for outside, inside, starts in ((COE, Step.CO, self.writes), (FRE, Step.FR, self.reads)):
             # By coherence, the pairs within a thread are in program order.
             if self.coherent and keeps_location_order(union(*options), starts, self.writes):
                 options = [inside if option is outside else option for option in options]
         forwards = Step.RF not in options
         has_sources = not forwards or (self.coherent and Step.RFE in options) or not self.reads
-        is_view = has_sources and Step.CO in options and (Step.FR in options or not self.reads)
-        given = {Step.RF, Step.RFE, Step.CO, Step.FR} if is_view else set()
+        is_view = has_sources and Step.CO in options and (fr in options or not self.reads)
+        given = {Step.RF, Step.RFE, Step.CO, fr} if is_view else set()
         rule = self._without_eco(union(*(option for option in options if option not in given)))
         if is_view:
             accesses = self.reads | self.writes
@@ -176,6 +222,11 @@ class _Sorter:
             return obstacle
         if staying(rule) or not (self.atomic or is_view or steps(rule).isdisjoint(ON_WRITE_ORDER)):
             return relation
+        if self.grouping is not Grouping.NONE and lifted is None:
+            # An order of all events keeps groups whole, which this axiom does not ask for.
+            is_coherence = is_view and self.coherent and steps(rule) <= _ONE_LOCATION
+            is_void = not is_view and (rule is NOTHING or self._is_forwards(rule))
+            return None if is_coherence or is_void else relation
         if is_view:
             self.shapes.views.append((Rule(rule, self.name), forwards and bool(self.reads)))
         elif not (rule is NOTHING or self._is_forwards(rule)):
@@ -197,6 +248,15 @@ class _Sorter:
             case Union(options):
                 return union(*map(self._without_eco, options))
         return relation
+
+
+def _options(relation: Relation) -> list[Relation]:
+    """Branches that have the same cycles."""
+    return [
+        option
+        for branch in branches(relation)
+        for option in branches(branch.body if isinstance(branch, Closure) else branch)
+    ]
 
 
 def _first_of(relation: Relation, wanted: frozenset[Step]) -> Relation | None:

@@ -6,6 +6,7 @@ sequentially consistent, is used only if the model's axioms demand that. What no
 
 from functools import reduce
 
+from mmsat.model.linear.groups import FR_ELSEWHERE, Grouping
 from mmsat.model.regular import (
     ON_WRITE_ORDER,
     WITHIN_A_THREAD,
@@ -74,7 +75,8 @@ class Rewriter:
         names: for what a `let` became, its name.
     """
 
-    def __init__(self, sorts: int, coherent: bool) -> None:
+    def __init__(self, sorts: int, coherent: bool, grouping: Grouping = Grouping.NONE) -> None:
+        self.grouping = grouping
         self.sorts = sorts | 1 << INITIAL_WRITE
         self.coherent = coherent
         self.identity = at(self.sorts)
@@ -93,6 +95,8 @@ class Rewriter:
                 return self.rewritten(body)
             case At(events):
                 return self.only(events.own)
+            case Step.SI if self.grouping is Grouping.NONE:
+                return self.only(ACCESSES | 1 << INITIAL_WRITE)
             case Step.CTRL:
                 return self.then(Step.BRANCH, union(self.identity, Step.PO))
             case Step():
@@ -245,6 +249,8 @@ class Rewriter:
                 return self.either(elsewhere, self.then(kept, relation, self.only(~ends.own)))
             case Step.INT | Step.EXT:
                 return self._both(relation, _OTHER_SIDE[dropped])
+            case Step.SI if (rest := self._between_groups(relation)) is not None:
+                return rest
             case At(events) if isinstance(relation, At):
                 return self.only(relation.events.own & ~events.own)
             case At() if _is_irreflexive(relation):
@@ -255,6 +261,21 @@ class Rewriter:
             if dropped is self._on_side(relation, side):
                 return self._both(relation, other)
         return self._along(relation, dropped) or Difference(relation, dropped)
+
+    def _between_groups(self, relation: Relation) -> Relation | None:
+        r"""`relation \ si`. A group writes a location at most once."""
+        chain = parts(relation)
+        moves = [part for part in chain if part is not Step.SI]
+        if len(moves) != 1:
+            return None
+        (move,) = moves
+        if move in (Step.CO, Step.RT) or _is_forwards(move):
+            return relation
+        if self.grouping is Grouping.SIZES and move in (Step.RF, Step.FR):
+            return relation
+        if move is Step.FR:
+            return path(*(FR_ELSEWHERE if part is move else part for part in chain))
+        return None
 
     def _along(self, relation: Relation, dropped: Relation) -> Relation | None:
         starts, middle, ends = self._with_ends(relation)

@@ -2,7 +2,7 @@
 
 from mmsat import buffers
 from mmsat.buffers import Ints
-from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE
+from mmsat.kinds import INITIAL, NO_SOURCE, NONE, READ, WRITE
 from mmsat.relations.sparse.edges import Edges
 from mmsat.relations.sparse.links import Links
 from mmsat.trace.columns import Trace
@@ -14,8 +14,10 @@ class Blocks:
     A slot names a write: its event, or `trace.size + location` for an initial write.
 
     Attributes:
-        sources: as given. `follows` is the same, but a write that a reservation holds in its place
-            counts there as an update of the write before it.
+        sources: as given. `follows` is the same, but a write that a pin or a reservation holds in
+            its place counts there as an update of the write before it. It leaves out the reads
+            that have no place among the writes.
+        holds_writes: whether `follows` has a write that reads nothing.
         first_reader: by slot; `next_reader` leads on to the rest, in the order of the trace.
         successor: by slot, the read-modify-write that reads it, or NONE.
         head: for a write, the first event of its block; NONE for any other event.
@@ -32,6 +34,7 @@ class Blocks:
         self.next_reader = buffers.ints(trace.size, 0)
         self.successor = buffers.ints(slots, NONE)
         self.head = buffers.ints(trace.size, 0)
+        self.holds_writes = False
         self._list_readers()
         self._follow_chains()
         self.final_writes = self._find_final_writes() if trace.finals else {}
@@ -52,6 +55,7 @@ class Blocks:
                 self.first_reader[slot] = event
                 if writes:
                     self.successor[slot] = event
+                    self.holds_writes |= not self.trace.kind[event] & READ
 
     def _follow_chains(self) -> None:
         # A chain that loops has no head. Its edges form a cycle, so it is never scheduled.
@@ -97,34 +101,46 @@ class Blocks:
             return False
         return self.starts_block(self.head[slot])
 
+    def share_group(self, first: int, second: int) -> bool:
+        if len(self.trace.group):
+            return self.trace.group[first] == self.trace.group[second]
+        return first == second
+
     def is_final_head(self, event: int) -> bool:
         """Whether its block is the only one that ends in the location's final value."""
         return len(self.final_heads) > 0 and self.final_heads[self.trace.location[event]] == event
 
-    def add_edges(self, edges: Edges, links: Links, forwarding: bool) -> None:
+    def add_edges(self, edges: Edges, links: Links, forwarding: bool, grouped: bool) -> None:
         """Add all that the sources demand, short of an order between blocks."""
         for event in range(self.trace.size):
             source = self.follows[event]
             if source == NO_SOURCE:
                 continue
             writes = self.trace.kind[event] & WRITE
-            own_write = links.own_write[event] if forwarding else NONE
+            own_write = (
+                links.own_write[event] if forwarding and self.trace.kind[event] & READ else NONE
+            )
             if own_write != NONE and own_write != source:
                 edges.add(own_write, event)
             if source != INITIAL and (own_write != source or writes):
                 edges.add(source, event)
             update = self.successor[self.followed_slot(event)]
-            if update != NONE and update != event:
+            if update not in (NONE, event) and not (grouped and self.share_group(update, event)):
                 edges.add(event, update)
                 if writes:  # two updates of one write: each would have to come first
                     edges.add(update, event)
-        self._put_initial_blocks_first(edges)
+        self._put_initial_blocks_first(edges, links, grouped)
         if self.trace.finals:
             self._put_final_blocks_last(edges)
 
-    def _put_initial_blocks_first(self, edges: Edges) -> None:
+    def _put_initial_blocks_first(self, edges: Edges, links: Links, grouped: bool) -> None:
+        """A reader may have a write there in its own group, which can't wait for it.
+
+        One such write then follows the other readers, and the other blocks follow its reader.
+        """
         size = self.trace.size
         relays = buffers.ints(self.trace.location_count, NONE)
+        overwriters = self._find_overwriters(links) if grouped else buffers.ints(0, 0)
         for location in range(self.trace.location_count):
             tail = self.tail(size + location)
             reader = self.first_reader[tail]
@@ -132,14 +148,38 @@ class Blocks:
                 relays[location] = edges.relay_after(tail, tail)
             elif reader != NONE:
                 relays[location] = edges.relay(reader)
+            overwriter = overwriters[location] if grouped else NONE
             while reader != NONE:
-                edges.add(reader, relays[location])
+                if overwriter == NONE or not self.share_group(reader, overwriter):
+                    edges.add(reader, relays[location])
                 reader = self.next_reader[reader]
+            if overwriter != NONE:
+                edges.add(relays[location], overwriter)
+                reader = self._initial_read_beside(overwriter, links)
+                relays[location] = edges.relay_after(reader, reader)
         for event in range(size):
             if self.starts_block(event):
-                relay = relays[self.trace.location[event]]
-                if relay != NONE:
-                    edges.add(relay, event)
+                location = self.trace.location[event]
+                if relays[location] != NONE and not (grouped and overwriters[location] == event):
+                    edges.add(relays[location], event)
+
+    def _find_overwriters(self, links: Links) -> Ints:
+        """By location, a head whose group reads the end of the initial block; or NONE."""
+        overwriters = buffers.ints(self.trace.location_count, NONE)
+        for event in range(self.trace.size):
+            if self.starts_block(event) and self._initial_read_beside(event, links) != NONE:
+                overwriters[self.trace.location[event]] = event
+        return overwriters
+
+    def _initial_read_beside(self, write: int, links: Links) -> int:
+        read = links.previous_here[write]
+        while read >= self.trace.group[write]:
+            source = self.follows[read]
+            is_last = source != NO_SOURCE and self.successor[self.followed_slot(read)] == NONE
+            if is_last and (source == INITIAL or self.follows[self.head[source]] == INITIAL):
+                return read
+            read = links.previous_here[read]
+        return NONE
 
     def _put_final_blocks_last(self, edges: Edges) -> None:
         """Where only one block ends in the final value. The scheduler sees to the other cases."""

@@ -9,6 +9,7 @@ from mmsat.relations.sparse.links cimport Links
 from mmsat.relations.sparse.network cimport Network
 from mmsat.relations.sparse.paths cimport Paths
 from mmsat.relations.sparse.reachability cimport Reachability
+from mmsat.relations.sparse.visibility cimport Visibility
 
 cdef int WRITE, NONE, LARGE, MAX_COPIED_EDGES
 cdef object AS_IS, BY_LOCATION
@@ -19,7 +20,8 @@ cdef class Graph(Network):
     cdef Links links
     cdef Channels channels
     cdef dict known
-    cdef readonly bint forwards, bare
+    cdef readonly bint forwards, bare, grouped
+    cdef Visibility visibility
     cdef readonly int first_shared_relay, first_source_relay
     cdef readonly unsigned long long own, other
     cdef int[::1] superseding, next_write

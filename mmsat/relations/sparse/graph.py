@@ -19,6 +19,7 @@ from mmsat.relations.sparse.plan import (
     orders_own_writes,
 )
 from mmsat.relations.sparse.reachability import Reachability
+from mmsat.relations.sparse.visibility import Visibility
 
 LARGE = 1 << 14  # events; below this, no step of building takes long enough to watch the clock
 MAX_COPIED_EDGES = 1 << 26
@@ -26,7 +27,7 @@ AS_IS, BY_LOCATION = Reach.AS_IS, Reach.BY_LOCATION
 
 
 class Graph(Network):
-    """The family's rules and, unless it is bare, the demands of `blocks.sources`. In any one view:
+    """The family's rules and, if it orders writes, the demands of `blocks`. In any one view:
 
     - an event that is no member does not exist, and neither do its edges;
     - a negative entry of `before` is an edge from `~entry`, and exists only if `event_at(node)` is
@@ -36,6 +37,8 @@ class Graph(Network):
     is no conflict. In a per-location family, no such path leads from one location to another.
 
     Attributes:
+        bare: whether it takes the order of writes from another graph.
+        grouped: whether a group takes one place. An edge within one is then a cycle.
         known: the branches that clocks have restricted to each location; graphs may share it.
         channels: those of `co` and `fr`.
         first_shared_relay: the relays before this one serve only paths within a thread.
@@ -56,7 +59,9 @@ class Graph(Network):
         self.links = links
         self.known = known
         self.own, self.other = family.members
-        self.forwards, self.bare = family.forwarding, family.bare
+        self.forwards, self.bare = family.forwarding, not family.orders_writes
+        self.grouped = len(self.trace.group) > 0 and family.is_of_all
+        self.visibility: Visibility | None = None
         self.clocked: list[Reachability] = []
         self._build(blocks, family, budget)
 
@@ -84,7 +89,10 @@ class Graph(Network):
                 self.first_shared_relay = edges.node_count()
         self.first_source_relay = edges.node_count()
         if not self.bare:
-            blocks.add_edges(edges, self.links, family.forwarding)
+            blocks.add_edges(edges, self.links, family.forwarding, self.grouped)
+        if family.visibility is not None:
+            self.visibility = Visibility(trace, self.links, blocks.sources, family.visibility)
+            self.visibility.add_edges(edges, budget)
         self.take(edges, paths.crossings)
         self.channels = paths.channels
         self.superseding = paths.superseding
@@ -106,6 +114,8 @@ class Graph(Network):
 
     def _add_by_clocks(self, blocks: Blocks, branch: Branch, paths: Paths, budget: Budget) -> bool:
         """False, with nothing added, where a copy for each location is less work."""
+        if len(self.trace.group):
+            return False
         graph, locations = (
             Reachability(self.links, blocks, branch, self.known),
             self.trace.location_count,

@@ -14,6 +14,7 @@ class Links:
         previous_here: for a read or write, the latest read or write of the same location.
         own_write: for a read or write, the latest write to the same location.
         threads: the events of each thread, in program order.
+        around: the next event of its group, and for the last one the first. Empty without groups.
     """
 
     def __init__(self, trace: Trace) -> None:
@@ -23,7 +24,15 @@ class Links:
         self.previous = buffers.ints(trace.size, 0)
         self.previous_here = buffers.ints(trace.size, 0)
         self.own_write = buffers.ints(trace.size, 0)
+        self.around = buffers.ints(len(trace.group), 0)
         self._link(trace)
+        self._close_rings(trace)
+
+    def _close_rings(self, trace: Trace) -> None:
+        for event in range(len(trace.group)):
+            self.around[event] = trace.group[event]
+            if trace.group[event] != event:
+                self.around[self.previous[event]] = event
 
     def _link(self, trace: Trace) -> None:
         events = self.threads.items

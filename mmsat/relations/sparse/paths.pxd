@@ -11,7 +11,7 @@ ctypedef unsigned long long Sorts
 
 cdef int INITIAL, NO_SOURCE, WRITE, NONE
 cdef Sorts EVENTS
-cdef object PO, PO_LOC, PO_RT, RT, SUPERSEDED, RF, RFE, RFI, FOREIGN, CO, FR
+cdef object PO, PO_LOC, PO_RT, RT, SUPERSEDED, RF, RFE, RFI, FOREIGN, CO, FR, SI
 cdef dict _DEPENDENCIES
 
 @cython.final

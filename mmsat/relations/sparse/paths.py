@@ -26,6 +26,7 @@ from mmsat.trace.columns import Trace
 
 PO, PO_LOC, PO_RT, RT, SUPERSEDED = Step.PO, Step.PO_LOC, Step.PO_RT, Step.RT, Step.SUPERSEDED
 RF, RFE, RFI, FOREIGN, CO, FR = Step.RF, Step.RFE, Step.RFI, Step.FOREIGN, Step.CO, Step.FR
+SI = Step.SI
 _DEPENDENCIES: dict[Relation, int] = {
     Step.ADDR: Dependency.ADDR,
     Step.DATA: Dependency.DATA,
@@ -82,8 +83,7 @@ class Paths:
         self.edges.gated = gated
         ports = self.members(starts, location)
         if relation is PO or relation is PO_LOC:
-            links = self.steps.links_of(relation)
-            self._attach(self.steps.chain(ports, links, ends, starts & ends, True), location)
+            self._attach(self.steps.chain(ports, relation, ends, starts & ends, True), location)
         elif isinstance(relation, Closure) and starts == ends == members.own:
             self._close_over_members(relation.body, ports, members.other)
         else:
@@ -135,18 +135,20 @@ class Paths:
     def _step(self, step: Relation, ports: Ints, wanted: int) -> Ints:
         steps = self.steps
         if step is PO or step is PO_LOC:
-            return steps.chain(ports, steps.links_of(step), wanted, 0, True)
+            return steps.chain(ports, step, wanted, 0, True)
         if step is RF:
             return steps.hop(ports, steps.sources, wanted)
         if step is RFE or step is RFI:
             return steps.read(ports, step is RFI, wanted)
+        if step is SI:
+            return steps.within_groups(ports, wanted)
         if step is FOREIGN:
             return steps.keep_foreign(ports)
         if step is RT:
             return stamps.after_in_real_time(self.trace, self.edges, ports)
         if step is PO_RT:
             overtaken = stamps.before_later_begins(self.trace, steps.links, self.edges, ports)
-            return steps.chain(overtaken, steps.links.previous, wanted, 0, False)
+            return steps.chain(overtaken, PO, wanted, 0, False)
         if step in _DEPENDENCIES:
             return steps.depend(ports, _DEPENDENCIES[step], wanted)
         return self.channels.add(self.edges, ports, steps.sources, step is not FR, step is not CO)
@@ -234,7 +236,7 @@ class Paths:
         exits = entries if reflexive else arrivals
         if others is not closure.body:
             opening = image(others, useful, True)
-            later = self.steps.chain(entries, self.steps.links.previous, wanted | opening, 0, True)
+            later = self.steps.chain(entries, PO, wanted | opening, 0, True)
             entries, exits = (
                 self._joined(entries, later, opening),
                 self._joined(exits, later, wanted),
@@ -260,7 +262,8 @@ class Paths:
         for option in options_of(body):
             if option is SUPERSEDED:
                 self._supersede(entries, ends)
-            elif option is PO or option is PO_LOC:  # to the next event, and the loop does the rest
+            elif option is PO_LOC or (option is PO and not len(self.trace.group)):
+                # To the next event, and the loop does the rest.
                 self._arrive(
                     self.steps.hop(entries, self.steps.links_of(option), wanted), wanted, ends
                 )

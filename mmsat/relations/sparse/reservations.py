@@ -39,7 +39,7 @@ class Reservations:
         while write > load:
             own = links.own_write[write]
             before = own if own > load else self.follows[load]
-            if trace.kind[write] & READ or self.holder[write]:
+            if trace.kind[write] & READ or self.holder[write] or self.follows[write] != NO_SOURCE:
                 if before != NO_SOURCE and self.follows[write] not in (before, NO_SOURCE):
                     self.broken, self.breaker = write, row
             else:

@@ -86,26 +86,36 @@ class Steps:
                 moved[event] = self.edges.junction(moved[event], port)
         return moved
 
-    def chain(self, ports: Ints, links: Ints, wanted: int, covering: int, turns: bool) -> Ints:
-        """Give each wanted event the ports of all the events before it along `links`.
+    def chain(self, ports: Ints, step: Step, wanted: int, covering: int, turns: bool) -> Ints:
+        """Give each wanted event the ports of all before it in `po` or `po-loc`.
 
         One node is carried along, which comes after all those ports. It is `open` while it is a
         relay that no event has received, and so may take more edges. With `a`, `b` and `d` giving
         and `c` receiving, that makes `a -> r`, `b -> r`, `r` for `c`, and then `r -> s`, `d -> s`.
 
-        A port that the event before had too is on its way already.
+        A port that the event before had too is on its way already. All of a group receive what its
+        first event does.
 
         A member in `covering` is itself ordered after what it receives, so it needs no relay. Paths
         turn at the event that has the port if `turns`, and otherwise where the port stands.
         """
         moved = buffers.ints(self.trace.size, 0)
         is_open = buffers.octets(self.trace.size)
+        group = self.trace.group
+        # `po-loc` never has two events of a group to pass, in a model that has a graph.
+        skips_group = turns and len(group) > 0 and step is PO
+        links = self.links_of(step)
         for event in range(self.trace.size):
             link, port = links[event], ports[event]
-            carried = self.carried[link] if link >= 0 else NONE
+            received = carried = self.carried[link] if link >= 0 else NONE
             receives = self._has(wanted, event)
-            moved[event] = carried if receives else NONE
             still_open = link >= 0 and is_open[link] != 0 and not receives
+            if skips_group and self.links.around[event] != event:
+                before = links[group[event]]
+                received = self.carried[before] if before >= 0 else NONE
+                still_open = link >= 0 and is_open[link] != 0 and group[event] != event
+                still_open = still_open and carried != received
+            moved[event] = received if receives else NONE
             if port != NONE and not (turns and link >= 0 and port == ports[link]):
                 stands = self.edges.event_at(port)
                 if stands == event and still_open:
@@ -145,6 +155,23 @@ class Steps:
             if port != NONE and not (by_location and link >= 0 and port == ports[link]):
                 held = self.edges.junction(held, self.edges.standing_at(port, event))
             all_released[event], all_held[event], runs[event] = released, held, run
+        return moved
+
+    def within_groups(self, ports: Ints, wanted: int) -> Ints:
+        """`si`: a relay for each group gathers its ports, and is the port of all its events."""
+        trace = self.trace
+        gathered, moved = self.carried, buffers.ints(trace.size, 0)
+        for event in range(trace.size):
+            first = trace.group[event]
+            if first == event:
+                gathered[first] = NONE
+            if ports[event] != NONE and trace.kind[event] & ACCESS:
+                port = self._leaving(ports, event)
+                if gathered[first] == NONE:
+                    gathered[first] = self.edges.relay_nowhere()
+                self.edges.add(port, gathered[first])
+        for event in range(trace.size):
+            moved[event] = gathered[trace.group[event]] if self._has(wanted, event) else NONE
         return moved
 
     def relays_at_heads(self, pairs: Edges) -> Ints:

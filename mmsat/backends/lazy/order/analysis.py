@@ -5,7 +5,7 @@ that is the clause. Every other wait is an edge of the graph, which holds in any
 """
 
 from mmsat import buffers
-from mmsat.backends.lazy.order.codes import REPAIRED, TANGLED, WAITING
+from mmsat.backends.lazy.order.codes import REPAIRED, SAME_GROUP, TANGLED, WAITING
 from mmsat.backends.lazy.order.cycles import Cycles
 from mmsat.backends.lazy.order.formula import Formula
 from mmsat.backends.lazy.order.schedule import Schedule
@@ -34,22 +34,23 @@ class Analysis:
 
     def abandon(self, schedule: Schedule, bottom: int, top: int) -> None:
         for at in range(bottom, top + 1):
-            schedule.state[self.waits.nodes[at]] = WAITING
+            schedule.mark(self.waits.nodes[at], WAITING)
             if self.waits.readers[at] != NONE:
                 self.shortcuts[self.trace.location[self.waits.nodes[at]]] = 0
 
     def learn_in_view(self, schedule: Schedule, bottom: int, top: int, first: int) -> int:
-        at = self._find_shortcuts(top, first)
-        last = self._cut_short(at, top)
+        at = self._find_shortcuts(schedule, top, first)
+        last = self._cut_short(schedule, at, top)
         self.dropped = top - last
         has_member = False
         self.cycles.begin(schedule.number)
         while at <= last:
             node = self.waits.nodes[at]
             has_member |= node < self.trace.size
+            self._link_entry(schedule, at)
             if schedule.is_head(node):
                 shortcut = self.shortcuts[self.trace.location[node]]
-                if at < shortcut <= last and self._may_wait_like(node, shortcut):
+                if at < shortcut <= last and self._may_wait_like(schedule, node, shortcut):
                     at = shortcut
             cause = self.waits.causes[at]
             self.cycles.link(node, cause)
@@ -59,25 +60,40 @@ class Analysis:
         self.abandon(schedule, bottom, top)
         return self.formula.close_clause() if has_member else TANGLED
 
-    def _find_shortcuts(self, top: int, first: int) -> int:
+    def _link_entry(self, schedule: Schedule, at: int) -> int:
+        node = self.waits.nodes[at]
+        if node < schedule.in_groups and self.waits.entries[at] != node:
+            self.cycles.link(self.waits.entries[at], SAME_GROUP)
+        return 0
+
+    def _closes_at(self, schedule: Schedule, at: int, first: int) -> bool:
+        """Whether `first` is here on the stack. If so, that is where the cycle enters its group."""
+        if schedule.place_of(self.waits.nodes[at]) != schedule.place_of(first):
+            return False
+        self.waits.entries[at] = first
+        return True
+
+    def _find_shortcuts(self, schedule: Schedule, top: int, first: int) -> int:
         """Fill in `shortcuts`, and return where `first` is on the stack.
 
         Every head on the stack is still to be placed, so it follows its location's current write,
         and all the readers of that. An earlier head can therefore skip to the last such wait.
         """
         at = top + 1
-        while at > top or self.waits.nodes[at] != first:
+        while at > top or not self._closes_at(schedule, at, first):
             at -= 1
             if self.waits.readers[at] != NONE:
                 location = self.trace.location[self.waits.nodes[at]]
                 self.shortcuts[location] = max(self.shortcuts[location], at)
         return at
 
-    def _may_wait_like(self, head: int, at: int) -> bool:
-        """Unless the assignment already puts it first, which would make the clause true."""
+    def _may_wait_like(self, schedule: Schedule, head: int, at: int) -> bool:
+        """Not for its own group; nor if the assignment puts it first, as the clause would hold."""
+        if schedule.place_of(head) == schedule.place_of(self.waits.readers[at]):
+            return False
         return not self.formula.puts_before(head, self.waits.causes[at])
 
-    def _cut_short(self, at: int, top: int) -> int:
+    def _cut_short(self, schedule: Schedule, at: int, top: int) -> int:
         """Shorten the cycle that starts at `at`, if that waits for a reader, and return its end.
 
         Say that head `a` waits for the reader `r`, `r` for the head `b` of the same location, and
@@ -92,7 +108,9 @@ class Analysis:
         for above in range(at + 1, top + 1 if self.shortcuts[location] == at else 0):
             head = nodes[above]
             is_head = head < self.trace.size and self.blocks.starts_block(head)
-            if is_head and self.trace.location[head] == location and self._may_wait_like(head, at):
+            is_rival = is_head and self.trace.location[head] == location
+            if is_rival and self._may_wait_like(schedule, head, at):
+                self.waits.entries[at] = self.waits.entries[above]
                 nodes[above] = nodes[at]
                 nodes[at] = head
                 return above - 1
@@ -100,7 +118,7 @@ class Analysis:
 
     def learn_in_bare(self, schedule: Schedule, bottom: int, top: int, first: int) -> int:
         start, member = top + 1, NONE
-        while start > top or self.waits.nodes[start] != first:
+        while start > top or not self._closes_at(schedule, start, first):
             start -= 1
             member = start if self.waits.nodes[start] < self.trace.size else member
         self.dropped = 0
@@ -116,6 +134,7 @@ class Analysis:
         self.cycles.begin(schedule.number)
         for at in range(start, top + 1):
             gate, cause = self.waits.nodes[at], self.waits.causes[at]
+            self._link_entry(schedule, at)
             self.cycles.link(gate, cause)
             if cause != NONE and self.blocks.is_open_order(cause, schedule.graph.event_at(gate)):
                 self.formula.deny(self.blocks.head[cause], self._head_at(schedule, gate))

@@ -2,6 +2,8 @@
 
 UNDECIDED = 2**31 - 1  # the rank of a block that has not been scheduled
 
+SAME_GROUP = -2  # as the cause of a wait on a cycle: the two events take one place
+
 # The state of a node in a schedule.
 WAITING = 0
 PLACING = 1

@@ -7,7 +7,7 @@ from mmsat.kinds import NONE
 class Cycles:
     """A cycle is a list of links: a node that waits for the next, and the write that makes it wait.
 
-    That write is NONE where an edge of the graph does.
+    That write is NONE where an edge of the graph does, and SAME_GROUP where the two take one place.
     """
 
     def __init__(self) -> None:

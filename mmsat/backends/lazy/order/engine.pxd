@@ -1,4 +1,5 @@
 cimport cython
+from mmsat cimport buffers
 from mmsat.backends.lazy.order cimport guess, timing
 from mmsat.backends.lazy.order.guess cimport Guess
 from mmsat.backends.lazy.order.lemmas cimport Lemmas
@@ -10,7 +11,10 @@ from mmsat.relations.sparse.graph cimport Graph
 from mmsat.relations.sparse.links cimport Links
 from mmsat.relations.sparse.reservations cimport Reservations
 
-cdef int DONE, NONE, REFUTED, SMALL, LARGE
+cdef int ACCESS, DONE, NO_SOURCE, NONE, REFUTED, SMALL, LARGE, WRITE
+
+@cython.locals(event=int)
+cdef int[::1] _with_pinned_writes(Trace trace, int[::1] sources)
 
 @cython.final
 cdef class _Engine:

@@ -2,6 +2,7 @@
 
 from itertools import repeat
 
+from mmsat import buffers
 from mmsat.backends.lazy.order import guess, timing
 from mmsat.backends.lazy.order.codes import DONE, REFUTED
 from mmsat.backends.lazy.order.guess import Guess
@@ -13,7 +14,7 @@ from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
-from mmsat.kinds import NONE
+from mmsat.kinds import ACCESS, NO_SOURCE, NONE, WRITE
 from mmsat.model.syntax import Family, Model, View
 from mmsat.parallel import in_parallel
 from mmsat.relations.sparse.blocks import Blocks
@@ -37,9 +38,18 @@ def order_writes(
 
     A read with NO_SOURCE is left unconstrained, so a conflict holds whatever it read. Queues are
     ignored, uncertain events count as having happened, and a location may have one final value.
+    Pins on writes and groups come from the trace. No value is looked at but the final ones.
     With the sources of their reads, and theirs in turn, a conflict's suspects are inconsistent.
     """
     return _Engine(trace, model, sources, budget, solver).decide()
+
+
+def _with_pinned_writes(trace: Trace, sources: Ints) -> Ints:
+    follows = buffers.copy(sources)
+    for event in range(trace.size):
+        if trace.kind[event] & ACCESS == WRITE:
+            follows[event] = trace.pin[event]
+    return follows
 
 
 class _Engine:
@@ -51,8 +61,12 @@ class _Engine:
         self.budget = budget
         self.solver = solver
         self.links = Links(trace)
-        self.reservations = Reservations(trace, self.links, sources) if model.reserving else None
-        follows = sources if self.reservations is None else self.reservations.follows
+        follows = sources
+        if model.families and model.families[0].visibility:
+            follows = buffers.ints(trace.size, NO_SOURCE)
+        follows = _with_pinned_writes(trace, follows) if len(trace.pin) else follows
+        self.reservations = Reservations(trace, self.links, follows) if model.reserving else None
+        follows = follows if self.reservations is None else self.reservations.follows
         self.blocks = Blocks(trace, sources, follows)
         self.known: dict[Branch, LocalPairs] = {}
         self.graphs: dict[Family, Graph] = {}

@@ -5,7 +5,7 @@ from mmsat.relations.sparse.blocks cimport Blocks
 from mmsat.relations.sparse.graph cimport Graph
 from mmsat.relations.sparse.reservations cimport Reservations
 
-cdef int INITIAL, NO_SOURCE, NONE, WRITE
+cdef int INITIAL, NO_SOURCE, NONE, READ, SAME_GROUP, WRITE
 cdef object _RULE, _INITIAL, _SOURCE, _ASSUMED, _OVERWRITTEN, _UNFORWARDED, _FINAL
 
 @cython.final
@@ -36,6 +36,7 @@ cdef class Lemmas:
     @cython.locals(is_own_write=bint, rival=bint)
     cdef list _direct(self, int first, int last, list updates, list rivals)
     @cython.locals(earlier=int, later=int, at=int)
+    cdef list _by_visibility(self, list path, int last)
     cdef list _by_rule(self, list path, int last)
     @cython.locals(write=int, later=int)
     cdef _add_last_writes(self, int rival)

@@ -1,8 +1,9 @@
 """Restates the scheduler's cycles in the terms of the definitions, for the verifier to check."""
 
+from mmsat.backends.lazy.order.codes import SAME_GROUP
 from mmsat.backends.lazy.order.cycles import Cycles
 from mmsat.evidence import Cycle, Edge, Lemma, Reason
-from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE
+from mmsat.kinds import INITIAL, NO_SOURCE, NONE, READ, WRITE
 from mmsat.model.syntax import View
 from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
@@ -53,7 +54,9 @@ class Lemmas:
                     self._assume_order(causes[at], graph.event_at(nodes[at]))
                 continue
             last, cause = nodes[at], causes[at]
-            if cause != NONE:
+            if cause == SAME_GROUP:
+                pass  # the next edge may start there
+            elif cause != NONE:
                 edges.append(self._before_block(first, self.blocks.head[cause], last))
             elif relays or graph.bare:
                 edges += self._through_relays(first, relays, last)
@@ -81,14 +84,17 @@ class Lemmas:
         self.lemmas.append(Cycle(self.view, edges, self.sources, self.orders))
         for _, path in edges:
             self.events.update(path)
-        if self.view.family.compares_sources or self.orders or self.reservations is not None:
+        is_held = self.blocks.holds_writes or self.reservations is not None
+        if self.view.family.compares_sources or self.orders or is_held:
             self.events.update(self.sources)
         self.sources, self.orders = {}, []
 
     def _assume_source(self, read: int) -> int:
-        """Or, for a write that a reservation holds, what it follows."""
-        source = self.sources[read] = self.blocks.follows[read]
-        if self.reservations is not None and source != self.blocks.sources[read]:
+        """Or, for a write that a pin or a reservation holds, what it follows."""
+        reads = self.trace.kind[read] & READ
+        source = self.blocks.sources[read] if reads else self.blocks.follows[read]
+        self.sources[read] = source
+        if self.reservations is not None and self.reservations.holder[read]:
             self._assume_reservation(self.reservations.holder[read] - 1)
         return source
 
@@ -130,7 +136,8 @@ class Lemmas:
         """
         trace, sources = self.trace, self.blocks.follows
         writes = trace.kind[last] & WRITE
-        is_own_write = self.graph.forwards and self.graph.links.own_write[last] == first
+        forwards = self.graph.forwards and trace.kind[last] & READ != 0
+        is_own_write = forwards and self.graph.links.own_write[last] == first
         if sources[last] == first and (writes or not is_own_write):
             self._assume_source(last)
             return [(_SOURCE, (first, last))]
@@ -145,7 +152,15 @@ class Lemmas:
         if rival and self.blocks.starts_block(first) and self.blocks.is_final_head(last):
             rivals.append(first)
             return [(_ASSUMED, (first, last))]
+        if self.graph.visibility is not None and (path := self.graph.visibility.path(first, last)):
+            return self._by_visibility(path, last)
         return self._by_rule(self.graph.path(first, [], last), last)
+
+    def _by_visibility(self, path: list[int], last: int) -> list[Edge]:
+        self._by_rule(path, last)
+        source = self._assume_source(path[len(path) - 1])
+        older: Edge = Reason.OLDER, (*path, source)
+        return [older, (_INITIAL, (INITIAL, last))] if source == INITIAL else [older]
 
     def _by_rule(self, path: list[int], last: int) -> list[Edge]:
         """A path that ends at an initial write leads on to any member, such as `last`."""

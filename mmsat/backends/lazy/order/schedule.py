@@ -22,6 +22,7 @@ class Schedule:
         peaks: pairs, for each node that rests on a later decision than all before it: where it
             stands in the trail, and that decision's rank.
         in_memory: the nodes below this read and write; in a bare family, none do.
+        in_groups: the nodes below this are placed with their groups; see `Links.around`.
         left, right: schedules that must agree with this one. They form a tree, as without the GIL
             only recursion can visit them, and a list of many threads would overflow the C stack.
     """
@@ -30,7 +31,9 @@ class Schedule:
         self.trace = blocks.trace
         self.blocks = blocks
         self.in_memory = 0 if graph.bare else self.trace.size
+        self.in_groups = self.trace.size if graph.grouped else 0
         self.graph = graph
+        self.around = self.graph.links.around
         self.thread = thread
         self.order = order
         self.state = buffers.octets(graph.size)
@@ -53,6 +56,17 @@ class Schedule:
     def is_head(self, node: int) -> bool:
         return node < self.in_memory and self.blocks.starts_block(node)
 
+    def mark(self, node: int, state: int) -> None:
+        """With its group."""
+        self.state[node] = state
+        member = self.around[node] if node < self.in_groups else node
+        while member != node:
+            self.state[member] = state
+            member = self.around[member]
+
+    def place_of(self, node: int) -> int:
+        return self.trace.group[node] if node < self.in_groups else node
+
     def follows_one_passed_over(self, node: int) -> bool:
         if node >= self.in_memory or self.blocks.head[node] == NONE:
             return False
@@ -67,11 +81,11 @@ class Schedule:
             self.current[location] = node
         return _append(self.trail, node)
 
-    def place_by_decision(self, node: int, rank: int) -> int:
+    def rest_on(self, rank: int) -> None:
+        """What is placed from now on must be undone with this decision."""
         if rank > self._peak_rank():
             _append(self.peaks, self.trail.size)
             _append(self.peaks, rank)
-        return self.place(node)
 
     def pass_over(self, write: int) -> int:
         """Let nothing wait for a write that belongs further back, until the next undo."""

@@ -9,7 +9,7 @@ from mmsat.trace.columns cimport Trace
 from mmsat.relations.sparse.blocks cimport Blocks
 from mmsat.relations.sparse.graph cimport Graph
 
-cdef int NONE, UNDECIDED, PLACING, PLACED, DONE, PAUSED, REPAIRED
+cdef int NO_SOURCE, NONE, UNDECIDED, PLACING, PLACED, DONE, PAUSED, REPAIRED
 cdef int _TOO_LATE, _AT_A_GATE, _STEPS_BETWEEN_PAUSES
 
 @cython.final
@@ -23,7 +23,7 @@ cdef class Scheduler:
     cdef Waits waits
     cdef list schedules
     cdef Schedule first_schedule
-    cdef bint has_channels
+    cdef bint has_channels, prepares
     cdef int sound_goal, sound_decisions, goal, goal_count
     cdef long long steps
     @cython.locals(graph=Graph, depth=int)
@@ -38,13 +38,21 @@ cdef class Scheduler:
     cdef int _place_in_all(self, Schedule schedule, int event) except -1 nogil
     cdef int _prepare_in_all(self, Schedule schedule, int write) except -1 nogil
     cdef int _place_ports(self, Schedule schedule, int channel, int write) except -1 nogil
-    @cython.locals(is_head=bint, top=int)
+    @cython.locals(is_group=bint, top=int, awaited=int)
     cdef int _place(self, Schedule schedule, int goal, int bottom) except -1 nogil
     cdef int _decide(self, int write, int bottom) except -1 nogil
     cdef int _learn(self, Schedule schedule, int bottom, int top, int first) except -1 nogil
     cdef inline void _enter(self, Schedule schedule, int top, int node) noexcept nogil
-    @cython.locals(strays=bint)
-    cdef inline int _commit(self, Schedule schedule, int top, bint is_head) except -1 nogil
+    cdef inline void _turn_to(self, Schedule schedule, int top, int node) noexcept nogil
+    cdef inline int _commit(self, Schedule schedule, int top) except -1 nogil
+    @cython.locals(event=int)
+    cdef int _commit_group(self, Schedule schedule, int first, bint strays) except -1 nogil
+    cdef inline int _next_member(self, Schedule schedule, int event) noexcept nogil
+    @cython.locals(is_first=bint)
+    cdef inline bint _is_head(self, Schedule schedule, int node) noexcept nogil
+    cdef inline int _make_next(self, Schedule schedule, int head) except -1 nogil
+    cdef inline int _awaited(self, Schedule schedule, int top) noexcept nogil
+    cdef int _awaited_by_group(self, Schedule schedule, int top) noexcept nogil
     cdef inline int _awaited_by_edge(self, Schedule schedule, int top) noexcept nogil
     cdef int _awaited_by_gate(self, Schedule schedule, int top) noexcept nogil
     cdef int _awaited_by_order(self, Schedule schedule, int top) noexcept nogil

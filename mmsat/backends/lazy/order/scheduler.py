@@ -5,6 +5,8 @@ the heads that the assignment puts before it, and for the readers of its locatio
 Once placed, it is the next block there: that is a decision. A bare family decides nothing. Each of
 its gates has the first view place its write, and then waits for the exit of the write before that.
 
+A group waits for all that any of its events does, and is then placed at once.
+
 Meeting a node that is itself waiting closes a cycle, which `Analysis` turns into a clause.
 """
 
@@ -16,7 +18,7 @@ from mmsat.backends.lazy.order.schedule import Schedule
 from mmsat.backends.lazy.order.waits import Waits
 from mmsat.backends.lazy.order.write_order import WriteOrder
 from mmsat.budget import Budget
-from mmsat.kinds import NONE
+from mmsat.kinds import NO_SOURCE, NONE
 from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
 
@@ -46,7 +48,7 @@ class Scheduler:
         self.order = WriteOrder(self.trace)
         self.formula = Formula(blocks, self.order, guess)
         self.schedules: list[Schedule] = []
-        self.has_channels = False
+        self.has_channels = self.prepares = False
         self.waits = Waits(self._open_schedules(views, budget))
         self.first_schedule = self._link_schedules(0, len(self.schedules))
         self.analysis = Analysis(blocks, self.formula, self.waits)
@@ -61,6 +63,7 @@ class Scheduler:
             schedule.number = len(self.schedules)
             self.schedules.append(schedule)
             self.has_channels |= graph.channels.firsts.size > 0
+            self.prepares |= graph.channels.firsts.size > 0 and not graph.grouped
             depth = max(depth, graph.size)
         return 2 * depth if self.has_channels else depth
 
@@ -82,7 +85,7 @@ class Scheduler:
             if self.goal == self.goal_count:
                 return DONE
             ending, event = DONE, self._goal_event()
-            if self.has_channels and self.goal < len(self.guess.goals):
+            if self.prepares and self.goal < len(self.guess.goals):
                 ending = self._prepare_in_all(self.first_schedule, event)
             if ending == DONE:
                 ending = self._place_in_all(self.first_schedule, event)
@@ -147,18 +150,22 @@ class Scheduler:
         while top >= bottom:
             self.steps += 1
             node = self.waits.nodes[top]
-            awaited = self._awaited_by_edge(schedule, top)
-            is_head = awaited == NONE and schedule.is_head(node)
-            if is_head:
-                awaited = self._awaited_by_order(schedule, top)
-            elif awaited == _AT_A_GATE:
+            is_group = node < schedule.in_groups and schedule.around[node] != node
+            if is_group:
+                awaited = self._awaited_by_group(schedule, top)
+            else:
+                awaited = self._awaited(schedule, top)
+            if awaited == _AT_A_GATE:
                 ending = self._decide(schedule.graph.event_at(node), top + 1)
                 if ending != DONE:
                     self.analysis.abandon(schedule, bottom, top)
                     return ending
                 awaited = self._awaited_by_gate(schedule, top)
-            if awaited == NONE:
-                self._commit(schedule, top, is_head)
+            if is_group and awaited < 0:
+                self._commit_group(schedule, self.trace.group[node], awaited == _TOO_LATE)
+                top -= 1
+            elif awaited == NONE:
+                self._commit(schedule, top)
                 top -= 1
             elif awaited == _TOO_LATE:
                 schedule.pass_over(node)
@@ -183,23 +190,79 @@ class Scheduler:
         return ending
 
     def _enter(self, schedule: Schedule, top: int, node: int) -> None:
+        if node < schedule.in_groups:
+            schedule.mark(node, PLACING)
+            self.waits.entries[top] = node
         schedule.state[node] = PLACING
+        self._turn_to(schedule, top, node)
+
+    def _turn_to(self, schedule: Schedule, top: int, node: int) -> None:
         self.waits.nodes[top] = node
         self.waits.edges[top] = schedule.graph.start[node]
         self.waits.causes[top] = self.waits.readers[top] = NONE
 
-    def _commit(self, schedule: Schedule, top: int, is_head: bool) -> int:
+    def _commit(self, schedule: Schedule, top: int) -> int:
         node = self.waits.nodes[top]
-        if is_head:
-            if self.order.rank(node) == UNDECIDED:
-                self.order.decide(schedule.current[self.trace.location[node]], node, self.goal)
-            return schedule.place_by_decision(node, self.order.rank(node))
-        if self.waits.causes[top] != NONE:
+        if self._is_head(schedule, node):
+            self._make_next(schedule, node)
+        elif self.waits.causes[top] != NONE:
             write = schedule.graph.event_at(node)
             if self.blocks.starts_block(write):
-                return schedule.place_by_decision(node, self.order.rank(write))
-        strays = schedule.first_passed != UNDECIDED and schedule.follows_one_passed_over(node)
-        return schedule.pass_over(node) if strays else schedule.place(node)
+                schedule.rest_on(self.order.rank(write))
+        elif schedule.first_passed != UNDECIDED and schedule.follows_one_passed_over(node):
+            return schedule.pass_over(node)
+        return schedule.place(node)
+
+    def _commit_group(self, schedule: Schedule, first: int, strays: bool) -> int:
+        """Its decisions come before any of its events, so that no undo cuts it."""
+        event = first
+        while event != NONE and schedule.first_passed != UNDECIDED:
+            strays = strays or schedule.follows_one_passed_over(event)
+            event = self._next_member(schedule, event)
+        event = NONE if strays else first
+        while event != NONE:
+            if self._is_head(schedule, event):
+                self._make_next(schedule, event)
+            event = self._next_member(schedule, event)
+        event = first
+        while event != NONE:
+            if strays:
+                schedule.pass_over(event)
+            else:
+                schedule.place(event)
+            event = self._next_member(schedule, event)
+        return 0
+
+    def _next_member(self, schedule: Schedule, event: int) -> int:
+        return schedule.around[event] if schedule.around[event] > event else NONE
+
+    def _is_head(self, schedule: Schedule, node: int) -> bool:
+        """As `Schedule.is_head`, which can't be inlined here."""
+        is_first = node < schedule.in_memory and self.blocks.head[node] == node
+        return is_first and self.blocks.follows[node] == NO_SOURCE
+
+    def _make_next(self, schedule: Schedule, head: int) -> int:
+        if self.order.rank(head) == UNDECIDED:
+            self.order.decide(schedule.current[self.trace.location[head]], head, self.goal)
+        schedule.rest_on(self.order.rank(head))
+        return 0
+
+    def _awaited(self, schedule: Schedule, top: int) -> int:
+        awaited = self._awaited_by_edge(schedule, top)
+        if awaited == NONE and self._is_head(schedule, self.waits.nodes[top]):
+            return self._awaited_by_order(schedule, top)
+        return awaited
+
+    def _awaited_by_group(self, schedule: Schedule, top: int) -> int:
+        """Go round it. A wait may bring any location a new write, so it takes one clear round."""
+        start = event = self.waits.nodes[top]
+        while True:
+            awaited = self._awaited(schedule, top)
+            event = schedule.around[event]
+            if awaited != NONE or event == start:
+                return awaited
+            self.steps += 1
+            self._turn_to(schedule, top, event)
 
     def _awaited_by_edge(self, schedule: Schedule, top: int) -> int:
         node = self.waits.nodes[top]
@@ -250,8 +313,14 @@ class Scheduler:
     def _waits_for_reader(self, schedule: Schedule, top: int, slot: int) -> bool:
         resumed = self.waits.readers[top] != NONE and self.waits.causes[top] == slot
         reader = self.waits.readers[top] if resumed else self.blocks.first_reader[slot]
-        while reader != NONE and schedule.state[reader] == PLACED:
+        head = self.waits.nodes[top]
+        while reader != NONE and (
+            schedule.state[reader] == PLACED
+            or (head < schedule.in_groups and self.trace.group[reader] == self.trace.group[head])
+        ):
             reader = self.blocks.next_reader[reader]
+        if reader != NONE and not self.blocks.is_open_order(slot, head):
+            reader = NONE  # the graph sees to an initial block, unless a group was passed over
         self.waits.causes[top] = slot
         self.waits.readers[top] = reader
         return reader != NONE

@@ -3,4 +3,4 @@ from mmsat cimport buffers
 
 @cython.final
 cdef class Waits:
-    cdef int[::1] nodes, edges, causes, readers
+    cdef int[::1] nodes, entries, edges, causes, readers
