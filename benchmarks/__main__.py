@@ -25,7 +25,7 @@ _SUITES: list[Suite] = [
     *(repeated.programs, repeated.random_values, repeated.random_values_others),
     *(repeated.random_values_wide, repeated.timeouts),
     *(calls.calls, calls.page, calls.jobs, recorded.recorded, recorded.reordering),
-    *(solvers.backends, solvers.lazy_solvers, solvers.sat_solvers),
+    *(solvers.backends, solvers.encodings, solvers.lazy_solvers, solvers.sat_solvers),
 ]
 SUITES = {suite.__name__.replace("_", "-"): suite for suite in _SUITES}
 

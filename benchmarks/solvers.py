@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from benchmarks.session import Session
+from mmsat.bench import hard
 from mmsat.bench.cases import Case
 from mmsat.bench.comparison import Comparison
 from mmsat.bench.runs import expand_backends
@@ -10,12 +11,7 @@ from mmsat.bench.suites import events, repeats, three_sat
 from mmsat.decide import Verdict
 from mmsat.model.catalogue import load_model
 
-_SECONDS = 2
-# Seven threads take a lock that is free only six times: a small formula with a long refutation.
-_PIGEONHOLE = "".join(
-    [f"take{n}: {{ x == 0; x := 1 }}\n" for n in range(7)]
-    + [f"free{n}: x := 0\n" for n in range(5)]
-)
+_SECONDS = 5
 
 
 def lazy_solvers(session: Session) -> str:
@@ -31,14 +27,20 @@ def lazy_solvers(session: Session) -> str:
 
 def sat_solvers(session: Session) -> str:
     """PySAT's solvers under sat"""
-    cases = [
-        _simulated(session, "tso", 400, threads=8, locations=4),
-        _simulated(session, "sc", 160, threads=4, locations=2, values=4),
-        _simulated(session, "causal", 100, threads=4, locations=4, values=4),
-        *(case for case in three_sat(session.seed) if case.size == 4),
-        Case("one unlock too few", load_model("sc"), _PIGEONHOLE, Verdict.INCONSISTENT),
-    ]
-    return _compare(session, "sat-solvers", cases, ["sat:all"])
+    return _compare(session, "sat-solvers", _hard_cases(session), ["sat:all"])
+
+
+def encodings(session: Session) -> str:
+    """The four encodings, on the hard suites and the suite events"""
+    large = (case for case in events(session.seed) if (case.size or 0) <= session.scaled(10_000))
+    return _compare(session, "encodings", [*_hard_cases(session), *large], ["encodings"])
+
+
+def _hard_cases(session: Session) -> list[Case]:
+    """Every third case, or fewer at a small scale."""
+    suites = (hard.updates, hard.axioms, hard.blind_writes, hard.refutations)
+    stride = round(3 / min(session.scale or 1, 1))
+    return [case for suite in suites for case in suite(session.seed)][::stride]
 
 
 def backends(session: Session) -> str:

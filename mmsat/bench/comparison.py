@@ -6,7 +6,7 @@ from pathlib import Path
 from mmsat.bench import tables
 from mmsat.bench.cases import Case
 from mmsat.bench.measure import Limits
-from mmsat.bench.rows import Journal, Row
+from mmsat.bench.rows import Ending, Journal, Row
 from mmsat.bench.runs import disagreement, run_case
 from mmsat.decide import FALSE_CONFLICT
 from mmsat.report.names import printable
@@ -46,9 +46,17 @@ class Comparison:
     def summary(self) -> str:
         return tables.summary(self.rows, self.limits.seconds)
 
+    def failures(self) -> Iterator[tuple[str, bool]]:
+        """A message for each backend that had errors, and whether it solved nothing."""
+        for backend, own in tables.by_backend(self.rows).items():
+            if errors := [row for row in own if row.ending is Ending.ERROR]:
+                count, first = f"{len(errors)} of {len(own)}", errors[0]
+                message = f"{backend} failed on {count} cases, first {first.case}: {first.reason}"
+                yield printable(message), not any(row.solved for row in own)
+
     def reports(self, plots: bool) -> Iterator[tuple[Path, str]]:
         """The files to write, with the text of each."""
-        yield self.folder / "results.csv", tables.to_csv(self.rows)
+        yield self.folder / "results.csv", tables.to_csv([row.record() for row in self.rows])
         yield self.folder / "results.json", tables.to_json(self.journal.heading, self.rows)
         if plots:
             from mmsat.bench.plots import cactus, scaling

@@ -1,6 +1,8 @@
 """The result of one run, and the file that keeps each as soon as it is known."""
 
 import json
+import re
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,8 +12,20 @@ from mmsat.errors import InputError
 FORMAT = 1
 
 
+class Ending(StrEnum):
+    SOLVED = "solved"
+    TIMEOUT = "timeout"
+    TOO_LARGE = "too large"  # for the memory, or for the backend's own limits
+    ERROR = "error"
+
+
+# A reason is all that a saved row has of why it ended.
+_TIMEOUT = re.compile(r"timed out|found \w+, but past the limit|the process was killed after")
+_ERROR = re.compile(r"this is a bug|can't run |the worker crashed|.* (died \(|ended with status)")
+
+
 class Row(NamedTuple):
-    """docs/comparing.md describes the fields. A run that crashed lacks the last five."""
+    """docs/comparing.md describes the fields. A run that crashed has no times of its own."""
 
     case: str
     model: str
@@ -28,6 +42,18 @@ class Row(NamedTuple):
     solve_seconds: float | None = None
     variables: int | None = None
     clauses: int | None = None
+    encoding: str | None = None
+
+    @property
+    def ending(self) -> Ending:
+        if self.solved:
+            return Ending.SOLVED
+        if _TIMEOUT.match(self.reason or ""):
+            return Ending.TIMEOUT
+        return Ending.ERROR if _ERROR.match(self.reason or "") else Ending.TOO_LARGE
+
+    def record(self) -> dict[str, Any]:
+        return {**self._asdict(), "ending": str(self.ending)}
 
     @property
     def solved(self) -> bool:

@@ -4,8 +4,9 @@ import json
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
-from mmsat.backends import find_backend
+from mmsat.backends import BACKENDS, encoding_of, find_backend
 from mmsat.backends.solvers import installed_solvers
 from mmsat.bench.cases import Case
 from mmsat.bench.measure import Limits, measure
@@ -22,6 +23,9 @@ def expand_backends(names: Iterable[str]) -> list[str]:
     lazy = [f"lazy:{name}" for name in installed_solvers(incremental=True)]
     sat = [f"sat:{name}" for name in installed_solvers(incremental=False)]
     groups = {"lazy:all": lazy, "sat:all": sat, "all": [*lazy, *sat, "smt", "reference"]}
+    eager = [f"sat-{encoding}" for encoding in BACKENDS["sat"].encodings]
+    groups |= {f"{kind}:all": [name.replace("sat", kind, 1) for name in sat] for kind in eager}
+    groups["encodings"] = [*eager, "smt", "lazy"]
     backends = [each for name in names for each in groups.get(name.lower(), [name])]
     for backend in backends:
         find_backend(backend)
@@ -59,6 +63,6 @@ def _run(case: Case, backend: str, files: list[str], limits: Limits) -> Row:
     run = measure([*command, str(limits.seconds)], limits._replace(seconds=limits.seconds + grace))
     identity = case.name, case.model.name, case.digest, case.axis, case.size, backend
     cost = run.seconds, run.megabytes
-    if run.status:
-        return Row(*identity, *cost, "unknown", f"the process {run.summary}")
-    return Row(*identity, *cost, **json.loads(run.output.splitlines()[-1]))
+    crash = {"verdict": "unknown", "reason": f"the process {run.summary}"}
+    record: dict[str, Any] = crash if run.status else json.loads(run.output.splitlines()[-1])
+    return Row(*identity, *cost, **record, encoding=encoding_of(backend))

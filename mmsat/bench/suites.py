@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import product
 from random import Random
 
-from mmsat.backends.solvers import DEFAULT_SOLVER, Solver
+from mmsat.bench import hard
 from mmsat.bench.cases import Case
-from mmsat.budget import Budget
+from mmsat.bench.reduction import random_case
 from mmsat.decide import Verdict
 from mmsat.model.catalogue import load_model
 from mmsat.workloads.machines import simulate
 from mmsat.workloads.shape import Shape
-
-_CLAUSES_PER_VARIABLE = 4.26  # where random 3-SAT is hardest, and about half is satisfiable
 
 # The two accesses that each link of a litmus cycle joins, and what else holds them in that order.
 _LINKS = {
@@ -83,38 +82,8 @@ def near_misses(seed: int) -> Iterator[Case]:
 def three_sat(seed: int) -> Iterator[Case]:
     """Random 3-SAT on 4 to 32 variables, reduced to traces."""
     rng = Random(seed)
-    for variables in (4, 6, 8, 12, 16, 24, 32):
-        for copy in "ab":
-            count = round(variables * _CLAUSES_PER_VARIABLE)
-            clauses = [_random_clause(rng, variables) for _ in range(count)]
-            with Solver(DEFAULT_SOLVER, Budget()) as solver:
-                solver.add(clauses)
-                expected = Verdict.CONSISTENT if solver.solve() else Verdict.INCONSISTENT
-            name, text = f"3sat/{variables}{copy}", three_sat_trace(variables, clauses)
-            yield Case(name, load_model("sc"), text, expected, "3-SAT variables", variables)
-
-
-def three_sat_trace(variables: int, clauses: list[list[int]]) -> str:
-    """A trace that is sequentially consistent exactly if the clauses can all hold.
-
-    Two writes race on each variable's location. A literal's thread must see them in one order,
-    and then marks the clauses that it satisfies. The judge reads every mark, and only then writes
-    both orders, which lets the threads of the false literals finish.
-    """
-    lines = [f"judge: c{number} == 1" for number in range(len(clauses))]
-    for variable in range(1, variables + 1):
-        x = f"x{variable}"
-        for name, literal, first, second in (("yes", variable, 1, 2), ("no", -variable, 2, 1)):
-            thread = f"{name}{variable}"
-            lines += [f"set_{thread}: {x} := {first}"]
-            lines += [f"{thread}: {x} == {first}", f"{thread}: {x} == {second}"]
-            lines += [f"{thread}: c{n} := 1" for n, each in enumerate(clauses) if literal in each]
-        lines += [f"judge: {x} := {value}" for value in (1, 2, 1)]
-    return "\n".join(lines) + "\n"
-
-
-def _random_clause(rng: Random, variables: int) -> list[int]:
-    return [rng.choice((each, -each)) for each in rng.sample(range(1, variables + 1), 3)]
+    for variables, copy in product((4, 6, 8, 12, 16, 24, 32), "ab"):
+        yield random_case(rng, variables, f"3sat/{variables}{copy}")
 
 
 def _scaling(
@@ -134,4 +103,8 @@ SUITES: dict[str, Callable[[int], Iterator[Case]]] = {
     "repeats": repeats,
     "near-misses": near_misses,
     "3sat": three_sat,
+    "updates": hard.updates,
+    "axioms": hard.axioms,
+    "blind-writes": hard.blind_writes,
+    "refutations": hard.refutations,
 }

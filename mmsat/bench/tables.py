@@ -5,13 +5,17 @@ import io
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
-from mmsat.bench.rows import Row
+from mmsat.bench.rows import Ending, Row
 from mmsat.report.names import printable
 
+_HEADINGS = (
+    *("Backend", "Encoding", "Solved", "Timeouts", "Too large", "Errors"),
+    *("PAR-2", "Best on", "Peak memory"),
+)
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -24,6 +28,10 @@ class Score(NamedTuple):
     par2: float
     best_on: int
     peak_megabytes: float
+    timeouts: int = 0
+    too_large: int = 0
+    errors: int = 0
+    encoding: str | None = None
 
 
 def by_backend(rows: Iterable[Row]) -> dict[str, list[Row]]:
@@ -44,16 +52,37 @@ def scores(rows: list[Row], timeout: float) -> list[Score]:
         times = [row.seconds or 0.0 for row in own if row.solved]
         par2 = (sum(times) + 2 * timeout * (len(own) - len(times))) / len(own)
         peak = max(row.peak_megabytes for row in own)
-        found.append(Score(backend, len(times), len(own), par2, wins[backend], peak))
+        endings = Counter(row.ending for row in own)
+        misses = endings[Ending.TIMEOUT], endings[Ending.TOO_LARGE], endings[Ending.ERROR]
+        counts = len(times), len(own)
+        found.append(Score(backend, *counts, par2, wins[backend], peak, *misses, own[-1].encoding))
     return sorted(found, key=lambda score: score.par2)
 
 
 def summary(rows: list[Row], timeout: float) -> str:
+    found = scores(rows, timeout)
     cells = [
-        (backend, f"{solved} of {cases}", f"{par2:.3f} s", str(best_on), f"{peak:,.0f} MB")
-        for backend, solved, cases, par2, best_on, peak in scores(rows, timeout)
+        (
+            *(each.backend, each.encoding or "", f"{each.solved} of {each.cases}"),
+            *map(str, (each.timeouts, each.too_large, each.errors)),
+            *(f"{each.par2:.3f} s", str(each.best_on), f"{each.peak_megabytes:,.0f} MB"),
+        )
+        for each in found
     ]
-    return markdown(("Backend", "Solved", "PAR-2", "Best on", "Peak memory"), cells)
+    return markdown(_HEADINGS, cells) + _by_encoding(found)
+
+
+def _by_encoding(found: list[Score]) -> str:
+    """A table of solvers against encodings, if there are several of each."""
+    times: dict[str, dict[str, str]] = defaultdict(dict)
+    for each in found:
+        if each.encoding and (solver := each.backend.partition(":")[2]):
+            times[solver].setdefault(each.encoding, f"{each.par2:.3f} s")
+    if sum(len(own) > 1 for own in times.values()) < 2:
+        return ""
+    encodings = sorted({encoding for own in times.values() for encoding in own})
+    cells = [(solver, *(own.get(e, "") for e in encodings)) for solver, own in times.items()]
+    return "\n" + markdown(("PAR-2", *encodings), cells)
 
 
 def markdown(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -68,17 +97,18 @@ def markdown(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {line} |\n" for line in lines)
 
 
-def to_csv(rows: list[Row]) -> str:
+def to_csv(records: Sequence[Mapping[str, object]]) -> str:
+    """They all have the same keys."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(Row._fields)
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerows(records[:1])
+    writer.writerows(map(_inert, record.values()) for record in records)
     return text.getvalue()
 
 
 def to_json(heading: dict[str, Any], rows: list[Row]) -> str:
     summary = [score._asdict() for score in scores(rows, heading["seconds"])]
-    record = {**heading, "summary": summary, "rows": [row._asdict() for row in rows]}
+    record = {**heading, "summary": summary, "rows": [row.record() for row in rows]}
     return json.dumps(record, indent=1) + "\n"
 
 

@@ -1,6 +1,7 @@
 """`mmsat bench`: backends and solvers side by side."""
 
 import sys
+from collections import Counter
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -27,7 +28,8 @@ def bench(
         Argument(
             metavar="SUITE|FILE...",
             help="Files, directories, or suites: "
-            "litmus, events, threads, locations, repeats, near-misses, 3sat, all.",
+            "litmus, events, threads, locations, repeats, near-misses, 3sat, "
+            "updates, axioms, blind-writes, refutations, all.",
         ),
     ],
     backends: Annotated[
@@ -35,8 +37,9 @@ def bench(
         Option(
             "--backend",
             "-b",
-            metavar="NAME[:SOLVER]",
-            help="May be repeated. lazy:all, sat:all and all take every solver."
+            metavar="NAME[-ENCODING][:SOLVER]",
+            help="May be repeated. lazy:all, sat:all and all take every solver, "
+            "and encodings takes every encoding."
             f"  [default: {', '.join(_USUAL_BACKENDS)}]",
         ),
     ] = None,
@@ -57,6 +60,9 @@ def bench(
         Path, Option(metavar="FOLDER", help="Where results go, and a stopped run resumes from.")
     ] = Path("mmsat-bench"),
     plots: Annotated[bool, Option(help="Draw cactus and scaling plots.")] = True,
+    export: Annotated[
+        bool, Option("--export", help="Run nothing; write the backends' formulas, with answers.")
+    ] = False,
     format: Format = None,
     initial: Initial = None,
 ) -> None:
@@ -67,18 +73,51 @@ def bench(
 
     if not 0 < timeout <= _MAX_SECONDS:
         raise InputError(f"found --timeout {timeout:g}, expected over 0, up to {_MAX_SECONDS:,.0f}")
-    if plots:
+    if plots and not export:
         import_module("matplotlib")  # if it is missing, say so before the long part
     names = expand_backends(backends or _USUAL_BACKENDS)
     cases = _cases(sources, models, seed, format, initial)
+    if export:
+        _export(cases, names, out, timeout)
+        return
     comparison = Comparison(out, Limits(timeout, memory))
     _run(comparison, cases, names)
     for path, text in comparison.reports(plots):
         with whole_file(path) as file:
             file.write(text)
     print(comparison.summary(), end="")
+    failures = dict(comparison.failures())
+    sys.stderr.writelines(f"mmsat: {message}\n" for message in failures)
     if comparison.disagreements:
         raise UndecidedError("\n".join(["some verdict is wrong:", *comparison.disagreements]))
+    if any(failures.values()):
+        raise UndecidedError("a backend had errors, and solved nothing")
+
+
+def _export(cases: "list[Case]", backends: list[str], folder: Path, seconds: float) -> None:
+    from mmsat.backends import encoding_of
+    from mmsat.backends.formula.exports import EXPORTS
+    from mmsat.bench.export import exported
+    from mmsat.bench.tables import to_csv
+
+    encodings = [each for each in EXPORTS if each in map(encoding_of, backends)]
+    if not encodings:
+        raise InputError("--export needs a backend that has a whole formula, such as sat or smt")
+    for encoding in encodings:
+        (folder / encoding).mkdir(parents=True, exist_ok=True)
+    entries = []
+    with ProgressBar("exporting", len(cases) * len(encodings)) as bar:
+        for entry, lines in (each for case in cases for each in exported(case, encodings, seconds)):
+            if entry.file:
+                with whole_file(folder / entry.file) as file:
+                    file.writelines(lines)
+            entries.append(entry)
+            bar.done += 1
+    with whole_file(index := folder / "answers.csv") as file:
+        file.write(to_csv([entry._asdict() for entry in entries]))
+    written = Counter(entry.answer for entry in entries if entry.file)
+    counts = ", ".join(f"{written[answer]} {answer}" for answer in ("sat", "unsat", "unknown"))
+    print(f"Wrote {written.total()} of {len(entries)} formulas: {counts}. See {index}.")
 
 
 def _cases(

@@ -25,7 +25,9 @@ def with_script(kind, script, budget=None):
     return decide(parse(RACE), load_model("sc"), backend, budget or Budget())
 
 
-@pytest.mark.parametrize("backend", ["dimacs:cadical", "smtlib:cvc5", "smtlib:z3"])
+@pytest.mark.parametrize(
+    "backend", ["dimacs:cadical", "dimacs:minisat", "smtlib:cvc5", "smtlib:z3"]
+)
 def test_a_real_solver_gives_the_known_verdicts(backend):
     kind, name = backend.split(":")
     program = shutil.which(name, path=PROGRAMS) or pytest.skip(f"{name} is not installed")
@@ -53,6 +55,13 @@ def test_a_solver_s_failure_is_unknown_and_no_bug_of_ours(kind, script, reason):
     assert decision.verdict == "unknown"
     assert reason in decision.reason
     assert "bug" not in decision.reason
+
+
+def test_a_command_may_name_the_formula_and_a_file_for_the_answer():
+    script = shlex.quote('grep -q "^p cnf" "$2" && echo UNSAT > "$1"; echo s UNKNOWN')
+    backend = find_backend(f"dimacs:sh -c {script} - {{result}} {{formula}}")
+    trace = parse("0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0")
+    assert decide(trace, load_model("sc"), backend, Budget()).verdict == "inconsistent"
 
 
 def test_a_timeout_stops_the_solver():

@@ -3,7 +3,8 @@ from itertools import combinations, product
 import pytest
 
 import mmsat.checking
-from mmsat.bench.suites import SUITES, litmus_trace, three_sat_trace
+from mmsat.bench.reduction import three_sat_trace
+from mmsat.bench.suites import SUITES, litmus_trace
 from mmsat.formats import parse
 
 

@@ -1,10 +1,11 @@
 import csv
+from itertools import product
 from xml.etree import ElementTree
 
 import pytest
 
 from mmsat.bench.rows import Row
-from mmsat.bench.tables import Score, markdown, scores, to_csv
+from mmsat.bench.tables import Score, markdown, scores, summary, to_csv
 
 
 def row(case, backend, seconds, verdict="consistent", size=10):
@@ -13,13 +14,23 @@ def row(case, backend, seconds, verdict="consistent", size=10):
 
 def test_scores_count_an_unknown_as_twice_the_limit():
     rows = [row("a", "x", 1), row("b", "x", 0.1, "unknown"), row("a", "y", 2), row("b", "y", 4)]
-    assert scores(rows, 10) == [Score("y", 2, 2, 3, 1, 20), Score("x", 1, 2, 10.5, 1, 20)]
+    assert scores(rows, 10) == [Score("y", 2, 2, 3, 1, 20), Score("x", 1, 2, 10.5, 1, 20, 0, 1)]
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@A1", " =1", "\t=1", "\r=1", 'a",\n=1'])
 def test_no_cell_is_a_formula(name):
-    _, cells = csv.reader(to_csv([row(name, name, 1)]).splitlines())
+    _, cells = csv.reader(to_csv([row(name, name, 1).record()]).splitlines())
     assert not any(cell.lstrip().startswith(tuple("=+-@\t\r")) for cell in cells)
+
+
+def test_solvers_and_encodings_that_both_vary_get_a_table_of_their_own():
+    runs = enumerate(product("ab", ("triples", "elimination")), 1)
+    rows = [row("c", f"sat-{e}:{solver}", n)._replace(encoding=e) for n, (solver, e) in runs]
+    assert summary(rows, 10).split("\n\n")[1].replace("|", "").split()[6:] == [
+        *("a", "2.000", "s", "1.000", "s"),
+        *("b", "4.000", "s", "3.000", "s"),
+    ]
+    assert "\n\n" not in summary(rows[:2], 10)
 
 
 def test_a_cell_stays_in_its_column():

@@ -1,8 +1,12 @@
+import csv
 import json
 from pathlib import Path
 
 import pytest
+import z3
 from corpus import ROOT
+from pysat.formula import CNF
+from pysat.solvers import Minisat22
 
 from mmsat.backends.solvers import SOLVERS
 from mmsat.bench.runs import expand_backends
@@ -73,14 +77,63 @@ def test_a_disagreement_fails_the_run_and_keeps_the_trace(bench):
 def test_a_crash_is_a_row_and_the_rest_go_on(bench):
     # The solver's parent is its keeper, and the run is that one's parent.
     deadly = "dimacs:sh -c 'kill -SEGV $(ps -o ppid= -p $PPID); sleep 60'"
-    assert bench("a.trace", "-b", deadly, "-b", "sat")[0] == 0
+    assert bench("a.trace", "-b", deadly, "-b", "sat")[0] == 3
     crashed, next_run = results()["rows"]
     assert "Segmentation fault" in crashed["reason"]
     assert (crashed["verdict"], next_run["verdict"]) == ("unknown", "consistent")
+    assert crashed["ending"] == "error"
 
 
 @pytest.mark.parametrize(
-    "options", ["litmos", "litmus -m tso", "a.trace -b sat:nope", "a.trace --timeout nan"]
+    ("backend", "seconds", "column"),
+    [
+        ("dimacs:true", "60", "errors"),
+        ("dimacs:sh -c 'sleep 60'", "0.2", "timeouts"),
+        ("reference", "60", "too_large"),
+    ],
+)
+def test_errors_timeouts_and_refusals_are_counted_apart(bench, backend, seconds, column):
+    Path("a.trace").write_text("".join(f"0: x := {n}\n" for n in range(300)))
+    status, _, message = bench("a.trace", "-b", backend, "--timeout", seconds)
+    (score,) = results()["summary"]
+    assert [kind for kind in ("errors", "timeouts", "too_large") if score[kind]] == [column]
+    assert (status == 3) == ("failed on 1 of 1 cases" in message) == (column == "errors")
+
+
+def test_rows_from_before_encodings_were_recorded_still_open(bench):
+    bench("a.trace", "-b", "sat-triples")
+    assert results()["rows"][0]["encoding"] == "triples"
+    ROWS.write_text(ROWS.read_text().replace(', "encoding": "triples"', ""))
+    assert bench("a.trace", "-b", "sat-triples")[0] == 0
+    assert results()["rows"][0]["encoding"] is None
+
+
+def test_exported_formulas_have_the_answers_that_they_state(bench):
+    status, said, _ = bench("litmus", "a.trace", "-b", "encodings", "--export")
+    assert (status, "Wrote 63 of 63" in said) == (0, True)
+    entries = [*csv.DictReader(ROWS.with_name("answers.csv").read_text().splitlines())]
+    assert {entry["answer"] for entry in entries} == {"sat", "unsat"}
+    for entry in entries:
+        text, answer = (ROWS.parent / entry["file"]).read_text(), entry["answer"]
+        assert text.split("\n")[0] in (f"c status {answer}", f"(set-info :status {answer})")
+        if entry["encoding"] == "difference":
+            solver = z3.Solver(ctx=z3.Context())
+            solver.from_string(text.partition("(check-sat)")[0])
+            assert str(solver.check()) == answer
+        else:
+            with Minisat22(bootstrap_with=CNF(from_string=text).clauses) as solver:
+                assert solver.solve() == (answer == "sat")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "litmos",
+        "litmus -m tso",
+        "a.trace -b sat:nope",
+        "a.trace --timeout nan",
+        "a.trace -b lazy --export",
+    ],
 )
 def test_bad_requests_are_refused_before_any_run(bench, options):
     assert bench(*options.split())[0] == 2
@@ -89,6 +142,7 @@ def test_bad_requests_are_refused_before_any_run(bench, options):
 
 def test_groups_cover_every_solver_that_can_serve():
     assert len(expand_backends(["all", "sat:all"])) == 2 * len(SOLVERS) - 1 + 2
+    assert len(expand_backends(["sat-triples:all", "encodings"])) == len(SOLVERS) + 4
 
 
 def test_the_help_lists_every_suite(bench):
