@@ -53,6 +53,9 @@ def generate(
     uncertain: Annotated[
         float, Option(help="Share of writes whose outcome is never learned (linearizable only).")
     ] = Shape.uncertain,
+    sizes: Annotated[
+        bool, Option("--sizes", help="Accesses of 1, 2, 4 and 8 bytes, which overlap.")
+    ] = False,
     stamps: Annotated[bool, Option("--stamps", help="Give events begin and end stamps.")] = False,
     interleaved: Annotated[
         bool, Option("--interleaved", help="List events as issued, not thread by thread.")
@@ -65,7 +68,7 @@ def generate(
     ] = False,
     fault: Annotated[
         str | None,
-        Option(help="A rule that rvwmo, armv8, power or rc11 ignores, such as fence or address."),
+        Option(help="A rule that rvwmo, armv8, power or rc11 ignores, such as fence or tearing."),
     ] = None,
 ) -> None:
     """Print a trace from a simulated machine or program."""

@@ -13,23 +13,37 @@ from mmsat.workloads.shape import Shape
 _LOCATION, _LOADED, _STORED = ord("X"), ord("L"), ord("S")
 _CHUNK = 1 << 16
 _LONGEST_LINE = 256
+_DIGITS = b"0123456789abcdef"
 RMW = Dependency.RMW
 _DEPENDENCIES = len(DEPENDENCIES)
 _DEPENDENCY_WORDS = [f" {word}=r".encode() for word in DEPENDENCIES]
 _MARKS = [f" {word_for(sort.mark)}".encode() if sort.mark else b"" for sort in SORTS]
 _reserved = buffers.ints_of([sort.pairing is Pairing.RESERVED for sort in SORTS])
 
+# A span is the size and offset of an aligned access within its location. The first is all of it.
+SPANS = [(size, offset) for size in (8, 4, 2, 1) for offset in range(0, 8, size)]
+_sizes = buffers.ints_of([size for size, _ in SPANS])
+_offsets = buffers.ints_of([offset for _, offset in SPANS])
+_masks = buffers.longs(len(SPANS))  # without bit 63, which no value has
+for _span, (_size, _offset) in enumerate(SPANS):
+    _masks[_span] = ((1 << 8 * _size) - 1 << 8 * _offset) % 2**63
+
 
 class History:
-    """Events in the order of their issue. Each has a form: its line, with letters for numbers."""
+    """Events in the order of their issue. Each has a form: its line, with letters for numbers.
+
+    The values of a sized access lie where its bytes do within the location.
+    """
 
     def __init__(self, shape: Shape, capacity: int, forms: Sequence[str]) -> None:
         self.capacity = capacity
         self.stamped = shape.stamps
+        self.sized = shape.sizes
         self.interleaved = shape.interleaved
         self.forms = [form.encode() for form in forms]
         self.size = self.clock = self.threads = 0
         self.form = buffers.octets(capacity)
+        self.span = buffers.octets(capacity)
         self.thread = buffers.ints(capacity, 0)
         self.location = buffers.ints(capacity, 0)
         self.loaded = buffers.longs(capacity)
@@ -51,6 +65,19 @@ class History:
 
     def set_dependency(self, event: int, dependency: int, read: int) -> None:
         self.reads[_DEPENDENCIES * event + dependency] = read + 1
+
+    def mask(self, event: int) -> int:
+        """The bits of its location that the event accesses."""
+        return _masks[self.span[event]]
+
+    def overlap(self, event: int, other: int) -> int:
+        """The bits that two accesses share."""
+        same = self.location[event] == self.location[other]
+        return self.mask(event) & self.mask(other) if same else 0
+
+    def over(self, old: int, write: int, mask: int) -> int:
+        """`old`, with those bits from the write."""
+        return old & ~mask | self.stored[write] & mask
 
     def start(self, thread: int, form: int, location: int, stored: int) -> int:
         """Add an event that begins now, and return it."""
@@ -126,6 +153,24 @@ class History:
                 page.word(_DEPENDENCY_WORDS[dependency])
                 page.number(self.label[read])
 
+    def _write_location(self, event: int, page: "_Page") -> None:
+        if self.sized:
+            page.word(b"M")
+            page.number(8 * _sizes[self.span[event]])
+            page.word(b"[0x")
+            page.hexadecimal(8 * self.location[event] + _offsets[self.span[event]])
+        else:
+            page.word(b"M[")
+            page.number(self.location[event])
+        page.word(b"]")
+
+    def _write_value(self, event: int, value: int, page: "_Page") -> None:
+        if self.sized:
+            page.word(b"0x")
+            page.hexadecimal((value & self.mask(event)) >> 8 * _offsets[self.span[event]])
+        else:
+            page.number(value)
+
     def _write(self, event: int, page: "_Page") -> None:
         page.number(self.thread[event])
         page.word(b": ")
@@ -136,13 +181,11 @@ class History:
         form = self.forms[self.form[event]]
         for letter in form:
             if letter == _LOCATION:
-                page.word(b"M[")
-                page.number(self.location[event])
-                page.word(b"]")
+                self._write_location(event, page)
             elif letter == _LOADED:
-                page.number(self.loaded[event])
+                self._write_value(event, self.loaded[event], page)
             elif letter == _STORED:
-                page.number(self.stored[event])
+                self._write_value(event, self.stored[event], page)
             else:
                 page.letter(letter)
         if self.annotated:
@@ -175,6 +218,11 @@ class _Page:
         if number >= 10:
             self.number(number // 10)
         self.letter(ord("0") + number % 10)
+
+    def hexadecimal(self, number: int) -> None:
+        if number >= 16:
+            self.hexadecimal(number // 16)
+        self.letter(_DIGITS[number % 16])
 
     def tear_off(self) -> str:
         text = str(self.letters[: self.used], "ascii")

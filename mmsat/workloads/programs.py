@@ -18,6 +18,7 @@ _LOAD, _STORE, _CMPXCHG, _XOR, _ADD = range(5)
 _CELLS = len(_NAMES)
 _SPARE_EVENTS = 128  # for the rounds that planting a bug runs to their end
 _MACHINES_ONLY = (
+    "sizes",
     "window",
     "writes",
     "fences",

@@ -38,6 +38,7 @@ class Shape:
         deps: the chance of each kind of dependency. These four are 0 by default, but not on the
             machines that have marks or dependencies.
         uncertain: the share of writes whose outcome is never learned (`linearizable` only).
+        sizes: each location is a word of 8 bytes, and an access takes 1, 2, 4 or all of them.
         stamps: give events begin and end stamps.
         interleaved: list events as they were issued, instead of thread by thread.
         bug: plant a violation in a machine's trace, or a program's own bug.
@@ -59,6 +60,7 @@ class Shape:
     marks: float | None = None
     deps: float | None = None
     uncertain: float = 0.0
+    sizes: bool = False
     stamps: bool = False
     interleaved: bool = False
     bug: bool = False
@@ -71,5 +73,7 @@ class Shape:
                 raise InputError(f"found {name} {value}, expected {least} to {most:,}")
         if (self.fences or 0) + (self.rmws or 0) > 1:
             raise InputError("the shares of fences and rmws add up to more than 1")
+        if self.sizes and self.misread:
+            raise InputError("a misread needs accesses of one size")
         if self.bug and self.threads < 2:
             raise InputError("a planted bug needs at least 2 threads")

@@ -10,7 +10,7 @@ from mmsat.kinds import Dependency
 from mmsat.model.catalogue import load_model, parse_model
 from mmsat.workloads.machines import PROCESSORS, Shape, simulate
 from mmsat.workloads.machines.bugs import BUGS, bugs_for
-from mmsat.workloads.machines.processors import Rule
+from mmsat.workloads.machines.processors import BETWEEN_SIZES, Rule
 
 SHAPES = [
     {},
@@ -50,6 +50,8 @@ FAULTS = {
     "reservations": 0,
     "thin-air": 12,
     "seq-cst": 80,
+    "tearing": 0,
+    "partial-forwarding": 0,
     "atomicity": 0,
     "cumulativity": 24,
 }
@@ -75,6 +77,18 @@ def test_a_processors_model_allows_its_runs(machine):
     shapes = [*(Shape(**{"ops": 80} | shape) for shape in SHAPES), *[busy(machine)] * 4]
     for seed, shape in enumerate(shapes * 4):
         assert allows(load_model(machine), simulate(machine, replace(shape, seed=seed))), seed
+
+
+@pytest.mark.parametrize("machine", ["sc", "tso", "pso", "wmo", "rvwmo", "armv8"])
+def test_a_model_allows_its_machines_sized_runs_but_no_planted_bug(machine):
+    plain = Shape(ops=60, threads=3, locations=2, rmws=0.1, fences=0.05)
+    for seed in range(6):
+        shape = busy(machine) if machine in PROCESSORS else plain
+        shape = replace(shape, sizes=True, seed=seed, values=seed % 2 * 3)
+        run = simulate(machine, shape)
+        assert set(re.findall(r"M(\d*)\[", run)) == {"8", "16", "32", "64"}
+        assert allows(machine, run), seed
+        assert refuses(machine, simulate(machine, replace(shape, bug=True))), seed
 
 
 @pytest.mark.parametrize("machine", PROCESSORS)
@@ -142,7 +156,7 @@ def test_every_bug_fits_some_processor_and_its_threads():
 @pytest.mark.parametrize("rule", Rule, ids=str)
 def test_a_machine_that_ignores_a_rule_is_caught(rule):
     machine = next(name for name, processor in PROCESSORS.items() if rule in processor.rules)
-    shape = busy(machine, seed=FAULTS[str(rule)])
+    shape = busy(machine, seed=FAULTS[str(rule)], sizes=rule in BETWEEN_SIZES)
     assert allows(load_model(machine), simulate(machine, shape))
     assert refuses(load_model(machine), simulate(machine, replace(shape, fault=str(rule))))
 
@@ -184,6 +198,7 @@ def test_a_seed_gives_the_same_text_on_every_platform():
         ("armv8", {"window": 129}, "found window 129, expected 1 to 128"),
         ("rvwmo", {"uncertain": 0.1}, "only the linearizable machine"),
         ("power", {"threads": 4096, "ops": 10**7}, "threads times ops"),
+        ("power", {"sizes": True}, "only sc, tso, pso, wmo, rvwmo, armv8 have sizes"),
         ("tso", {"marks": 0.1}, "only rvwmo, armv8, power, rc11 have"),
         ("pram", {"fault": "fence"}, "only rvwmo, armv8, power, rc11 have"),
     ],

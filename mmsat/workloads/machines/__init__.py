@@ -8,7 +8,7 @@ from mmsat.errors import InputError
 from mmsat.model.catalogue import built_in_models, implied_by
 from mmsat.workloads.machines.network import Conflicts
 from mmsat.workloads.machines.pipelines import run_pipelines
-from mmsat.workloads.machines.processors import PROCESSORS
+from mmsat.workloads.machines.processors import BETWEEN_SIZES, PROCESSORS
 from mmsat.workloads.machines.register import run_register
 from mmsat.workloads.machines.replicas import Order, run_replicas
 from mmsat.workloads.machines.run import Run
@@ -35,6 +35,7 @@ MACHINES: dict[str, Callable[[Run], None]] = {
     "slow": partial(run_replicas, Order.SENDER_AND_LOCATION, Conflicts.ARRIVAL_WINS),
     "local": partial(run_replicas, Order.ANY, Conflicts.ARRIVAL_WINS),
 }
+_SIZED = ("sc", "tso", "pso", "wmo", "rvwmo", "armv8")
 
 
 def machine_for(model: str) -> str:
@@ -50,7 +51,12 @@ def machine_for(model: str) -> str:
 
 def simulate(machine: str, shape: Shape) -> str:
     """The trace text of random operations on `machine`, or on a built-in model's machine."""
-    engine = _engine(machine if machine in MACHINES else machine_for(machine), shape)
+    machine = machine if machine in MACHINES else machine_for(machine)
+    engine = _engine(machine, shape)
+    if shape.fault and shape.fault.lower() in map(str, BETWEEN_SIZES):
+        shape = replace(shape, sizes=True)
+    if shape.sizes and machine not in _SIZED:
+        raise InputError(f"only {', '.join(_SIZED)} have sizes")
     if engine is run_register:
         shape = replace(shape, stamps=True)
     elif shape.uncertain:

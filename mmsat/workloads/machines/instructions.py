@@ -83,6 +83,7 @@ class Instructions:
             self.reserved[thread] = NONE
             history.form[event] = WRITE
             history.location[event] = history.location[reserved]
+            history.span[event] = history.span[reserved]
             history.stored[event] = history.stored[reserved]
             history.set_dependency(event, RMW, reserved)
             return _STORE_CONDITIONAL

@@ -38,6 +38,7 @@ class Ordering:
         self.forwarding = Rule.FORWARDING in rules
         self.after_address = Rule.AFTER_ADDRESS in rules
         self.refetch = Rule.REFETCH in rules
+        self.partial = Rule.PARTIAL_FORWARDING in rules
         self.awaited = buffers.longs(len(SORTS))
         self.fenced = buffers.octets(len(SORTS) * (FENCE + 1))  # by sort, and a later event's kind
         self._tabulate(processor)
@@ -57,17 +58,25 @@ class Ordering:
             blocker = self._by_location(event, oldest)
         return blocker
 
-    def buffered(self, read: int, oldest: int) -> int:
-        """The thread's latest earlier write to that location, if it is pending; or `NONE`."""
+    def forwarded(self, read: int, oldest: int, mask: int) -> int:
+        """Give a read each byte in `mask` whose latest earlier write in its thread is pending.
+
+        Returns the bits that are left for memory to give.
+        """
         history, earlier = self.history, self.previous[read]
-        while earlier >= oldest:
-            if (
-                history.form[earlier] & WRITE
-                and history.location[earlier] == history.location[read]
-            ):
-                return earlier if self.pending[earlier] else NONE
+        left = unwritten = mask
+        while earlier >= oldest and unwritten:
+            shared = history.overlap(earlier, read) if history.form[earlier] & WRITE else 0
+            if self.pending[earlier] and not self.partial and shared != history.mask(read):
+                shared = 0
+            if self.pending[earlier]:
+                history.loaded[read] = history.over(
+                    history.loaded[read], earlier, shared & unwritten
+                )
+                left &= ~(shared & unwritten)
+            unwritten &= ~shared
             earlier = self.previous[earlier]
-        return NONE
+        return left
 
     def _by_dependency(self, event: int, oldest: int) -> int:
         blocker = self._operand(event, self.address, self.data, False)
@@ -97,22 +106,24 @@ class Ordering:
 
     def _by_location(self, event: int, oldest: int) -> int:
         history, earlier = self.history, self.previous[event]
-        while earlier >= oldest:
+        unwritten, blocker = history.mask(event), NONE
+        while earlier >= oldest and unwritten and blocker == NONE:
             kind = history.form[earlier]
-            if kind != FENCE and history.location[earlier] == history.location[event]:
+            if kind != FENCE and history.overlap(earlier, event) & unwritten:
                 if history.form[event] & WRITE:
                     paired = earlier == history.dependency(event, RMW)
                     if self.pending[earlier] and (self.pair if paired else self.overwrite):
-                        return earlier
+                        blocker = earlier
                 elif kind & WRITE:
-                    return self._before_reading(event, earlier)
+                    blocker = self._before_reading(event, earlier)
+                    unwritten &= ~history.mask(earlier)
                 elif self.pending[earlier] and self.reread:
-                    return earlier
+                    blocker = earlier
             earlier = self.previous[earlier]
-        return NONE
+        return blocker
 
     def _before_reading(self, read: int, write: int) -> int:
-        """What a read waits for, given its thread's latest write there. Only memory can reserve."""
+        """What a read waits for, given its thread's last write there. Only memory reserves."""
         if not self.pending[write]:
             return NONE
         if not self.forwards or ATOMICS >> self.history.sort[read] & 1:

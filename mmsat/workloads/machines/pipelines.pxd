@@ -8,6 +8,7 @@ from mmsat.workloads.machines.storage cimport Propagation, Storage
 
 cdef int ACCESS, NONE, READ, WRITE, RMW
 cdef unsigned long long ATOMICS, _RELEASING, _FLUSHING
+cdef long long _EVEN
 cdef double _EAGERNESS
 cdef int[::1] _unreserved
 
@@ -20,7 +21,8 @@ cdef class _Pipelines:
     cdef Instructions instructions
     cdef Ordering ordering
     cdef Storage storage
-    cdef bint atomicity
+    cdef bint atomicity, tears
+    cdef unsigned char[::1] torn
     cdef int[::1] slots, used, last, read_at, writer, written_at, contested_at
     cdef int pending, clock
     @cython.locals(first=int, blocker=int)
@@ -29,7 +31,10 @@ cdef class _Pipelines:
     cdef void _issue(self, int thread, int slot) noexcept
     @cython.locals(slot=int)
     cdef void _retire(self, int thread, int event, int first) noexcept
+    @cython.locals(mask="long long")
     cdef bint _perform(self, int thread, int event, int oldest) except -1
-    @cython.locals(atomic=bint)
-    cdef void _read(self, int thread, int event, int oldest)
-    cdef void _write(self, int thread, int event)
+    @cython.locals(mask="long long")
+    cdef long long _next_bits(self, int event) noexcept
+    @cython.locals(atomic=bint, left="long long", value="long long")
+    cdef void _read(self, int thread, int event, int oldest, long long mask)
+    cdef void _write(self, int thread, int event, long long mask)

@@ -17,6 +17,7 @@ _RELEASING = processors.RELEASES | processors.CUMULATIVE_FENCES
 # No read misses an earlier `seq_cst` write, so time gives the total order that C asks for.
 _FLUSHING = processors.FLUSHING_FENCES | processors.SEQ_CST & processors.RELEASES
 _WIDEST_WINDOW = 128  # the time for a step grows with its square
+_EVEN = 0x00FF00FF00FF00FF
 _EAGERNESS = 0.6  # how often a thread that could do either issues an operation or performs one
 _unreserved = buffers.ints_of(
     [NUMBERS.get(sort._replace(pairing=Pairing.NONE), 0) for sort in SORTS]
@@ -40,6 +41,7 @@ class _Pipelines:
     """
     Attributes:
         slots: each thread's pending events, oldest first.
+        torn: by event, whether only half of it has taken effect.
         read_at: by event, the `clock` when it read, or 0.
         writer, written_at: by location, the thread that wrote last, and when.
         contested_at: by location, when a thread other than `writer` last wrote.
@@ -54,6 +56,8 @@ class _Pipelines:
         cumulative = Rule.CUMULATIVITY in rules
         self.storage = Storage(run) if processor.multi_copy_atomic else Propagation(run, cumulative)
         self.atomicity = Rule.ATOMICITY in rules
+        self.tears = run.shape.sizes and Rule.TEARING not in rules
+        self.torn = buffers.octets(run.history.capacity)
         self.slots = buffers.ints(run.threads * run.window, 0)
         self.used = buffers.ints(run.threads, 0)
         self.last = buffers.ints(run.threads, NONE)
@@ -97,35 +101,43 @@ class _Pipelines:
         """Says whether the event is done: without atomicity, an update takes two steps."""
         kind, sort = self.history.form[event], self.history.sort[event]
         self.clock += 1
-        if kind & READ and not self.read_at[event]:
-            self._read(thread, event, oldest)
+        mask = self._next_bits(event) if self.tears else self.history.mask(event)
+        if kind & READ and (kind == READ or not self.read_at[event]):
+            self._read(thread, event, oldest, mask)
             if kind == ACCESS and not self.atomicity:
                 return False
         if _RELEASING >> sort & 1:
             self.storage.release(thread)
         if kind & WRITE:
-            self._write(thread, event)
+            self._write(thread, event, mask)
         if _FLUSHING >> sort & 1:
             self.storage.flush(thread)
-        return True
+        return not self.torn[event]
 
-    def _read(self, thread: int, event: int, oldest: int) -> None:
-        history, write = self.history, self.ordering.buffered(event, oldest)
+    def _next_bits(self, event: int) -> int:
+        """A machine that tears takes the even bytes of a plain access, and later the odd ones."""
+        mask = self.history.mask(event)
+        if ATOMICS >> self.history.sort[event] & 1 or not mask & _EVEN or not mask & ~_EVEN:
+            return mask
+        self.torn[event] = not self.torn[event]
+        return mask & (_EVEN if self.torn[event] else ~_EVEN)
+
+    def _read(self, thread: int, event: int, oldest: int, mask: int) -> None:
+        history = self.history
         self.read_at[event] = self.clock
-        if write != NONE:
-            history.loaded[event] = history.stored[write]
-        else:
+        if left := self.ordering.forwarded(event, oldest, mask):
             atomic = ATOMICS >> history.sort[event] & 1 != 0
-            history.loaded[event] = self.storage.load(thread, history.location[event], atomic)
+            value = self.storage.load(thread, history.location[event], atomic)
+            history.loaded[event] |= value & left
 
-    def _write(self, thread: int, event: int) -> None:
+    def _write(self, thread: int, event: int, mask: int) -> None:
         history = self.history
         location, reserved = history.location[event], history.dependency(event, RMW)
         if self.writer[location] != thread:
             self.writer[location] = thread
             self.contested_at[location] = self.written_at[location]
         self.written_at[location] = self.clock
-        self.storage.store(thread, location, history.stored[event])
+        self.storage.store(thread, location, history.stored[event], mask)
         if reserved == NONE or not self.atomicity:
             return
         if 0 < self.read_at[reserved] < self.contested_at[location]:

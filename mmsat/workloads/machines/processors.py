@@ -43,7 +43,11 @@ class Rule(Flag):
     RESERVATIONS = auto()  # an atomic, for another
     THIN_AIR = auto()  # a write, for a read
     SEQ_CST = auto()  # a `seq_cst` access, for another
-    # These two are about memory.
+    # These are about memory.
+    TEARING = auto()  # all the bytes of an access take effect at once
+    PARTIAL_FORWARDING = (
+        auto()
+    )  # a read takes bytes from a pending write that has only some of them
     ATOMICITY = auto()  # no other thread writes inside an update or a reserved pair
     CUMULATIVITY = auto()  # a write after a fence or release brings along what its thread had seen
 
@@ -51,6 +55,7 @@ class Rule(Flag):
         return str(self.name).lower().replace("_", "-")
 
 
+BETWEEN_SIZES = Rule.TEARING | Rule.PARTIAL_FORWARDING
 ATOMICS = UPDATES | RESERVED
 SEQ_CST = sorts_marked(Mark.SEQ_CST)
 RELEASES = WRITES & sorts_marked(Mark.RELEASE, Mark.ACQ_REL, Mark.SEQ_CST)
@@ -152,6 +157,7 @@ _ALWAYS = Rule.OVERWRITE | Rule.REREAD | Rule.FENCE | Rule.ATOMICITY
 _MARKS = Rule.ACQUIRE | Rule.RELEASE
 _DEPENDENCIES = Rule.ADDRESS | Rule.DATA | Rule.CONTROL | Rule.AFTER_ADDRESS
 _ONE_MEMORY = _ALWAYS | _MARKS | _DEPENDENCIES | Rule.OWN_ATOMIC | Rule.PAIR | Rule.FORWARDING
+_ONE_MEMORY |= BETWEEN_SIZES
 
 PROCESSORS = {
     "rvwmo": Processor(

@@ -3,7 +3,7 @@ from mmsat cimport buffers
 from mmsat.workloads.chance cimport Dice, Turns
 from mmsat.workloads.history cimport History
 
-cdef int READ, WRITE, ACCESS, FENCE, UNCERTAIN
+cdef int READ, WRITE, ACCESS, FENCE, UNCERTAIN, _BYTE_VALUES
 
 @cython.final
 cdef class _Bug:
@@ -22,11 +22,13 @@ cdef class Run:
     cdef readonly History history
     cdef int[::1] stores, name
     cdef _Bug bug
-    @cython.locals(kind=int, value="long long", name=int)
+    @cython.locals(kind=int, value="long long", name=int, event=int, spans=int)
     cdef int issue(self, int thread) noexcept
     @cython.locals(read=int)
     cpdef misread(self)
     cdef int _draw_kind(self) noexcept
     @cython.locals(count="long long")
     cdef long long _draw_value(self, int thread) noexcept
+    @cython.locals(value="long long", values=int, _=int)
+    cdef long long _draw_bytes(self) noexcept
     cdef void _plant(self, int kind, long long first_value, long long second_value) noexcept

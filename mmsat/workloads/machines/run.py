@@ -16,6 +16,7 @@ _FORMS = {
     UNCERTAIN | ACCESS: "maybe { X == L; X := S }",
 }
 _PLANTED_EVENTS, _PLANTED_LOCATIONS = 8, 2  # at most
+_BYTE_VALUES = 127
 
 
 class Run:
@@ -52,7 +53,11 @@ class Run:
                 kind |= UNCERTAIN
                 self.name[thread] = self.names
                 self.names += 1
-        return self.history.start(name, kind, self.dice.below(self.locations), value)
+        event = self.history.start(name, kind, self.dice.below(self.locations), value)
+        if self.history.sized:
+            spans = 1 << self.dice.below(4)  # each size is as likely, and has this many
+            self.history.span[event] = spans - 1 + self.dice.below(spans)
+        return event
 
     def misread(self) -> None:
         """Make a late read return a value that its thread had already seen overwritten."""
@@ -87,12 +92,21 @@ class Run:
         return WRITE if self.dice.fraction() < self.writes else READ
 
     def _draw_value(self, thread: int) -> int:
+        if self.history.sized:
+            return self._draw_bytes()
         if self.values:
             return 1 + self.dice.below(self.values)
         # Counted by thread, so that values don't give away the order of the writes.
         self.stores[thread] += 1
         count = self.stores[thread]
         return count * self.threads + thread
+
+    def _draw_bytes(self) -> int:
+        """Each byte tells of its write, as far as seven bits can."""
+        value, values = 0, min(self.values or _BYTE_VALUES, _BYTE_VALUES)
+        for _ in range(8):
+            value = value << 8 | 1 + self.dice.below(values)
+        return value
 
     def _plant(self, kind: int, first_value: int, second_value: int) -> None:
         history, bug = self.history, self.bug
@@ -112,6 +126,8 @@ class _Bug:
         self.first = dice.below(shape.threads)
         self.second = (self.first + 1 + dice.below(shape.threads - 1)) % shape.threads
         self.location = dice.below(shape.locations)
+        if shape.sizes:  # or else other writes might make up the planted values
+            self.location = shape.locations
         self.value = (shape.ops + 1) * shape.threads + shape.values
         self.writes_at = self.reads_at = -1
         if shape.bug:

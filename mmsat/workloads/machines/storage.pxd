@@ -7,7 +7,7 @@ cdef int NONE
 cdef class Storage:
     cdef long long[::1] memory
     cdef long long load(self, int thread, int location, bint latest) except -1
-    cdef void store(self, int thread, int location, long long value)
+    cdef void store(self, int thread, int location, long long value, long long mask)
     cdef void release(self, int thread)
     cdef void flush(self, int thread)
 
@@ -16,7 +16,7 @@ cdef class Propagation(Storage):
     cdef bint cumulative
     cdef int[::1] latest, seen, barriers
     cdef long long load(self, int thread, int location, bint latest) except -1
-    cdef void store(self, int thread, int location, long long value)
+    cdef void store(self, int thread, int location, long long value, long long mask)
     cdef void release(self, int thread)
     cdef void flush(self, int thread)
     cdef int _bundled(self, int thread, int needs) except -1

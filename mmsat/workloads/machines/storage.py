@@ -18,8 +18,9 @@ class Storage:
         """With `latest`, the value is the last that any thread has stored."""
         return self.memory[location]
 
-    def store(self, thread: int, location: int, value: int) -> None:
-        self.memory[location] = value
+    def store(self, thread: int, location: int, value: int, mask: int) -> None:
+        """Only one memory can store some of a location's bits."""
+        self.memory[location] = self.memory[location] & ~mask | value & mask
 
     def release(self, thread: int) -> None:
         """What the thread has read or written so far will arrive before its later writes."""
@@ -61,7 +62,7 @@ class Propagation(Storage):
         self.barriers[thread] = network.add_need(self.barriers[thread], barrier)
         return network.value[source]
 
-    def store(self, thread: int, location: int, value: int) -> None:
+    def store(self, thread: int, location: int, value: int, mask: int) -> None:
         network = self.network
         self.barriers[thread] = self._bundled(thread, self.barriers[thread])
         self.latest[location] = network.send(thread, location, value, self.barriers[thread])

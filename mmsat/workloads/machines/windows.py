@@ -78,9 +78,10 @@ class _Windows:
             history.loaded[event] = self.memory[location]
             for earlier in range(oldest, slot):
                 buffered = self.slots[earlier]
-                if history.form[buffered] == WRITE and history.location[buffered] == location:
-                    history.loaded[event] = history.stored[buffered]
+                if history.form[buffered] == WRITE:
+                    shared = history.overlap(buffered, event)
+                    history.loaded[event] = history.over(history.loaded[event], buffered, shared)
         if kind & WRITE:
-            self.memory[location] = history.stored[event]
+            self.memory[location] = history.over(self.memory[location], event, history.mask(event))
         if kind != WRITE:  # a processor gets no answer to a write
             history.finish(event)
