@@ -10,6 +10,7 @@ from mmsat.campaign.inputs import PathLike, find_inputs
 from mmsat.campaign.plan import Plan, Record
 from mmsat.campaign.running import findings, validate
 from mmsat.errors import InputError
+from mmsat.formats.ranges import Ignore, address_ranges
 from mmsat.formats.spelling import Initial
 from mmsat.model.catalogue import ModelLike, load_model
 from mmsat.model.syntax import Model
@@ -28,6 +29,7 @@ def check_files(
     explain: bool = True,
     format: str | None = None,
     initial: Initial = None,
+    ignore: Ignore = (),
     executor: "Executor | None" = None,
     jobs: int | None = None,
 ) -> Iterator[Record]:
@@ -39,7 +41,7 @@ def check_files(
         paths: files, and directories to search.
         models: by default, each trace's `default_model`.
         timeout: seconds for each trace and model.
-        format, initial: as for `read`.
+        format, initial, ignore: as for `read`.
         executor: where to do the work. Its workers need this very mmsat, but none of the files.
         jobs: how many processes to start; with `executor`, how many workers that has.
 
@@ -51,7 +53,16 @@ def check_files(
     loaded = tuple(map(load_model, listed or ()))
     if models is not None and not loaded:
         raise InputError("found no model, expected at least one")
-    plan = Plan(loaded, backend, timeout, witness, explain, format=format, initial=initial)
+    plan = Plan(
+        loaded,
+        backend,
+        timeout,
+        witness,
+        explain,
+        format=format,
+        initial=initial,
+        ignore=address_ranges(ignore),
+    )
     validate(plan, jobs)
     return _records(paths, plan, executor, jobs)
 
@@ -65,11 +76,21 @@ def classify_files(
     explain: bool = True,
     format: str | None = None,
     initial: Initial = None,
+    ignore: Ignore = (),
     executor: "Executor | None" = None,
     jobs: int | None = None,
 ) -> Iterator[Record]:
     """As `check_files`, but what `mmsat classify --json` prints."""
-    plan = Plan(None, backend, timeout, witness, explain, format=format, initial=initial)
+    plan = Plan(
+        None,
+        backend,
+        timeout,
+        witness,
+        explain,
+        format=format,
+        initial=initial,
+        ignore=address_ranges(ignore),
+    )
     validate(plan, jobs)
     return _records(paths, plan, executor, jobs)
 
@@ -80,7 +101,7 @@ def _records(
     executor: "Executor | None",
     jobs: int | None,
 ) -> Iterator[Record]:
-    inputs = find_inputs([paths] if isinstance(paths, str | os.PathLike) else paths)
+    inputs = find_inputs([paths] if isinstance(paths, str | os.PathLike) else paths, plan.format)
     with closing(findings(inputs, plan, executor=executor, jobs=jobs)) as found:
         for finding in found:
             yield from finding.records()

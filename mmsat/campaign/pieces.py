@@ -9,6 +9,7 @@ from itertools import islice
 from mmsat.errors import InputError
 from mmsat.formats import chunks, format_of, read_chunks
 from mmsat.formats.files import CHUNK_BYTES, size_of
+from mmsat.formats.ranges import Ignore
 from mmsat.formats.source import Source
 from mmsat.formats.spelling import Initial
 from mmsat.trace import Trace
@@ -35,9 +36,11 @@ class Piece:
     def size(self) -> int:
         return size_of(self.path) if self.path else sum(map(len, self.text))
 
-    def read(self, initial: Initial = None) -> Iterator[Trace | InputError]:
+    def read(self, initial: Initial = None, ignore: Ignore = ()) -> Iterator[Trace | InputError]:
         text = self._chunks()
-        return read_chunks(text, self.file, self.format, self.first_line, self.size, initial)
+        return read_chunks(
+            text, self.file, self.format, self.first_line, self.size, initial, ignore
+        )
 
     def _chunks(self) -> Iterator[bytes]:
         yield from chunks(self.path) if self.path else self.text

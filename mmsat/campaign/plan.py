@@ -1,14 +1,15 @@
 """What to do with each trace of a campaign, and the outcome as plain data that travels well."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from mmsat.backends import DEFAULT_BACKEND
 from mmsat.budget import Progress
+from mmsat.campaign.inputs import Input
 from mmsat.checking import check, classify
 from mmsat.decide import Verdict, reason_for
 from mmsat.errors import InputError, UndecidedError
-from mmsat.formats import FORMATS, format_of
+from mmsat.formats import FORMATS, format_of, read_all
 from mmsat.formats.spelling import Initial
 from mmsat.model.catalogue import built_in_models, load_model
 from mmsat.model.syntax import Model
@@ -32,7 +33,7 @@ class Plan(NamedTuple):
     Attributes:
         models: `None` to classify, and none for each trace's default model.
         details: whether records get more than the verdict.
-        format, initial: how to read the files.
+        format, initial, ignore: how to read the files.
     """
 
     models: tuple[Model, ...] | None
@@ -46,6 +47,12 @@ class Plan(NamedTuple):
     cores: bool = False
     format: str | None = None
     initial: Initial = None
+    ignore: Sequence[range] = ()
+
+    def read(self, file: Input) -> Iterator[Entry]:
+        if isinstance(file, InputError):
+            return iter([file])
+        return entries(read_all(file, self.format, initial=self.initial, ignore=self.ignore))
 
 
 class Outcome(NamedTuple):

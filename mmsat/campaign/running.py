@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from mmsat.backends import find_backend
 from mmsat.budget import Progress
 from mmsat.campaign.inputs import Inputs
-from mmsat.campaign.plan import Examined, Outcome, Plan, Record, entries, examine
+from mmsat.campaign.plan import Examined, Outcome, Plan, Record, examine
 from mmsat.errors import InputError
-from mmsat.formats import format_of, read_all
+from mmsat.formats import format_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -72,16 +72,13 @@ def findings(
     with ExitStack() as stack:
         workers = Sealing(executor) if executor else stack.enter_context(Workers(width))
         spreader = Spreader(plan, workers, width)
-        examined = spreader.run(tasks(inputs.files, plan.format, shared_disk=executor is None))
+        examined = spreader.run(tasks(inputs.files, plan, shared_disk=executor is None))
         yield from _numbered(inputs, stack.enter_context(closing(examined)))
 
 
 def _examine_here(inputs: Inputs, plan: Plan, progress: Progress | None) -> Iterator[Examined]:
     for source, file in enumerate(inputs.files):
-        read = (
-            read_all(file, plan.format, initial=plan.initial) if isinstance(file, str) else [file]
-        )
-        for entry in entries(read):
+        for entry in plan.read(file):
             yield source, examine(entry, plan, progress)
 
 

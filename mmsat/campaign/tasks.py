@@ -7,9 +7,9 @@ from functools import lru_cache
 from time import monotonic
 from typing import NamedTuple
 
+from mmsat.campaign.inputs import Input
 from mmsat.campaign.pieces import GROWTH, Piece, pieces
 from mmsat.campaign.plan import Entry, Examined, Plan, entries, examine
-from mmsat.errors import InputError
 from mmsat.formats.files import size_of
 
 TASK_BYTES = 200_000
@@ -40,21 +40,19 @@ class Done:
     rest: list[Task]
 
 
-def tasks(
-    files: Iterable[str | InputError], format: str | None, shared_disk: bool
-) -> Iterator[Task]:
+def tasks(files: Iterable[Input], plan: Plan, shared_disk: bool) -> Iterator[Task]:
     """Small at first, then up to `TASK_BYTES`. No part is held back while a pipe is awaited."""
     parts: list[Part] = []
     held = sent = 0
     for source, file in enumerate(files):
-        if isinstance(file, InputError):
-            parts.append(Part(source, file))
+        if not isinstance(file, str):
+            parts += [Part(source, entry) for entry in plan.read(file)]
             continue
         is_pipe = not size_of(file)
         if is_pipe and parts:
             yield Task(parts)
             parts = []
-        for piece in pieces(file, format, shared_disk):
+        for piece in pieces(file, plan.format, shared_disk):
             parts.append(Part(source, piece))
             held += piece.size // LARGE_TRACE_PACE if piece.path else piece.size
             if is_pipe or held >= min(TASK_BYTES, sent // GROWTH):
@@ -96,6 +94,10 @@ def _unpack(packed_plan: bytes) -> Plan:
 
 def _entries(task: Task, plan: Plan) -> Iterator[tuple[int, Entry]]:
     for source, content in task.parts:
-        read = entries(content.read(plan.initial)) if isinstance(content, Piece) else [content]
+        read = (
+            entries(content.read(plan.initial, plan.ignore))
+            if isinstance(content, Piece)
+            else [content]
+        )
         for entry in read:
             yield source, entry

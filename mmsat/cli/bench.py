@@ -138,6 +138,8 @@ def _cases(
     for file in find_inputs(paths).files:
         if isinstance(file, InputError):
             raise file
+        if not isinstance(file, str):
+            raise InputError("found a file for each hart, expected them joined in one", file[0])
         files.append(file)
     cases = [case for name in named if name in SUITES for case in SUITES[name](seed)]
     cases += file_cases(files, [load_model(model) for model in models or ()], format, initial)

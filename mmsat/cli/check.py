@@ -13,10 +13,11 @@ from mmsat.campaign.plan import Plan
 from mmsat.campaign.reports import Report, core_batch, html_report, junit_report
 from mmsat.campaign.running import findings, validate
 from mmsat.cli.files import protect, whole_file
-from mmsat.cli.options import MODEL_DEFAULT, Format, Initial
+from mmsat.cli.options import MODEL_DEFAULT, Format, Ignore, Initial
 from mmsat.cli.printer import Printer
 from mmsat.cli.progress import ProgressBar
 from mmsat.errors import InputError
+from mmsat.formats.ranges import address_ranges
 from mmsat.model.catalogue import load_model
 
 
@@ -67,6 +68,7 @@ def _command(classifying: bool, summary: str) -> Callable[..., None]:
         ] = None,
         format: Format = None,
         initial: Initial = None,
+        ignore: Ignore = None,
     ) -> None:
         if classifying and models:
             raise InputError("classify takes every built-in model; to choose some, use check")
@@ -82,12 +84,13 @@ def _command(classifying: bool, summary: str) -> Callable[..., None]:
             cores=core is not None,
             format=format,
             initial=initial,
+            ignore=address_ranges(ignore or ()),
         )
         validate(plan, jobs)
         asked = [(html_report, html), (junit_report, junit), (core_batch, core)]
         reports: dict[Report, Path] = {report: path for report, path in asked if path}
-        inputs = find_inputs(paths)
-        protect([*inputs.files, *(models or ())], list(reports.values()))
+        inputs = find_inputs(paths, format)
+        protect([*inputs.paths(), *(models or ())], list(reports.values()))
         printer = _run(inputs, plan, reports, jobs, scheduler)
         raise Exit(printer.status(classifying))
 

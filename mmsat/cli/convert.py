@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from mmsat.cli.files import STANDARD_OUTPUT, keep_apart, whole_file
-from mmsat.cli.options import Format, Initial
+from mmsat.cli.options import Format, Ignore, Initial
 from mmsat.formats import read, write
 
 
@@ -21,8 +21,9 @@ def convert(
     ] = STANDARD_OUTPUT,
     format: Format = None,
     initial: Initial = None,
+    ignore: Ignore = None,
 ) -> None:
     """Print a file's traces as trace text or JSON Lines."""
     keep_apart([file], [output])
     with whole_file(output) as stream:
-        stream.writelines(write(read(file, format, initial=initial), to))
+        stream.writelines(write(read(file, format, initial=initial, ignore=ignore or ()), to))

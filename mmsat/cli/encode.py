@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -15,7 +16,7 @@ from mmsat.budget import Budget
 from mmsat.campaign.running import validate_timeout
 from mmsat.cli.endings import Status
 from mmsat.cli.files import STANDARD_OUTPUT, protect, whole_file
-from mmsat.cli.options import MODEL_DEFAULT, Format, Initial
+from mmsat.cli.options import MODEL_DEFAULT, Format, Ignore, Initial
 from mmsat.decide import Decision, Verdict, require_meaning
 from mmsat.errors import InputError, UndecidedError
 from mmsat.evidence import Conflict
@@ -81,6 +82,7 @@ def encode(
     ] = False,
     format: Format = None,
     initial: Initial = None,
+    ignore: Ignore = None,
 ) -> None:
     """Write a trace's formula as DIMACS or SMT-LIB 2.
 
@@ -104,7 +106,7 @@ def encode(
     validate_timeout(timeout)
     protect([file, model, decode], [path for path in (output, proof) if path])
     chosen = None if model is None else load_model(model)
-    trace = _one_trace(file, format, initial, number)
+    trace = _one_trace(read_all(file, format, initial=initial, ignore=ignore or ()), file, number)
     loaded = chosen or load_model(trace.default_model)
     require_meaning(trace, loaded)
     budget = Budget(timeout)
@@ -125,8 +127,7 @@ def encode(
     raise Exit(_STATUS[decision.verdict])
 
 
-def _one_trace(file: str, format: str | None, initial: str | None, number: int | None) -> Trace:
-    traces = read_all(file, format, initial=initial)
+def _one_trace(traces: Iterator[Trace | InputError], file: str, number: int | None) -> Trace:
     passed = list(islice(traces, min(number or 0, sys.maxsize)))
     trace = next(traces, None)
     if trace is None and not isinstance(trace := passed[-1], InputError):

@@ -22,4 +22,12 @@ Initial = Annotated[
     ),
 ]
 
-MODEL_DEFAULT = "[default: sc; linearizable for a history]"
+Ignore = Annotated[
+    list[str] | None,
+    Option(
+        metavar="RANGE",
+        help="Addresses to leave out of a commit log: FIRST-LAST or FIRST+SIZE; may be repeated.",
+    ),
+]
+
+MODEL_DEFAULT = "[default: sc; linearizable for a history; rvwmo for a commit log]"

@@ -1,14 +1,15 @@
 """Traces from text and files, in any of the formats."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from mmsat.errors import InputError
 from mmsat.formats.builder import Builder
 from mmsat.formats.files import chunks, size_of
+from mmsat.formats.ranges import Ignore, address_ranges
 from mmsat.formats.source import Source, quote
 from mmsat.formats.spelling import Initial
 from mmsat.formats.text import Scanner
@@ -20,6 +21,7 @@ __all__ = [
     "Builder",
     "chunks",
     "format_of",
+    "name_of",
     "parse",
     "read",
     "read_all",
@@ -47,6 +49,7 @@ FORMATS = {
     "edn": Format("jepsen.edn", "linearizable"),
     "json": Format("jepsen.json", "linearizable"),
     "log": Format("jepsen.log", "linearizable"),
+    "commits": Format("commits", "rvwmo"),
 }
 EXTENSIONS = {
     ".trace": "trace",
@@ -57,8 +60,12 @@ EXTENSIONS = {
     ".edn": "edn",
     ".json": "json",
     ".log": "log",
+    ".commits": "commits",
 }
 _LINES_IN_A_PIECE = 4096
+
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+"""A file, or the commit logs of one run's harts."""
 
 
 def _read_arrays(*arguments: Any) -> Trace:
@@ -87,27 +94,54 @@ def parse(text: str, *, initial: Initial = None) -> Trace:
 
 
 def read(
-    path: str | os.PathLike[str], format: str | None = None, *, initial: Initial = None
+    path: Paths, format: str | None = None, *, initial: Initial = None, ignore: Ignore = ()
 ) -> Iterator[Trace]:
     """The traces in a file, one by one. Raises `InputError` at the first bad one.
 
     `-` is standard input, and a name that ends in `.gz` is decompressed. `format` is a key of
     `FORMATS`; by default the extension chooses it, and trace text is the fallback. `initial` is
     what a location without `init` starts as: a number, or a value as `--initial` spells it, such
-    as `"nil"`. By default it is 0, and nil in a history.
+    as `"nil"`. By default it is 0, nil in a history, and unknown in a commit log.
+
+    Only commit logs take a list of files, one for each hart, and `ignore`: the ranges of addresses
+    to leave out, each a `range` or a string such as `"0x2000000+0x10000"`.
     """
-    for outcome in read_all(path, format, initial=initial):
+    for outcome in read_all(path, format, initial=initial, ignore=ignore):
         if isinstance(outcome, InputError):
             raise outcome
         yield outcome
 
 
 def read_all(
-    path: str | os.PathLike[str], format: str | None = None, *, initial: Initial = None
+    path: Paths, format: str | None = None, *, initial: Initial = None, ignore: Ignore = ()
 ) -> Iterator[Trace | InputError]:
     """Like `read`, but yields the error in place of a bad trace and goes on. Never empty."""
-    file = os.fspath(path)
-    return read_chunks(chunks(file), file, format, size=size_of(file), initial=initial)
+    if not isinstance(path, list | tuple):
+        file = os.fspath(cast(str, path))
+        return read_chunks(chunks(file), file, format, 1, size_of(file), initial, ignore)
+    return _read_harts([os.fspath(each) for each in path], format, initial, ignore)
+
+
+def name_of(files: str | Sequence[str]) -> str:
+    """What results call a file, or the files of one run."""
+    if isinstance(files, str):
+        return files
+    return " + ".join(files if len(files) <= 3 else [files[0], "...", files[-1]])
+
+
+def _read_harts(
+    files: list[str], format: str | None, initial: Initial, ignore: Ignore
+) -> Iterator[Trace | InputError]:
+    from mmsat.formats.commits import read_harts
+
+    try:
+        if {format_of(file, format) for file in files} != {"commits"}:
+            raise InputError("found a list of files, expected one file, or commit logs")
+        common = (initial, FORMATS["commits"].default_model, address_ranges(ignore))
+        sources = [Source(chunks(file), file, 1, size_of(file), *common) for file in files]
+        yield read_harts(sources, name_of(files))
+    except InputError as error:
+        yield error
 
 
 def read_chunks(
@@ -117,6 +151,7 @@ def read_chunks(
     first_line: int = 1,
     size: int = 0,
     initial: Initial = None,
+    ignore: Ignore = (),
 ) -> Iterator[Trace | InputError]:
     """Like `read_all`, for bytes that come from elsewhere; `file` only names them.
 
@@ -125,7 +160,10 @@ def read_chunks(
     """
     try:
         module, default_model = FORMATS[format_of(file, format)]
-        source = Source(chunks, file, first_line, size, initial, default_model)
+        ignored = address_ranges(ignore)
+        if ignored and module != "commits":
+            raise InputError("found addresses to ignore, expected them only for a commit log", file)
+        source = Source(chunks, file, first_line, size, initial, default_model, ignored)
         yield from import_module(f"{__name__}.{module}").read(source)
     except InputError as error:
         yield error

@@ -3,7 +3,7 @@
 import codecs
 import re
 import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from mmsat.errors import InputError
@@ -27,6 +27,7 @@ _SIGNATURES = {
 }
 # How a line of each format starts. These only improve a message; they never choose a reader.
 _LOOKS = {
+    "commits": r"\s*core\s*\d+:\s+([0-3] )?0x",
     "trace": r"\s*[\w.$-]+\s*:\s*(sync\b|[{<]?\s*[\w.$\[\]]+\s*[:=]=)",
     "tracegen": r"\s*\d+\s*:\s*([a-z-]+-req|resp|fence-resp)\b",
     "log": r"[^#;{]*(\{GMT\}.*)?\bjepsen\.(util|print|core)\b|\s*\d+\s+:invoke\b",
@@ -65,6 +66,7 @@ class Source:
         size: the input's length in bytes where that is known, else 0.
         initial: what the user says that locations start as.
         default_model: the format's, for the reader to give its traces.
+        ignored: the ranges of addresses to leave out, in order and disjoint.
         cut_off: whether the latest block is a last line that had no newline.
     """
 
@@ -76,12 +78,14 @@ class Source:
         size: int = 0,
         initial: Initial = None,
         default_model: str = DEFAULT_MODEL,
+        ignored: Sequence[range] = (),
     ) -> None:
         self.file = file
         self.first_line = first_line
         self.size = size
         self.initial = initial
         self.default_model = default_model
+        self.ignored = ignored
         self.cut_off = False
         self._chunks = _small_chunks(chunks)
         self._rest = self._opening = b""

@@ -26,3 +26,6 @@ REGISTERS = {
 
 CSR_FIELDS = {1: (NX, UF, OF, DZ, NV), 2: (FRM,), 3: (NX, UF, OF, DZ, NV, FRM)}
 """Of `fflags`, `frm` and `fcsr`. The manual tracks dependencies through no other CSR of RV64GC."""
+
+TRANSLATING = {0x180: "satp", 0x280: "vsatp", 0x680: "hgatp"}
+"""The CSRs whose top field, unless it is 0, turns on address translation."""

@@ -38,6 +38,14 @@ class Wording:
         """What another format tells of the event, and trace text has no place for."""
         return ""
 
+    def carriers(self, source_line: int, line: int, dependency: int) -> list[tuple[int, str]]:
+        """The line and text of each instruction that carries a `Dependency` between two events."""
+        return []
+
+    def unexplained(self, read: int) -> str:
+        """Advice, if something that the file does not show may have written what `read` saw."""
+        return ""
+
     def failed_write(self, location: int, value: int, before: int) -> int:
         """The line on which a write of `value` failed, if one began before that stamp; or 0."""
         return 0
@@ -66,3 +74,9 @@ class CutWording(Wording):
 
     def comment(self, event: int) -> str:
         return self.whole.comment(self.origins[event])
+
+    def carriers(self, source_line: int, line: int, dependency: int) -> list[tuple[int, str]]:
+        return self.whole.carriers(source_line, line, dependency)
+
+    def unexplained(self, read: int) -> str:
+        return self.whole.unexplained(self.origins[read])

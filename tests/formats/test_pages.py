@@ -6,7 +6,9 @@ from corpus import ROOT
 from mmsat.checking import check
 from mmsat.formats import FORMATS, read_chunks
 
-PAGES = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("traces.md", "formats.md"))
+PAGES = "".join(
+    (ROOT / "docs" / page).read_text("utf-8") for page in ("traces.md", "formats.md", "riscv.md")
+)
 
 
 def examples(language):
