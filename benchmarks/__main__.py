@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from benchmarks import calls, histories, peers, recorded, repeated, scale, solvers
+from benchmarks import calls, commits, histories, peers, recorded, repeated, scale, solvers
 from benchmarks.lines import Line, table
 from benchmarks.session import Session
 from mmsat.bench.measure import Limits, environment
@@ -25,6 +25,7 @@ _SUITES: list[Suite] = [
     *(repeated.programs, repeated.random_values, repeated.random_values_others),
     *(repeated.random_values_wide, repeated.timeouts),
     *(calls.calls, calls.page, calls.jobs, recorded.recorded, recorded.reordering),
+    commits.commits,
     *(solvers.backends, solvers.encodings, solvers.lazy_solvers, solvers.sat_solvers),
 ]
 SUITES = {suite.__name__.replace("_", "-"): suite for suite in _SUITES}
