@@ -1,5 +1,6 @@
 """`mmsat convert`."""
 
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -26,4 +27,6 @@ def convert(
     """Print a file's traces as trace text or JSON Lines."""
     keep_apart([file], [output])
     with whole_file(output) as stream:
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # the formats', whatever the locale's is
         stream.writelines(write(read(file, format, initial=initial, ignore=ignore or ()), to))

@@ -50,6 +50,7 @@ FORMATS = {
     "json": Format("jepsen.json", "linearizable"),
     "log": Format("jepsen.log", "linearizable"),
     "commits": Format("commits", "rvwmo"),
+    "plume": Format("plume"),
 }
 EXTENSIONS = {
     ".trace": "trace",
@@ -61,6 +62,7 @@ EXTENSIONS = {
     ".json": "json",
     ".log": "log",
     ".commits": "commits",
+    ".plume": "plume",
 }
 _LINES_IN_A_PIECE = 4096
 

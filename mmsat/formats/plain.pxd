@@ -11,4 +11,4 @@ cdef int read_lines(Cursor cursor, Draft draft) except -1
 @cython.locals(begin="long long", end="long long", at=Py_ssize_t)
 cdef (long long, long long, Py_ssize_t) _stamps(bytes text, Py_ssize_t start) except *
 @cython.locals(number="long long", at=Py_ssize_t)
-cdef (long long, Py_ssize_t) _decimal(bytes text, Py_ssize_t start) except *
+cdef (long long, Py_ssize_t) decimal(bytes text, Py_ssize_t start) except *

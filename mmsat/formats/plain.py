@@ -15,12 +15,12 @@ def read_lines(cursor: Cursor, draft: Draft) -> int:
     """Read the plain lines that come next, if any. The cursor is between lines."""
     text = cursor.text
     while cursor.at < len(text):
-        thread, at = _decimal(text, cursor.at)
+        thread, at = decimal(text, cursor.at)
         if thread < 0 or text[at] != ord(":") or text[at + 1] != ord(" "):
             break
         if text[at + 2] != ord("M") or text[at + 3] != ord("["):
             break
-        address, at = _decimal(text, at + 4)
+        address, at = decimal(text, at + 4)
         if address < 0 or text[at] != ord("]") or text[at + 1] != ord(" "):
             break
         writes = text[at + 2] == ord(":")
@@ -28,7 +28,7 @@ def read_lines(cursor: Cursor, draft: Draft) -> int:
             break
         if text[at + 3] != ord("=") or text[at + 4] != ord(" "):
             break
-        value, at = _decimal(text, at + 5)
+        value, at = decimal(text, at + 5)
         begin, end, at = _stamps(text, at)
         if value < 0 or text[at] != ord("\n"):
             break
@@ -51,15 +51,15 @@ def read_lines(cursor: Cursor, draft: Draft) -> int:
 def _stamps(text: bytes, start: int) -> tuple[int, int, int]:
     """The two stamps of ` @ 6:7` at `start`, and where they end; or -1, -1 and `start`."""
     if text[start] == ord(" ") and text[start + 1] == ord("@") and text[start + 2] == ord(" "):
-        begin, at = _decimal(text, start + 3)
+        begin, at = decimal(text, start + 3)
         if begin >= 0 and text[at] == ord(":"):
-            end, at = _decimal(text, at + 1)
+            end, at = decimal(text, at + 1)
             if end >= begin:
                 return begin, end, at
     return -1, -1, start
 
 
-def _decimal(text: bytes, start: int) -> tuple[int, int]:
+def decimal(text: bytes, start: int) -> tuple[int, int]:
     """The number at `start`, or -1 if there is none that surely fits, and where it ends."""
     number, at = 0, start
     while ord("0") <= text[at] <= ord("9") and at < start + _SAFE_DIGITS:

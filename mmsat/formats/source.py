@@ -30,6 +30,7 @@ _LOOKS = {
     "commits": r"\s*core\s*\d+:\s+([0-3] )?0x",
     "trace": r"\s*[\w.$-]+\s*:\s*(sync\b|[{<]?\s*[\w.$\[\]]+\s*[:=]=)",
     "tracegen": r"\s*\d+\s*:\s*([a-z-]+-req|resp|fence-resp)\b",
+    "plume": r"\s*[rw]\s*\((\s*-?\d+\s*,){3}",
     "log": r"[^#;{]*(\{GMT\}.*)?\bjepsen\.(util|print|core)\b|\s*\d+\s+:invoke\b",
     "edn": r"[\s\[(]*(#[\w.]+\s*)?\{\s*:\w",
     "json": r'(?!.*"op")[\s\[]*(\{.*)?"(process|type)"\s*:',

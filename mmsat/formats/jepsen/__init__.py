@@ -1,5 +1,6 @@
-"""Jepsen histories of registers and mutexes, as EDN, as JSON and as logs.
+"""Jepsen histories of registers, mutexes and transactions, as EDN, as JSON and as logs.
 
 A reader (`maps`, `log`) puts each entry's tokens on a `Tape`, and tells a `History` which of them
-are its fields. `operations` says what those mean, and the history pairs them into events.
+are its fields. `operations` and `steps` say what those mean, and the history pairs them
+into events.
 """

@@ -20,7 +20,7 @@ cdef class Notes:
     cdef bint noted
     @cython.locals(tape=Tape)
     cdef long long of(self, int token) except? 123456789
-    cdef int add_event(self, int event, long long node, long long invoked, long long completed) except -1
+    cdef int add_events(self, int first, long long node, long long invoked, long long completed) except -1
     cdef int add_failure(self, Operation write, long long begin, int line) except -1
     @cython.locals(nil="long long", names=int, row=Py_ssize_t, value="long long")
-    cdef wording(self, Draft draft, Trace trace)
+    cdef wording(self, Draft draft, Trace trace, pin_lines, objections)

@@ -1,6 +1,7 @@
 """What a history tells beside its events: each one's `:node` and `:time`, and the failed writes."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 
 from mmsat import buffers
 from mmsat.formats import symbols
@@ -24,20 +25,31 @@ class HistoryWording(Wording):
     """Plain data, in rows.
 
     Attributes:
-        notes: each event's node, and the times of its invocation and its completion.
+        notes: each operation's first event and node, and the times of its two entries.
         failures: each failed write's location, value, begin stamp and `:fail` line.
+        pin_lines, objections: by event, what `Lists` found.
     """
 
-    def __init__(self, notes: Sequence[int], texts: ValueNames, failures: Sequence[int]) -> None:
+    def __init__(
+        self,
+        notes: Sequence[int],
+        texts: ValueNames,
+        failures: Sequence[int],
+        pin_lines: Sequence[int],
+        objections: Mapping[int, str],
+    ) -> None:
         self.notes = notes
         self.texts = texts
         self.failures = failures
         self.has_failures = len(failures) > 0
+        self.pin_lines = pin_lines
+        self.objections = objections
 
     def comment(self, event: int) -> str:
-        if not self.notes:
+        end = 4 * bisect_right(range(0, len(self.notes), 4), event, key=self.notes.__getitem__)
+        if not end:
             return ""
-        node, *times = [self._text(note) for note in self.notes[3 * event : 3 * event + 3]]
+        node, *times = [self._text(note) for note in self.notes[end - 3 : end]]
         fields = {":node": node, ":time": " to ".join(filter(None, times))}
         return ", ".join([f"{name} {text}" for name, text in fields.items() if text])
 
@@ -45,6 +57,12 @@ class HistoryWording(Wording):
         rows = zip(*[self.failures[column::4] for column in range(4)], strict=True)
         lines = [row[3] for row in rows if row[:2] == (location, value) and row[2] <= before]
         return max(lines, default=0)
+
+    def pinned_by(self, write: int) -> int:
+        return self.pin_lines[write] if self.pin_lines else 0
+
+    def objection(self, read: int) -> str:
+        return self.objections.get(read, "")
 
     def _text(self, note: int) -> str:
         return "" if note == NO_NOTE else self.texts.get(note) or str(note)
@@ -72,10 +90,9 @@ class Notes:
             return NO_NOTE
         return _FIRST_TEXT + self.texts.of_word(tape.text, tape.start[token], tape.end[token])
 
-    def add_event(self, event: int, node: int, invoked: int, completed: int) -> int:
+    def add_events(self, first: int, node: int, invoked: int, completed: int) -> int:
         if self.noted:
-            while self.notes.size < 3 * event:
-                self.notes.push(NO_NOTE)
+            self.notes.push(first)
             self.notes.push(node)
             self.notes.push(invoked)
             self.notes.push(completed)
@@ -89,7 +106,9 @@ class Notes:
         self.failures.push(line)
         return 0
 
-    def wording(self, draft: Draft, trace: Trace) -> Wording:
+    def wording(
+        self, draft: Draft, trace: Trace, pin_lines: Sequence[int], objections: Mapping[int, str]
+    ) -> Wording:
         """Once `draft` has become `trace`, and its names have their numbers."""
         nil = SMALLEST if trace.nil is None else trace.nil
         names = 0 if draft.value_names is None else draft.value_names.size
@@ -100,6 +119,5 @@ class Notes:
                 rows[4 * row + 1] = symbols.of_name(draft, value, nil)
             elif value == nil or draft.first_name <= value < draft.first_name + names:
                 rows[4 * row] = ABSENT  # nobody read this number, so a name took it
-        return HistoryWording(
-            self.notes.data(), self.texts.words(_FIRST_TEXT), self.failures.data()
-        )
+        texts = self.texts.words(_FIRST_TEXT)
+        return HistoryWording(self.notes.data(), texts, self.failures.data(), pin_lines, objections)

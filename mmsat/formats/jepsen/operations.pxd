@@ -35,6 +35,8 @@ cdef class Operations:
     cdef object names
     cdef Operation outcome
     cdef long long function(self, Entry entry) except? 123456789
+    @cython.locals(function="long long")
+    cdef bint has_steps(self, Entry entry) except -1
     cdef lacking(self, Entry entry, str field)
     cdef int read(self, Operation operation, Entry entry, bint has_result) except -1
     @cython.locals(is_lock=bint, keys=_Keys, outcome=Operation, blamed=int)
@@ -48,16 +50,16 @@ cdef class Operations:
     @cython.locals(tape=Tape, steps=int)
     cdef int _only_step(self, Entry entry) except -2
     @cython.locals(sort=int)
-    cdef long long _value(self, Operation operation, int token, int field) except? 123456789
+    cdef long long value(self, Operation operation, int token, int field) except? 123456789
     @cython.locals(field=int, keyed=bint, location=int)
-    cdef int _locate(self, _Keys keys, Entry entry, int key) except -1
+    cdef int locate(self, _Keys keys, Entry entry, int key) except -1
     @cython.locals(index=int, sort=int)
     cdef int _location(self, _Keys keys, int key) except -1
-    cdef int _value_or_all(self, Entry entry) except -1
-    cdef bint _is_nil(self, int token) except -1
-    cdef bint _is_sequence(self, int token) except -1
-    cdef int _length(self, int token) except -1
+    cdef int value_or_all(self, Entry entry) except -1
+    cdef bint is_nil(self, int token) except -1
+    cdef bint is_sequence(self, int token) except -1
+    cdef int length(self, int token) except -1
     @cython.locals(token=int)
     cdef int _item(self, int sequence, int place) except -1
 
-cdef int _access(long long function) noexcept
+cdef int access(long long function) noexcept

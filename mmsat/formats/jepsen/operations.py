@@ -22,7 +22,7 @@ _ACQUIRE = keyword("acquire")
 _RELEASE = keyword("release")
 _TXN = keyword("txn")
 _FREE, _HELD = b"free", b"held"
-_FUNCTIONS = ":read, :get, :write, :put, :cas, :acquire, :release, or a :txn of one operation"
+_FUNCTIONS = ":read, :get, :write, :put, :cas, :acquire, :release or :txn"
 
 
 class Operation:
@@ -81,6 +81,13 @@ class Operations:
             raise self.lacking(entry, "f")
         return _TXN
 
+    def has_steps(self, entry: Entry) -> bool:
+        """Whether the value is a transaction's."""
+        function = self.function(entry)
+        if function == _TXN:
+            return self.is_sequence(entry.value)
+        return access(function) != 0 and self._is_transaction(entry.value)
+
     def lacking(self, entry: Entry, field: str) -> InputError:
         reason = f"found a map without :{field}, expected an operation"
         return self.tape.error_at(self.tape.start[entry.whole], reason)
@@ -93,23 +100,23 @@ class Operations:
         """Add to `call`, which is from `line`, what its `:ok` tells; the two must agree."""
         function = self.function(entry)
         is_lock = function == _ACQUIRE or function == _RELEASE
-        if is_lock or (call.kind != READ and self._is_nil(entry.value)):
+        if is_lock or (call.kind != READ and self.is_nil(entry.value)):
             # What a lock returns, such as a fencing token, is no part of a mutex.
             keys = self.locks if is_lock else self.registers
-            if not self._is_nil(entry.key) and self._locate(keys, entry, ABSENT) != call.location:
+            if not self.is_nil(entry.key) and self.locate(keys, entry, ABSENT) != call.location:
                 raise self.tape.error(entry.key, f"the key of line {line}")
             return 0
         outcome = self.outcome
-        if call.key_in_value and not self._is_sequence(entry.value):
-            raise self.tape.error(self._value_or_all(entry), f"it with the key of line {line}")
+        if call.key_in_value and not self.is_sequence(entry.value):
+            raise self.tape.error(self.value_or_all(entry), f"it with the key of line {line}")
         self._read(outcome, entry, True, NONE if call.key_in_value else call.location)
         if call.location != NONE and outcome.location != call.location:
-            blamed = self._value_or_all(entry) if self._is_nil(entry.key) else entry.key
+            blamed = self.value_or_all(entry) if self.is_nil(entry.key) else entry.key
             raise self.tape.error(blamed, f"the key of line {line}")
         if call.kind == READ == outcome.kind:
             call.location, call.loaded, call.named = outcome.location, outcome.loaded, outcome.named
         elif not outcome.same_as(call):
-            raise self.tape.error(self._value_or_all(entry), f"line {line}'s value")
+            raise self.tape.error(self.value_or_all(entry), f"line {line}'s value")
         return 0
 
     def free_name(self) -> int:
@@ -121,76 +128,73 @@ class Operations:
         function, value = self.function(entry), entry.value
         if function == _ACQUIRE or function == _RELEASE:
             return self._lock(operation, entry, function == _ACQUIRE)
-        operation.kind = ACCESS if function == _CAS else _access(function)
+        operation.kind = ACCESS if function == _CAS else access(function)
         if not operation.kind and function != _TXN:
             raise self.tape.error(entry.function, _FUNCTIONS)
         key = ABSENT
-        if function == _TXN or self._is_transaction(value):
+        if function == _TXN or self.has_steps(entry):
             step = self._only_step(entry)
             if step == ABSENT:
                 return 0
-            operation.kind = _access(self.tape.word(step + 1))
+            operation.kind = access(self.tape.word(step + 1))
             key, value = self._item(step, 1), self._item(step, 2)
-        elif self._length(value) == 2 and (function != _CAS or self._length(self._item(value, 1))):
+        elif self.length(value) == 2 and (function != _CAS or self.length(self._item(value, 1))):
             key, value = value + 1, self._item(value, 1)
         if operation.kind == ACCESS:
-            if self._length(value) == 3 and key == ABSENT:
+            if self.length(value) == 3 and key == ABSENT:
                 key = value + 1
-            elif self._length(value) != 2:
-                raise self.tape.error(self._value_or_all(entry), "[old new] or [key [old new]]")
-            old = self._item(value, self._length(value) - 2)
-            operation.loaded = self._value(operation, old, LOADED)
-            operation.stored = self._value(operation, self.tape.after[old], STORED)
+            elif self.length(value) != 2:
+                raise self.tape.error(self.value_or_all(entry), "[old new] or [key [old new]]")
+            old = self._item(value, self.length(value) - 2)
+            operation.loaded = self.value(operation, old, LOADED)
+            operation.stored = self.value(operation, self.tape.after[old], STORED)
         elif operation.kind == WRITE:
             if value == ABSENT:
                 raise self.lacking(entry, "value")
-            operation.stored = self._value(operation, value, STORED)
+            operation.stored = self.value(operation, value, STORED)
         elif has_result:
-            operation.loaded = self._value(operation, value, LOADED)
+            operation.loaded = self.value(operation, value, LOADED)
         operation.key_in_value = key != ABSENT
-        keyless = key == ABSENT and self._is_nil(entry.key)
+        keyless = key == ABSENT and self.is_nil(entry.key)
         if keyless and (known != NONE or (operation.kind == READ and not has_result)):
             operation.location = known
         else:
-            operation.location = self._locate(self.registers, entry, key)
+            operation.location = self.locate(self.registers, entry, key)
         return 0
 
     def _lock(self, operation: Operation, entry: Entry, acquires: bool) -> int:
         """A mutex is a register that a compare-and-set takes from free to held, and back."""
-        keyed = self._length(entry.value) == 2
-        if not self._is_nil(self._item(entry.value, 1) if keyed else entry.value):
+        keyed = self.length(entry.value) == 2
+        if not self.is_nil(self._item(entry.value, 1) if keyed else entry.value):
             raise self.tape.error(entry.value, "nil or [key nil] as a mutex's value")
         free, held = self.free_name(), self.draft.name_value(_HELD, 0, len(_HELD))
         operation.kind = ACCESS
         operation.named = LOADED | STORED
         operation.loaded = free if acquires else held
         operation.stored = held if acquires else free
-        operation.location = self._locate(self.locks, entry, entry.value + 1 if keyed else ABSENT)
+        operation.location = self.locate(self.locks, entry, entry.value + 1 if keyed else ABSENT)
         return 0
 
     def _is_transaction(self, value: int) -> bool:
         """Some tests call one `:read` or `:write`."""
-        if not self._length(value) or self._length(value + 1) != 3:
+        if not self.length(value) or self.length(value + 1) != 3:
             return False
         return self.tape.word(value + 2) != 0
 
     def _only_step(self, entry: Entry) -> int:
         """The one `[:r key value]` or `[:w key value]` of a transaction, or `ABSENT`."""
         tape, steps = self.tape, entry.value
-        if not self._is_sequence(steps):
-            raise tape.error(self._value_or_all(entry), "a transaction such as [[:r key value]]")
-        if tape.number[steps] > 1:
-            reason = f"found a transaction of {tape.number[steps]} operations, expected one"
-            raise tape.error_at(tape.start[steps], f"{reason}: longer ones are not supported")
+        if not self.is_sequence(steps):
+            raise tape.error(self.value_or_all(entry), "a transaction such as [[:r key value]]")
         if not tape.number[steps]:
             return ABSENT
-        if self._length(steps + 1) != 3:
-            raise tape.error(steps + 1, "[:r key value] or [:w key value]")
-        if not _access(tape.word(steps + 2)):
-            raise tape.error(steps + 2, ":r or :w")
+        if self.length(steps + 1) != 3:
+            raise tape.error(steps + 1, "[:r key value], [:w key value] or [:append key value]")
+        if not access(tape.word(steps + 2)):
+            raise tape.error(steps + 2, ":r, :w or :append")
         return steps + 1
 
-    def _value(self, operation: Operation, token: int, field: int) -> int:
+    def value(self, operation: Operation, token: int, field: int) -> int:
         sort = NIL if token == ABSENT else self.tape.settle(token)
         if sort == INTEGER:
             return self.tape.number[token]
@@ -201,15 +205,15 @@ class Operations:
             raise self.tape.error(token, "a scalar, such as a number or a string, as a value")
         return self.tape.index(token, self.draft.names()) + 1
 
-    def _locate(self, keys: _Keys, entry: Entry, key: int) -> int:
+    def locate(self, keys: _Keys, entry: Entry, key: int) -> int:
         """The location of `key`, which is from the value, or of the entry's `:key`."""
-        field = ABSENT if self._is_nil(entry.key) else entry.key
+        field = ABSENT if self.is_nil(entry.key) else entry.key
         keyed = key != ABSENT or field != ABSENT
         if not keys.first_line:
             keys.first_line, keys.keyed = entry.line, keyed
         elif keyed != keys.keyed:
             expected = f"{'a' if keys.keyed else 'no'} key, as on line {keys.first_line}"
-            raise self.tape.error(self._value_or_all(entry) if field == ABSENT else field, expected)
+            raise self.tape.error(self.value_or_all(entry) if field == ABSENT else field, expected)
         location = self._location(keys, field if key == ABSENT else key)
         if key != ABSENT and field != ABSENT and self._location(keys, field) != location:
             raise self.tape.error(entry.value, "a scalar, as the entry has a :key")
@@ -231,17 +235,17 @@ class Operations:
             self.draft.name_location(self.names.fresh(name))
         return keys.locations.items[index]
 
-    def _value_or_all(self, entry: Entry) -> int:
+    def value_or_all(self, entry: Entry) -> int:
         return entry.whole if entry.value == ABSENT else entry.value
 
-    def _is_nil(self, token: int) -> bool:
+    def is_nil(self, token: int) -> bool:
         return token == ABSENT or self.tape.sort[token] == NIL
 
-    def _is_sequence(self, token: int) -> bool:
+    def is_sequence(self, token: int) -> bool:
         return token != ABSENT and self.tape.sort[token] == SEQUENCE
 
-    def _length(self, token: int) -> int:
-        return self.tape.number[token] if self._is_sequence(token) else 0
+    def length(self, token: int) -> int:
+        return self.tape.number[token] if self.is_sequence(token) else 0
 
     def _item(self, sequence: int, place: int) -> int:
         token = sequence + 1
@@ -250,7 +254,7 @@ class Operations:
         return token
 
 
-def _access(function: int) -> int:
+def access(function: int) -> int:
     if function == _READ or function == _GET or function == _R:
         return READ
     return WRITE if function == _WRITE or function == _PUT or function == _W else 0
