@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pytest
 
-from mmsat.formats import parse, read
+from mmsat.formats import parse, read, read_chunks
 from mmsat.model.catalogue import built_in_models, load_model
 from mmsat.trace import Trace
 
@@ -20,6 +20,7 @@ AXIOMATIC = [name for name, model in built_in_models().items() if model.axioms]
 MODELS = [name for name in built_in_models() if name not in ("linearizable", *AXIOMATIC)]
 """The built-in views that need no stamps."""
 
+LEVELS = [*built_in_models(transactional=True)]
 AXE_MODELS = ["sc", "tso", "pso", "wmo"]
 
 
@@ -70,6 +71,22 @@ def verdicts():
 def atomics():
     """Small traces of operators, wait and notify, with their verdicts under `sc` alone."""
     return _cases("atomics.jsonl")
+
+
+@cache
+def transactions(format, level):
+    """Small histories that the level applies to, as `trace` or as `edn`, which has lists too."""
+    return [
+        Case(row[format], trace, frozenset(row["allowed"]))
+        for row, trace in _histories(format)
+        if level in row["applies"]
+    ]
+
+
+@cache
+def _histories(format):
+    rows = [row for row in _rows("transactions.jsonl") if format in row]
+    return [(row, *read_chunks([row[format].encode()], "history", format)) for row in rows]
 
 
 class MarkedCase(NamedTuple):

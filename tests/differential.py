@@ -7,14 +7,19 @@ import random
 import re
 import time
 from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import count, islice
+from math import factorial, prod
 from typing import Annotated, NamedTuple
 
+import twins
 import typer
 from candidates import candidates
 from random_cats import EVERY_ARCHITECTURE, random_cat, realistic_cat
+from random_groups import random_level, random_sized, random_transactions
 from strategies import ALL_FEATURES, FEATURES, random_cycle, random_model, random_trace
 
 from mmsat.backends import find_backend
@@ -23,7 +28,11 @@ from mmsat.checking import check
 from mmsat.decide import decide, refusal
 from mmsat.errors import InputError
 from mmsat.formats import parse
+from mmsat.kinds import WRITE
 from mmsat.model.catalogue import built_in_models, parse_model
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model
+from mmsat.trace.preparing import prepare
 from mmsat.verify import find_flaw
 from mmsat.workloads import programs
 from mmsat.workloads.machines import MACHINES, PROCESSORS, Shape, simulate
@@ -39,6 +48,7 @@ class Case(NamedTuple):
     trace: str
     backends: tuple[str, ...]
     padding: str = ""  # more lines for the lazy backend alone, which can't change the verdict
+    twins: Callable[[str, Model], Iterable[str]] | None = None  # see twins.py
 
 
 def small(rng):
@@ -152,6 +162,76 @@ def processor(rng):
     return Case(text, change_a_value(rng, trace) if rng.random() < 0.3 else trace, ("lazy", "sat"))
 
 
+def unknowns(rng):
+    """`?` and `init ?`. With repeated values, more than one initial value may do."""
+    one_view = rng.random() < 0.3
+    models = [
+        model for model in built_in_models().values() if not one_view or model.is_one_view_of_all
+    ]
+    model = rng.choice([rng.choice(models).text, random_model(rng, one_view)])
+    features = ALL_FEATURES if one_view else FEATURES
+
+    def draw():
+        text = random_trace(rng, features, events=8, locations=2)
+        return twins.with_unknowns(rng, text)
+
+    text = _readable(draw, lambda trace: rng.random() < 0.1 or _has_open_memory(trace))
+    return Case(model, text, ALL_BACKENDS, twins=lambda text, _: twins.with_every_value(text))
+
+
+def sizes(rng):
+    """Overlapping accesses, under one view of all events or under axioms with `si`."""
+    is_small = rng.random() < 0.6
+    if rng.random() < 0.5:
+        model = _built_in_text(rng, True) if rng.random() < 0.7 else random_model(rng, True)
+        marks = None
+    else:
+        chosen = built_in_models()[rng.choice(["rvwmo", "armv8"])]
+        model, marks = chosen.text, chosen.architecture
+
+    def draw():
+        text = random_sized(rng, 7 if is_small else 30, 3 if is_small else 5, marks, not is_small)
+        return twins.with_unknowns(rng, text) if rng.random() < 0.3 else text
+
+    def fits(trace):
+        return len(trace.group) and (not (is_small and marks) or _has_few_executions(trace))
+
+    return Case(model, _readable(draw, fits), ALL_BACKENDS[: 4 if is_small else 3])
+
+
+def transactions(rng):
+    """A built-in level or a variation, on a history that is short enough for `reference` or not."""
+    is_small = rng.random() < 0.6
+    levels = [level.text for level in built_in_models(transactional=True).values()]
+    model = rng.choice(levels) if rng.random() < 0.7 else random_level(rng)
+
+    def draw():
+        text = random_transactions(rng) if is_small else random_transactions(rng, 16, 4, calm=True)
+        return twins.with_unknowns(rng, text) if rng.random() < 0.15 else text
+
+    def fits(trace):
+        """Mostly one that the levels differ on."""
+        ends = ("read-committed", "strong-session-serializable")
+        return (not is_small or _has_few_executions(trace)) and (
+            rng.random() < 0.1
+            or len({check(trace, end, backend="sat").verdict for end in ends}) > 1
+        )
+
+    return Case(model, _readable(draw, fits), ALL_BACKENDS[: 4 if is_small else 3])
+
+
+def shuffled(rng):
+    """The order of different threads' lines, and stamps that a model ignores, are only hints."""
+    case = rng.choice([medium, simulated, program, marked, processor, sizes, transactions])(rng)
+
+    def twin(text, model):
+        is_timed = not model.steps.isdisjoint((Step.RT, Step.PO_RT))
+        text = twins.reshuffled(text)
+        return [text if is_timed or len(text) % 2 else twins.misleadingly_stamped(text)]
+
+    return case._replace(backends=("lazy",), twins=twin)
+
+
 KINDS = {
     kind.__name__: kind
     for kind in (
@@ -166,8 +246,30 @@ KINDS = {
         realistic,
         marked,
         processor,
+        unknowns,
+        sizes,
+        transactions,
+        shuffled,
     )
 }
+
+
+def _readable(draw, fits):
+    """The first text that is a trace and fits. A random pin or reserved pair may be refused."""
+    while True:
+        with suppress(InputError):
+            if fits(parse(text := draw())):
+                return text
+
+
+def _has_open_memory(trace):
+    prepared = prepare(trace, 0, False)
+    return any((prepared.trace if prepared else trace).unknown_initial)
+
+
+def _has_few_executions(trace):
+    writes = Counter(x for x, kind in zip(trace.location, trace.kind, strict=True) if kind & WRITE)
+    return prod(map(factorial, writes.values())) <= 150
 
 
 def _marked_trace(rng, architecture):
@@ -241,7 +343,19 @@ def verdicts(case, seconds=None):
             answers[backend] = f"a bug in the linear form: {flaw}" if flaw else answers[backend]
         if decision.conflict and not decision.checked:
             answers[f"{backend}'s refutation"] = "unchecked"
+    if case.twins:
+        answers["twins"] = _verdict_of_twins(case.twins(case.trace, model), model, seconds)
     return answers
+
+
+def _verdict_of_twins(texts, model, seconds):
+    verdict = "inconsistent"
+    for text in texts:
+        result = check(parse(text), model, timeout=seconds)
+        if result.verdict == "consistent":
+            return "consistent"
+        verdict = result.reason or verdict
+    return verdict
 
 
 def is_failure(answers):

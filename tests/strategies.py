@@ -51,7 +51,7 @@ def random_trace(rng, features=FEATURES, events=10, threads=3, locations=3, calm
     """
     used = {feature for feature in sorted(features) if rng.random() < 0.5}
     noise = rng.choice([0.04, 0.08, 0.15] if calm else [0, 0.2, 0.4, 0.6, 0.8])
-    run = _Run(rng, used, rng.randint(min(2, threads), threads), rng.randint(1, locations), noise)
+    run = Run(rng, used, rng.randint(min(2, threads), threads), rng.randint(1, locations), noise)
     for _ in range(rng.randint((events + 1) // 2, events)):
         run.step()
     return run.text(marks)
@@ -63,20 +63,20 @@ def random_cycle(rng, marks, threads=4):
     Whether a weak model allows it turns on each mark, fence and dependency.
     """
     used = {feature for feature in ("rmws", "repeats") if rng.random() < 0.25}
-    run = _Run(rng, used, 0, rng.choice([2, 3, 8, 8, 8]), 0)
+    run = Run(rng, used, 0, rng.choice([2, 3, 8, 8, 8]), 0)
     run.cycle(rng.randint(2, threads))
     return run.text(marks)
 
 
 @dataclass
-class _Event:
+class Event:
     thread: int
     location: str
     form: str = ""  # the operation, with `{}` for the value that it read
     begin: int | str = ""
     end: int | str = ""
     value: int | None = None  # what it wrote
-    source: "_Event | None" = None
+    source: "Event | None" = None
     words: str = ""
 
     @property
@@ -84,7 +84,7 @@ class _Event:
         return READ * bool(self.source) + WRITE * (self.value is not None) or FENCE
 
 
-class _Run:
+class Run:
     def __init__(self, rng, features, threads, locations, noise):
         self.rng = rng
         self.features = features
@@ -94,7 +94,7 @@ class _Run:
         self.events = []
         self.queues = defaultdict(list)
         names = [f"x{number}" for number in range(locations)]
-        self.writes = {x: [_Event(-1, x, value=int(self.wants("initials", 0.5)))] for x in names}
+        self.writes = {x: [Event(-1, x, value=int(self.wants("initials", 0.5)))] for x in names}
 
     def wants(self, feature, chance):
         return feature in self.features and self.rng.random() < chance
@@ -103,7 +103,7 @@ class _Run:
         rng = self.rng
         if not self.running:
             return
-        event = _Event(rng.choice(self.running), rng.choice(list(self.writes)))
+        event = Event(rng.choice(self.running), rng.choice(list(self.writes)))
         if "stamps" in self.features:
             self.stamp(event)
         self.events.append(event)
@@ -122,9 +122,9 @@ class _Run:
             start = len(self.events)
             for place in range(rng.choice([1, 2, 2, 2, 3]) if thread else rng.choice([1, 1, 2])):
                 if (place or not start) and rng.random() < 0.4:
-                    self.events.append(_Event(thread, location, "sync"))
+                    self.events.append(Event(thread, location, "sync"))
                 location = next(names) if place and rng.random() < 0.75 else location
-                self.events.append(_Event(thread, location))
+                self.events.append(Event(thread, location))
                 # Two reads tell nothing about each other.
                 self.access(self.events[-1], must_write=last_read and not place)
             last_read = self.events[-1].kind == READ

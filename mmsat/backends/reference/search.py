@@ -60,9 +60,10 @@ def _with_known_memory(trace: Trace) -> Iterator[Trace]:
     for here in values.values():
         here.add(min(set(range(len(here) + 1)) - here))
     for chosen in product(*values.values()):
-        known = copy(trace) if values else trace
-        for location, value in zip(values, chosen, strict=True):
-            known.initial[location] = value
+        known, given = copy(trace), dict(zip(values, chosen, strict=True))
+        known.initial = buffers.longs(trace.location_count)
+        for location, value in enumerate(trace.initial):
+            known.initial[location] = given.get(location, value)
         yield known
 
 

@@ -33,8 +33,8 @@ def holds(trace, model, lemma):
 def cases():
     """Each with its candidates that end right, and those of them that the model allows."""
     rng, found = random.Random(3), []
-    for _ in range(4 * settings().max_examples):
-        text, trace, model, candidates = tiny_case(rng, limit=30)
+    for grouped in [False] * 4 * settings().max_examples + [True] * 2 * settings().max_examples:
+        text, trace, model, candidates = tiny_case(rng, limit=30, grouped=grouped)
         candidates = [*filter(Candidate.ends_right, candidates)]
         allowed = [candidate for candidate in candidates if not candidate.broken(model)]
         found.append((text, trace, model, candidates, allowed))

@@ -36,10 +36,11 @@ def passes(check, witness):
     return True
 
 
-def test_it_agrees_with_sets_of_pairs_on_every_candidate_of_random_cases():
+@pytest.mark.parametrize("grouped", [False, True])
+def test_it_agrees_with_sets_of_pairs_on_every_candidate_of_random_cases(grouped):
     rng, seen = random.Random(1), Counter()
     for _ in range(5 * settings().max_examples):
-        text, trace, model, candidates = tiny_case(rng)
+        text, trace, model, candidates = tiny_case(rng, grouped=grouped)
         check = AxiomCheck(trace, model, Budget())
         for candidate in candidates:
             expected = candidate.ends_right() and not candidate.broken(model)

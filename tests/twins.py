@@ -1,0 +1,71 @@
+"""Other traces that settle a trace's verdict: it is consistent just if one of its twins is."""
+
+import random
+import re
+from collections import defaultdict
+from contextlib import suppress
+from itertools import product
+
+from mmsat import InputError, parse
+
+_EVENT = re.compile(r"(\w+): ")
+
+
+def with_unknowns(rng, text):
+    """Hide the values of up to two reads, and mostly those that memory starts with."""
+    reads = [*re.finditer(r"(?m)^\w+: .*?== (\d+)", text)]
+    for read in sorted(
+        rng.sample(reads, min(len(reads), rng.randrange(3))), key=lambda r: -r.end()
+    ):
+        text = f"{text[: read.start(1)]}?{text[read.end() :]}"
+    if rng.random() < 0.25:
+        return text
+    return "init ?\n" + re.sub(r"(?m)^init .*\n", lambda line: rng.choice(["", "", line[0]]), text)
+
+
+def with_every_value(text):
+    """Each `?`, and each location under `init ?`, with every value that could matter there."""
+    values = defaultdict(set)
+    for location, value in re.findall(r"(x\d+) (?:== |:= )?(\d+)", text):
+        values[location].add(value)
+    if "init ?\n" in text:
+        unknown = sorted(set(re.findall(r"x\d+", text)) - set(re.findall(r"init (x\d+)", text)))
+        text = text.replace("init ?\n", "".join(f"init {x} := ?\n" for x in unknown))
+    holes = re.findall(r"(x\d+) [=:]= \?", text)
+    for chosen in product(*(sorted({*values[x], "0", "99"}) for x in holes)):
+        with suppress(InputError):  # the values may not suit a pin
+            parse(filled := text.replace("?", "%s") % chosen)
+            yield filled
+
+
+def reshuffled(text):
+    """The threads' lines in another interleaving."""
+    rng = random.Random(text)
+    threads, before, after = defaultdict(list), [], []
+    for line in text.splitlines():
+        if event := _EVENT.match(line):
+            threads[event[1]].append(line)
+        else:
+            (before if line.startswith("init ") and "->" not in line else after).append(line)
+    turns = [thread for thread, lines in threads.items() for _ in lines]
+    rng.choice([rng.shuffle, rng.shuffle, list.reverse])(turns)
+    lines = [threads[thread].pop(0) for thread in turns]
+    return "\n".join([*before, *lines, *after, ""])
+
+
+def misleadingly_stamped(text):
+    """For a model that ignores time."""
+    rng, begun = random.Random(text), {}
+
+    def stamped(line):
+        if not (event := _EVENT.match(line := line.partition(" @")[0])):
+            return line
+        begin, span, operation = rng.randrange(100), rng.randrange(5), line[event.end() :]
+        if operation == "begin":
+            begun[event[1]] = begin
+            return f"{line} @ {begin}:"
+        if event[1] in begun:
+            return f"{line} @ :{begun[event[1]] + span}" if operation == "commit" else line
+        return f"{line} @ {begin}:{'' if re.search('maybe|blocked', line) else begin + span}"
+
+    return "\n".join([*map(stamped, text.splitlines()), ""])
