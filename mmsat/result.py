@@ -92,15 +92,13 @@ class Result:
     @cached_property
     def sources(self) -> list[dict[str, int | str]] | None:
         """In the witness, each `read` with its `source`: a line, or `"init"`."""
-        if not self._execution:
-            return None
-        return [{"read": read, "source": source} for read, source in self._execution.line_sources()]
+        return self._execution.line_sources() if self._execution else None
 
     @property
     def omitted(self) -> list[int] | None:
         """The uncertain events that, in the witness, never happened."""
         witness = self.decision.witness
-        return None if witness is None else sorted(self.ordered.line[e] for e in witness.omitted)
+        return None if witness is None else sorted({self.ordered.line[e] for e in witness.omitted})
 
     @property
     def flags(self) -> "list[RaisedFlag] | None":
@@ -151,6 +149,12 @@ class Result:
     def blame(self) -> list[int] | None:
         """At most 20 lines, which show the first violation."""
         return self.explained(lambda explanation: explanation.blame)
+
+    @property
+    def anomaly(self) -> str | None:
+        """The usual name of what transactions did wrong, such as `write skew` or `G1a`."""
+        anomaly = self.explained(lambda explanation: explanation.anomaly)
+        return anomaly.name if anomaly else None
 
     @property
     def core(self) -> list[int] | None:

@@ -6,9 +6,10 @@ from typing import Generic, NamedTuple, Self, TypeVar
 
 from mmsat.budget import Budget
 from mmsat.explain.facts import Facts
-from mmsat.explain.proof import Proof, Question, Topic, ViewId
-from mmsat.kinds import UNCERTAIN
+from mmsat.explain.proof import Discord, Proof, Question, Topic, ViewId
+from mmsat.kinds import DIFFERS, INITIAL, UNCERTAIN
 from mmsat.model.syntax import Model
+from mmsat.relations.dense.masks import bits
 
 Grounds = frozenset[Question]
 """The questions whose assumed answers something rests on."""
@@ -50,11 +51,41 @@ class Case:
         self.answers[question] = answer
         if question.topic is Topic.SOURCE:
             self.sources[question.subject] = answer
-        if answer >= 0 and not self.happened >> answer & 1:
-            self.happened |= 1 << answer
-            self.happened_on[answer] = self.grounds_to_ask(question) | {question}
-        elif answer < 0 and question.topic is Topic.HAPPENED:
-            self.omitted |= {question.subject}
+        if answer >= 0:
+            self.let_happen(answer, question)
+        elif question.topic is Topic.HAPPENED:
+            self.omitted |= {*bits(self.facts.group[question.subject])}
+
+    def let_happen(self, event: int, asked: Question | None) -> None:
+        """With its group, and the writes that those are pinned behind."""
+        due = [event]
+        while due:
+            for member in bits(self.facts.group[due.pop()] & ~self.happened):
+                self.note_happened(member, asked)
+                due += [pin] if (pin := self.facts.pin_of_write(member)) >= 0 else []
+
+    def note_happened(self, event: int, asked: Question | None) -> None:
+        self.happened |= 1 << event
+        self.happened_on[event] = self.grounds_to_ask(asked) | {asked} if asked else frozenset()
+
+    def discord(self) -> Discord | None:
+        """Two answers that ask different things of one unknown initial value."""
+        facts, trace = self.facts, self.facts.trace
+        claims: dict[int, list[tuple[Question, int, bool]]] = {}
+        for question, answer in self.answers.items() if len(trace.unknown_initial) else ():
+            if answer != INITIAL:
+                continue
+            if question.topic is Topic.LAST:
+                (location, value, _), equal = trace.finals[question.subject], True
+            else:
+                read = question.subject
+                location, value = facts.location[read], facts.loaded[read]
+                equal = not facts.kind[read] & DIFFERS
+            for rival, its_value, its_equal in claims.setdefault(location, []):
+                if (equal or its_equal) and (value == its_value) != (equal == its_equal):
+                    return Discord(rival, question)
+            claims[location].append((question, value, equal))
+        return None
 
     def grounds_to_ask(self, question: Question) -> Grounds:
         """Why it has an answer, and none but those that are offered."""

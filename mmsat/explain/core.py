@@ -20,6 +20,7 @@ from mmsat.explain.shrink import Shrinker
 from mmsat.explain.taken import Taken, as_taken
 from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, READ
 from mmsat.model.syntax import Model
+from mmsat.sorts import RELAYS
 from mmsat.trace import Trace
 
 MAX_LINES = 20  # that are blamed
@@ -49,8 +50,18 @@ class Core(NamedTuple):
 
 
 def is_short(part: Trace, lines: list[int]) -> bool:
-    """A line may hold many operations, and a sized access many events."""
-    return len(lines) <= MAX_LINES and (part.size <= MAX_LINES or part.layout is not None)
+    """A line may hold many operations. Those of a sized access or a transaction read as one."""
+    as_one = part.transactional or part.layout is not None
+    shown = len(without_relays(part, lines))
+    return shown <= MAX_LINES and (as_one or part.size - (len(lines) - shown) <= MAX_LINES)
+
+
+def without_relays(part: Trace, lines: list[int]) -> list[int]:
+    """A relay stands for a register. It is told as part of a dependency, and is not to blame."""
+    if not part.sorts & RELAYS:
+        return lines
+    kept = {part.line[e] for e in range(part.size) if not RELAYS >> part.sort[e] & 1}
+    return sorted(kept.union(set(lines).difference(buffers.to_list(part.line))))
 
 
 def suspects_of(trace: Trace, conflict: Conflict, shrinker: Shrinker) -> set[int]:
@@ -129,11 +140,12 @@ def _core_of(piece: Piece, suspects: set[int], shrinker: Shrinker) -> Core:
 
 def _bare_core(piece: Piece, suspects: set[int], shrinker: Shrinker) -> Core:
     trace, part = piece.trace, piece.subtrace()
-    if part.pin_lines:
+    if len(part.pin):
         _drop_idle_pins(trace, part, shrinker)
+        _drop_idle_write_pins(trace, part, piece.events(), shrinker)
     if part.initial_lines:
         part.initial_lines = _initial_lines(part)
-    if part.initial_lines and shrinker.has_time():
+    if part.initial_lines and not len(part.unknown_initial) and shrinker.has_time():
         _drop_idle_initials(part, shrinker)
     lines = {*buffers.to_list(part.line), *[final.line for final in part.finals]}
     lines.update(part.pin_lines.values(), part.initial_lines.values())
@@ -145,7 +157,7 @@ def _bare_core(piece: Piece, suspects: set[int], shrinker: Shrinker) -> Core:
 
 def _drop_idle_pins(trace: Trace, part: Trace, shrinker: Shrinker) -> None:
     """A pin can go if the read's other possible sources are here already, and none would do."""
-    for read in list(part.pin_lines):
+    for read in [event for event in part.pin_lines if part.kind[event] & READ]:
         if not shrinker.has_time():
             return
         value = part.location[read], part.loaded[read]
@@ -155,6 +167,20 @@ def _drop_idle_pins(trace: Trace, part: Trace, shrinker: Shrinker) -> None:
                 del part.pin_lines[read]
             else:
                 part.pin[read] = source
+
+
+def _drop_idle_write_pins(whole: Trace, part: Trace, events: list[int], shrinker: Shrinker) -> None:
+    """The line of one that stays may be that of the list that showed it."""
+    for write, original in enumerate(events):
+        if part.kind[write] & READ or (pin := part.pin[write]) == NO_SOURCE:
+            continue
+        part.pin[write] = NO_SOURCE
+        if part.size <= _SHORT and shrinker.refute(part):
+            part.pin_lines.pop(write, None)
+            continue
+        part.pin[write] = pin
+        if line := whole.wording.pinned_by(original):
+            part.pin_lines[write] = line
 
 
 def _initial_lines(part: Trace) -> dict[int, int]:

@@ -13,6 +13,7 @@ from mmsat.explain.proof import (
     WakeCount,
     WokeTooMany,
 )
+from mmsat.explain.taken import may_start_with
 from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
@@ -35,7 +36,10 @@ def prove_by_counting(trace: Trace, model: Model) -> Proof | None:
             (updates if kind & ACCESS == ACCESS else reads)[location, loaded].append(event)
 
     def writers(location: int, value: int) -> tuple[int, ...]:
-        return (*[INITIAL] * (trace.initial[location] == value), *writes.get((location, value), ()))
+        return (
+            *[INITIAL] * may_start_with(trace, location, value),
+            *writes.get((location, value), ()),
+        )
 
     for key, readers in (*reads.items(), *updates.items()):
         if writers(*key) in ((), (readers[0],)):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mmsat.buffers import to_list
 from mmsat.explain.proof import NOBODY, ViewId
+from mmsat.explain.taken import starts_unknown
 from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NO_SOURCE, READ, WRITE
 from mmsat.model.relations import Events
 from mmsat.model.syntax import Model
@@ -13,7 +14,7 @@ from mmsat.trace import Trace
 
 
 class Facts:
-    """A trace's columns as lists, and its events by thread, location and kind.
+    """A trace's columns as lists, and its events by thread, location, kind and group.
 
     The initial writes are one extra event, `INITIAL`. Its row is the last of a list, where its
     index of -1 finds it, and `bit` gives its bit.
@@ -32,6 +33,11 @@ class Facts:
         for event in range(self.size):
             self.in_thread[self.thread[event]] |= 1 << event
             self.at_location[self.location[event]] |= 1 << event
+        groups: dict[int, int] = defaultdict(int)
+        firsts = to_list(trace.group) or range(self.size)
+        for event, first in enumerate(firsts):
+            groups[first] |= 1 << event
+        self.group = [*(groups[first] for first in firsts), 1 << self.size]
         self.reads = self.having(READ)
         self.writes = self.having(WRITE)
 
@@ -40,6 +46,16 @@ class Facts:
 
     def events(self, mask: int) -> Iterator[int]:
         return (INITIAL if index == self.size else index for index in bits(mask))
+
+    def whole_groups(self, mask: int) -> int:
+        for event in self.events(mask) if len(self.trace.group) else ():
+            mask |= self.group[event]
+        return mask
+
+    def pin_of_write(self, event: int) -> int:
+        """The write that it directly follows, if it is a plain write and pinned; or `NO_SOURCE`."""
+        is_plain = self.kind[event] & ACCESS == WRITE
+        return self.trace.pin[event] if is_plain and len(self.trace.pin) else NO_SOURCE
 
     def having(self, kinds: int) -> int:
         return sum(1 << event for event, kind in enumerate(self.kind) if kind & kinds)
@@ -68,7 +84,8 @@ class Facts:
     def writers(self, location: int, value: int, equal: bool = True) -> list[int]:
         """The writes that give `location` this value, or else any other; `INITIAL` first."""
         writes = bits(self.writes & self.at_location.get(location, 0))
-        initial = [INITIAL] * ((self.trace.initial[location] == value) == equal)
+        fits = (self.trace.initial[location] == value) == equal
+        initial = [INITIAL] * (fits or starts_unknown(self.trace, location))
         return initial + [write for write in writes if (self.stored[write] == value) == equal]
 
     def possible_sources(self, read: int) -> list[int]:

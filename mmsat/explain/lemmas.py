@@ -98,7 +98,7 @@ class _Flattener:
         yield Cycle(View(self.model.families[family], thread), edges + back, sources)
         for edge in chain.edges:
             if edge.because:
-                first, last = _ends(edge.because)
+                first, last = _premise(edge, edge.because)
                 yield from self._cycles(edge.because, [(Reason.ASSUMED, (last, first))], answers)
 
     def _source(self, read: int, answers: _Answers) -> int:
@@ -134,6 +134,13 @@ class _Flattener:
                 yield hop.through
                 if not self.facts.kind[hop.before] & WRITE:
                     yield hop.before
+
+
+def _premise(edge: Edge, because: Chain) -> tuple[int, int]:
+    """The chain may start and end at other events of their groups."""
+    if edge.reason is Reason.OVERWRITTEN:
+        return edge.about, edge.after
+    return (edge.before, edge.about) if edge.reason is Reason.OLDER else _ends(because)
 
 
 def _ends(chain: Chain) -> tuple[int, int]:

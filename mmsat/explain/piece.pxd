@@ -1,10 +1,11 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.backends.lazy cimport candidates
+from mmsat.trace cimport together
 from mmsat.trace.columns cimport Trace
 
-cdef int ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE, _EVENT, _QUEUE, _EMPTY
-cdef int _FURTHEST, _SORTS, _CTRL
+cdef int ACCESS, DIFFERS, NO_SOURCE, NONE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
+cdef int _EVENT, _QUEUE, _EMPTY, _FURTHEST, _SORTS, _CTRL
 
 @cython.final
 cdef class _Pairs:
@@ -33,8 +34,12 @@ cdef class Piece:
     @cython.locals(item=int, passed=Py_ssize_t)
     cpdef Piece without(self, list dropped)
 
-@cython.locals(item=int, event=int)
-cpdef Piece with_sources(Trace trace, items, frozenset relaxed)
+@cython.locals(item=int, part=int, chosen="unsigned char[::1]")
+cdef unsigned char[::1] _marks(Trace trace, items)
+@cython.locals(item=int, event=int, part=int, reads=int)
+cdef Piece _with_sources(Trace trace, unsigned char[::1] chosen, frozenset relaxed)
+@cython.locals(event=int, here=bint)
+cpdef int first_reader(Trace trace, int location, long long value) except -2
 @cython.locals(event=int, step=int, other=int, wanted=int)
 cpdef list neighbours(Trace trace, list events, int reach)
 @cython.locals(event=int, key=int, seen="unsigned char[::1]")
@@ -46,8 +51,10 @@ cpdef list readers(Trace trace, int location, long long value, int limit)
 cpdef int count_writes(Trace trace, int location, long long value)
 cdef bint _is_wanted(Trace trace, int event, _Pairs wanted, _Pairs unwanted) except -1
 @cython.locals(item=int)
-cdef int _add_wake_ups(Trace trace, set chosen) except -1
+cdef int _add_wake_ups(Trace trace, unsigned char[::1] chosen) except -1
 cdef bint _is_wake_up(Trace trace, int item) except -1
 cdef bint _needs_a_wake_up(Trace trace, int item, _Pairs offers) except -1
 cdef int _note_offer(_Pairs offers, Trace trace, int event) except -1
+@cython.locals(part=int)
+cdef bint _access_needs_a_write(Trace trace, int item, _Pairs offers) except -1
 cdef bint _needs_a_write(Trace trace, int item, _Pairs offers) except -1

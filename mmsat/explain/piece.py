@@ -3,6 +3,7 @@
 Leaving events out only loosens a model, unless it takes away something that another event needs:
 a read needs every possible source, and so does a final value; and on one location, the woken
 waits and the notifies that woke any need one another. A piece holds all that its items need.
+A sized access stays whole, as its line does. A transaction need not: its other accesses can go.
 
 The exception is a model with forwarding that lets a thread's writes to one location swap, which no
 built-in one does. There an older write takes the place of one that is left out, so a piece that is
@@ -13,8 +14,21 @@ from collections.abc import Iterable
 
 from mmsat import buffers
 from mmsat.backends.lazy import candidates
-from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, NOTIFY, READ, WOKEN, WRITE, Dependency
+from mmsat.buffers import Bytes
+from mmsat.kinds import (
+    ACCESS,
+    DIFFERS,
+    NO_SOURCE,
+    NONE,
+    NOTIFY,
+    READ,
+    UNCERTAIN,
+    WOKEN,
+    WRITE,
+    Dependency,
+)
 from mmsat.sorts import SORTS
+from mmsat.trace import together
 from mmsat.trace.columns import Trace
 from mmsat.trace.parts import select
 
@@ -50,7 +64,9 @@ class Piece:
         return select(trace, self.events(), self.relaxed, finals)
 
     def relaxing(self, events: Iterable[int]) -> "Piece":
-        return Piece(self.trace, self.items, self.relaxed.union(events))
+        return Piece(
+            self.trace, self.items, self.relaxed.union(together.whole_accesses(self.trace, events))
+        )
 
     def repeats_more_than(self, limit: int) -> bool:
         """Whether more than `limit` of its writes store a value that another stores there too."""
@@ -67,7 +83,9 @@ class Piece:
     def without(self, dropped: list[int]) -> "Piece":
         """What is left once the items `dropped`, ascending, are gone with all that needs them."""
         trace = self.trace
-        gone = _Pairs(2 * len(dropped), trace.waits)
+        if trace.layout is not None:
+            dropped = together.whole_accesses(trace, dropped)
+        gone = _Pairs(2 * len(dropped), trace.kinds & DIFFERS != 0)
         for item in dropped:
             if item < trace.size:
                 _note_offer(gone, trace, item)
@@ -76,7 +94,7 @@ class Piece:
         for item in self.items:
             if passed < len(dropped) and item == dropped[passed]:
                 passed += 1
-            elif item in self.relaxed or _needs_a_write(trace, item, gone):
+            elif item in self.relaxed or _access_needs_a_write(trace, item, gone):
                 if item < trace.size and trace.kind[item] & WRITE:
                     kept.append(item)
                     relaxed.append(item)
@@ -95,22 +113,40 @@ def whole(trace: Trace) -> Piece:
 
 def around(trace: Trace, items: Iterable[int]) -> Piece:
     """`items` and all that they need."""
-    chosen = set(items)
+    chosen = _marks(trace, items)
     if trace.waits:
         _add_wake_ups(trace, chosen)
-    return with_sources(trace, chosen, frozenset())
+    return _with_sources(trace, chosen, frozenset())
 
 
 def with_sources(trace: Trace, items: Iterable[int], relaxed: frozenset[int]) -> Piece:
     """A read-modify-write that is only here as a source comes relaxed."""
-    chosen = set(items)
-    wanted = _Pairs(len(chosen), False)
-    unwanted = _Pairs(len(chosen) if trace.waits else 0, True)
-    for item in chosen:
+    return _with_sources(
+        trace, _marks(trace, items), frozenset(together.whole_accesses(trace, relaxed))
+    )
+
+
+def _marks(trace: Trace, items: Iterable[int]) -> Bytes:
+    chosen = buffers.octets(trace.size + len(trace.finals))
+    for item in items:
+        for part in range(together.access_start(trace, item), together.access_end(trace, item)):
+            chosen[part] = True
+    return chosen
+
+
+def _with_sources(trace: Trace, chosen: Bytes, relaxed: frozenset[int]) -> Piece:
+    reads = len(trace.finals)
+    for event in range(trace.size):
+        reads += chosen[event] & trace.kind[event] & READ
+    wanted = _Pairs(reads, False)
+    unwanted = _Pairs(reads if trace.kinds & DIFFERS else 0, True)
+    for item in range(len(chosen)):
+        if not chosen[item]:
+            continue
         if item >= trace.size:
             final = trace.finals[item - trace.size]
             wanted.add(final.location, final.value)
-        elif not trace.kind[item] & READ or item in relaxed:
+        elif not trace.kind[item] & READ or (trace.kind[item] & WRITE and item in relaxed):
             continue
         elif len(trace.pin) and trace.pin[item] != NO_SOURCE:
             wanted.add(_EVENT, trace.pin[item])
@@ -120,11 +156,27 @@ def with_sources(trace: Trace, items: Iterable[int], relaxed: frozenset[int]) ->
             wanted.add(trace.location[item], trace.loaded[item])
     only_writes = []
     for event in range(trace.size):
-        if _is_wanted(trace, event, wanted, unwanted) and event not in chosen:
-            chosen.add(event)
-            if trace.kind[event] & ACCESS == ACCESS:
-                only_writes.append(event)
-    return Piece(trace, sorted(chosen), relaxed.union(only_writes))
+        if not chosen[event] and _is_wanted(trace, event, wanted, unwanted):
+            for part in range(
+                together.access_start(trace, event), together.access_end(trace, event)
+            ):
+                chosen[part] = True
+                if trace.kind[part] & ACCESS == ACCESS:
+                    only_writes.append(part)
+    items = []
+    for item in range(len(chosen)):
+        if chosen[item]:
+            items.append(item)
+    return Piece(trace, items, relaxed.union(only_writes))
+
+
+def first_reader(trace: Trace, location: int, value: int) -> int:
+    """A read that surely returned this value here, or `NONE`."""
+    for event in range(trace.size):
+        here = trace.location[event] == location and trace.loaded[event] == value
+        if here and trace.kind[event] & (READ | UNCERTAIN | DIFFERS) == READ:
+            return event
+    return NONE
 
 
 def neighbours(trace: Trace, events: list[int], reach: int) -> list[int]:
@@ -198,14 +250,14 @@ def _is_wanted(trace: Trace, event: int, wanted: "_Pairs", unwanted: "_Pairs") -
     )
 
 
-def _add_wake_ups(trace: Trace, chosen: set[int]) -> int:
-    queues = _Pairs(len(chosen), False)
-    for item in chosen:
-        if _is_wake_up(trace, item):
+def _add_wake_ups(trace: Trace, chosen: Bytes) -> int:
+    queues = _Pairs(trace.location_count, False)
+    for item in range(trace.size):
+        if chosen[item] and _is_wake_up(trace, item):
             queues.add(_QUEUE, trace.location[item])
     for item in range(trace.size):
         if _needs_a_wake_up(trace, item, queues):
-            chosen.add(item)
+            chosen[item] = True
     return 0
 
 
@@ -228,6 +280,13 @@ def _note_offer(offers: "_Pairs", trace: Trace, event: int) -> int:
     elif _is_wake_up(trace, event):
         offers.add(_QUEUE, trace.location[event])
     return 0
+
+
+def _access_needs_a_write(trace: Trace, item: int, offers: "_Pairs") -> bool:
+    for part in range(together.access_start(trace, item), together.access_end(trace, item)):
+        if _needs_a_write(trace, part, offers):
+            return True
+    return False
 
 
 def _needs_a_write(trace: Trace, item: int, offers: "_Pairs") -> bool:

@@ -37,10 +37,11 @@ class Hop(NamedTuple):
 
 
 class Forcing(StrEnum):
-    """Under axioms, two more reasons for one write to precede another."""
+    """Under axioms, more reasons for one write to precede another."""
 
     FORCED = "forced"  # an axiom would fail otherwise
     TRANSITIVE = "transitive"
+    PINNED = "pinned"  # by the pin of the write that the edge is `about`
 
 
 class Choice(NamedTuple):
@@ -144,6 +145,16 @@ class UnwrittenFinal(NamedTuple):
     final: int
 
 
+class Discord(NamedTuple):
+    """Two claims about what a location started with, where that is unknown, can't both be true.
+
+    Each is a `SOURCE` or a `LAST` question, whose answer is `INITIAL`.
+    """
+
+    one: Question
+    other: Question
+
+
 class LostUpdate(NamedTuple):
     """More read-modify-writes returned one value than there are writes of it."""
 
@@ -168,7 +179,15 @@ class WokeTooMany(NamedTuple):
 
 
 Proof = (
-    Chain | Violation | Split | Unwritten | UnwrittenFinal | LostUpdate | WakeCount | WokeTooMany
+    Chain
+    | Violation
+    | Split
+    | Unwritten
+    | UnwrittenFinal
+    | Discord
+    | LostUpdate
+    | WakeCount
+    | WokeTooMany
 )
 
 

@@ -64,9 +64,11 @@ class _Prover(Generic[C]):
         while forced := [each for each in self._about_values(case) if len(each[1]) == 1]:
             for question, (answer,) in forced:
                 case.record(question, answer)
-        return self.logic.is_refuted(case)
+        return case.discord() is not None or self.logic.is_refuted(case)
 
     def _argue(self, case: C, refuted: bool) -> tuple[Proof, Grounds]:
+        if discord := case.discord():
+            return discord, frozenset(discord).union(*map(case.grounds_to_ask, discord))
         if refuted:
             return self.logic.conclude(case)
         self.splits += 1

@@ -32,8 +32,10 @@ class Memo:
 
 
 def shape_of(trace: Trace, model: Model) -> Hashable:
-    """Equal for traces that differ only in names and values; `None` for a large one."""
+    """Equal for traces that differ only in names and values; `None` for a large or unusual one."""
     if trace.size + len(trace.finals) > MAX_EVENTS:
+        return None
+    if trace.transactional or trace.layout is not None or len(trace.unknown_initial):
         return None
     stamps = len(trace.begin) > 0 and not _STAMPED.isdisjoint(model.steps)
     shape: list[object] = [model, trace.size, stamps]
@@ -42,9 +44,9 @@ def shape_of(trace: Trace, model: Model) -> Hashable:
         shape.append(kind | trace.sort[event] << 8)
         shape.append(_first(trace.thread, trace.thread[event]))
         shape.append(_first(trace.location, location))
+        shape.append(trace.pin[event] if len(trace.pin) else NO_SOURCE)
         if kind & READ:
             shape.append(_first_writer(trace, location, trace.loaded[event]))
-            shape.append(trace.pin[event] if len(trace.pin) else NO_SOURCE)
         if kind & WRITE:
             shape.append(_first_writer(trace, location, trace.stored[event]))
         if kind & NOTIFY:

@@ -35,10 +35,11 @@ _shrunk = Memo()
 class Shrinker:
     """Works for up to `seconds`. `certain` says that nothing was kept for want of time."""
 
-    def __init__(self, model: Model, seconds: float) -> None:
+    def __init__(self, model: Model, seconds: float, trial_share: float = _TRIAL_SHARE) -> None:
         self.model = model
         self.backend = find_backend(DEFAULT_BACKEND)
         self.seconds = seconds
+        self.trial_share = trial_share
         self.deadline = self.last_deadline = monotonic() + seconds
         self.length = 0  # of the piece that `deadline` was set for
         self.certain = True
@@ -49,7 +50,7 @@ class Shrinker:
         return in_time
 
     def trial(self) -> Budget:
-        return Budget(min(self.deadline - monotonic(), self.seconds * _TRIAL_SHARE))
+        return Budget(min(self.deadline - monotonic(), self.seconds * self.trial_share))
 
     def refute(self, trace: Trace) -> Conflict | None:
         if not self.has_time():

@@ -23,3 +23,19 @@ def as_taken(model: Model, part: Trace, events: Sequence[int] | None = None) -> 
     if prepared is None:
         return Taken(part, events)
     return Taken(prepared.trace, [events[origin] for origin in to_list(prepared.origins)])
+
+
+def with_known_initials(trace: Trace) -> Trace:
+    """The same events, with what they tell of memory that starts unknown."""
+    if trace.transactional or not len(trace.unknown_initial):
+        return trace
+    prepared = prepare(trace, 0, False)
+    return prepared.trace if prepared else trace
+
+
+def starts_unknown(trace: Trace, location: int) -> bool:
+    return len(trace.unknown_initial) > 0 and bool(trace.unknown_initial[location])
+
+
+def may_start_with(trace: Trace, location: int, value: int) -> bool:
+    return trace.initial[location] == value or starts_unknown(trace, location)

@@ -9,13 +9,17 @@ from mmsat.evidence import Reason
 from mmsat.explain.proof import Chain, Edge, Forcing, Hop, LostUpdate, Violation
 from mmsat.kinds import FENCE, INITIAL
 from mmsat.model.relations import Step
+from mmsat.report.anomalies import Anomaly, Phenomenon
 from mmsat.report.drawing import PAPER, Box, Drawing, caption, shortened, stroke, width_of
 from mmsat.report.forcing import rest_of_cycle
 from mmsat.report.markup import element
 from mmsat.report.names import half_of, printable
 from mmsat.report.quotes import Quotes
+from mmsat.report.shortcuts import is_relay, shortened_edges
+from mmsat.report.transactions import TransactionQuotes, Transactions
 from mmsat.report.witness import Execution
 from mmsat.trace import Trace
+from mmsat.trace.together import access_start
 
 MAX_EVENTS = 40  # in one picture
 
@@ -57,6 +61,7 @@ _NAMES = {
     Reason.AGREEING: "co",
     Forcing.FORCED: "co",
     Forcing.TRANSITIVE: "co",
+    Forcing.PINNED: "co",
     Reason.UNFORWARDED: "drain",
     Reason.WOKEN: "wake",
     Reason.RESUMED: "wake",
@@ -64,7 +69,9 @@ _NAMES = {
     Reason.QUEUED_FIRST: "queue",
     Reason.WOKEN_FIRST: "queue",
 }
+_DEPENDENCIES = {"po": "so", "rf": "wr", "co": "ww", "fr": "rw"}  # their names between transactions
 _BOX_HEIGHT = 30
+_ROW = 18  # for each further operation in a box
 
 
 class Arrow(NamedTuple):
@@ -82,12 +89,22 @@ def arrows_of(trace: Trace, proof: Chain | Violation | LostUpdate) -> list[Arrow
     if isinstance(proof, LostUpdate):
         rivals = proof.updates if len(proof.writes) == 1 else ()
         return [Arrow(proof.writes[0], update, "rf", "strong") for update in rivals]
-    strong = [arrow for edge in proof.edges for arrow in _arrows(trace, edge, "strong")]
-    unique: dict[tuple[int, int], Arrow] = {}
+    strong = _arrows_along(trace, proof.edges, "strong")
     given = _dashed(trace, proof.given if isinstance(proof, Violation) else ())
-    for arrow in (*strong, *_support(trace, proof.edges), *given):
+    unique: dict[tuple[int, int], Arrow] = {}
+    for arrow in _between_boxes(trace, (*strong, *_support(trace, proof.edges), *given)):
         unique.setdefault((arrow.before, arrow.after), arrow)
     return list(unique.values())
+
+
+def bad_read_diagram(transactions: Transactions, anomaly: Anomaly) -> Element:
+    """A read of a write that nobody may see."""
+    trace, quotes = transactions.whole, TransactionQuotes(transactions)
+    read, write, *_ = anomaly.events
+    arrows = [Arrow(write, read, "rf", "strong")]
+    arrows = _between_boxes(trace, arrows if anomaly.phenomenon is not Phenomenon.INTERNAL else ())
+    boxes = dict.fromkeys(_box_of(trace, event) for event in (write, read))
+    return _graph(trace, quotes, boxes, arrows).svg("The transactions involved", _key(arrows))
 
 
 def proof_diagram(trace: Trace, quotes: Quotes, arrows: list[Arrow], claim: str) -> Element | None:
@@ -95,9 +112,8 @@ def proof_diagram(trace: Trace, quotes: Quotes, arrows: list[Arrow], claim: str)
     events = dict.fromkeys(end for arrow in arrows for end in (arrow.before, arrow.after))
     if not 0 < len(events) <= MAX_EVENTS:
         return None
-    rules = dict.fromkeys(f"{a.label}: {a.rule}" for a in arrows if a.rule not in ("", a.label))
     title = "The events of the proof, by thread, and the orderings between them"
-    return _graph(trace, quotes, events, arrows).svg(title, [*filter(None, [claim]), *rules])
+    return _graph(trace, quotes, events, arrows).svg(title, [*filter(None, [claim]), *_key(arrows)])
 
 
 def execution_diagram(execution: Execution) -> Element:
@@ -106,9 +122,44 @@ def execution_diagram(execution: Execution) -> Element:
     arrows = [Arrow(w, read, "rf", "plain") for read, w in enumerate(execution.sources) if w >= 0]
     for _, writes in execution.orders():
         arrows += [Arrow(*pair, "co", "dashed") for pair in pairwise(writes)]
-    events = [event for event in range(trace.size) if event not in execution.omitted]
-    drawing = _graph(trace, Quotes(trace), events, arrows)
-    return drawing.svg("The events by thread, with each read's source and the order of writes")
+    events = [e for e in range(trace.size) if e not in execution.omitted and not is_relay(trace, e)]
+    quotes = Quotes(trace)
+    if trace.transactional:
+        quotes = TransactionQuotes(Transactions(trace, events))
+    boxes = dict.fromkeys(_box_of(trace, event) for event in events)
+    arrows = _between_boxes(trace, arrows)
+    title = "The events by thread, with each read's source and the order of writes"
+    return _graph(trace, quotes, boxes, arrows).svg(title, _key(arrows))
+
+
+def _key(arrows: list[Arrow]) -> list[str]:
+    """What the labels mean that the legend lacks. One may end in a location."""
+    named = (arrow for arrow in arrows if arrow.rule not in ("", arrow.label))
+    return [*dict.fromkeys(f"{arrow.label.split()[0]}: {arrow.rule}" for arrow in named)]
+
+
+def _box_of(trace: Trace, event: int) -> int:
+    """The event that stands for its transaction, or its access."""
+    if event == INITIAL:
+        return event
+    return (
+        trace.group[event]
+        if trace.transactional and len(trace.group)
+        else access_start(trace, event)
+    )
+
+
+def _between_boxes(trace: Trace, arrows: Iterable[Arrow]) -> list[Arrow]:
+    """Where a box may have several locations, an arrow names its own."""
+    moved = []
+    for before, after, label, style, rule in arrows:
+        ends = _box_of(trace, before), _box_of(trace, after)
+        name = _DEPENDENCIES.get(label, label) if trace.transactional else label
+        if label in ("rf", "co", "fr") and (trace.transactional or len(trace.group)):
+            name += f" {printable(trace.locations[trace.location[max(before, after)]])}"
+        rule = rule or LEGEND[label] * (name != label)
+        moved.append(Arrow(*ends, name, style, rule))
+    return moved
 
 
 def _graph(trace: Trace, quotes: Quotes, events: Collection[int], arrows: list[Arrow]) -> Drawing:
@@ -121,7 +172,9 @@ def _graph(trace: Trace, quotes: Quotes, events: Collection[int], arrows: list[A
     picked = {end for a in arrows if a.style == "strong" for end in (a.before, a.after)}
     drawing = Drawing()
     gap = 170 if len(columns) <= 2 else 88
-    boxes = _lay_out(drawing, trace, quotes, columns, places, picked, spacing=complex(gap, 80))
+    step = 80 + _ROW * (max(len(_texts(trace, quotes, event)[1]) for event in events) - 1)
+    gap += 50 * trace.transactional
+    boxes = _lay_out(drawing, trace, quotes, columns, places, picked, complex(gap, step))
     for arrow in arrows:
         drawing.arrow(boxes[arrow.before], boxes[arrow.after], shortened(arrow.label), arrow.style)
     return drawing
@@ -144,6 +197,11 @@ def timeline(trace: Trace, quotes: Quotes, order: list[int], sources: Sequence[i
     return drawing.svg("The events of one view, in an order that the model allows")
 
 
+def _arrows_along(trace: Trace, edges: Sequence[Edge], style: str) -> Iterator[Arrow]:
+    for edge in shortened_edges(trace, edges):
+        yield from _arrows(trace, edge, style)
+
+
 def _arrows(trace: Trace, edge: Edge, style: str) -> Iterator[Arrow]:
     """A rule that is no more than a name for several edges is drawn as those."""
     rule = edge.label if edge.name else ""
@@ -153,8 +211,7 @@ def _arrows(trace: Trace, edge: Edge, style: str) -> Iterator[Arrow]:
                 hop.before, hop.after, edge.name or _hop_name(trace, edge, hop), style, rule
             )
     elif edge.parts[bool(edge.name) :] and (rule == edge.name or edge.before == edge.after):
-        for part in edge.parts:
-            yield from _arrows(trace, part, style)
+        yield from _arrows_along(trace, edge.parts, style)
     else:
         name = edge.name or _NAMES.get(edge.reason, edge.reason)
         yield Arrow(edge.before, edge.after, name, style, rule)
@@ -171,8 +228,8 @@ def _hop_name(trace: Trace, edge: Edge, hop: Hop) -> str:
     return _NAMES.get(hop.step, hop.step)
 
 
-def _support(trace: Trace, edges: Iterable[Edge]) -> Iterator[Arrow]:
-    for edge in edges:
+def _support(trace: Trace, edges: Sequence[Edge]) -> Iterator[Arrow]:
+    for edge in shortened_edges(trace, edges):
         reads = [(hop.after, hop.through) for hop in edge.path if hop.step is Step.SUPERSEDED]
         if edge.reason is Reason.OVERWRITTEN:
             reads.append((edge.about, edge.before))
@@ -186,8 +243,7 @@ def _support(trace: Trace, edges: Iterable[Edge]) -> Iterator[Arrow]:
 
 
 def _dashed(trace: Trace, edges: Sequence[Edge]) -> Iterator[Arrow]:
-    for edge in edges:
-        yield from _arrows(trace, edge, "dashed")
+    yield from _arrows_along(trace, edges, "dashed")
     yield from _support(trace, edges)
 
 
@@ -210,14 +266,17 @@ def _lay_out(
         thread = _thread(trace, column[0])
         heading = shortened(printable(f"thread {trace.threads[thread]}")) if thread >= 0 else ""
         texts = {event: _texts(trace, quotes, event) for event in column}
-        width = max(width_of(heading), *(width_of("".join(each)) + 30 for each in texts.values()))
+        widths = (width_of(line + text) + 30 for line, each in texts.values() for text in each)
+        width = max(width_of(heading), *widths)
         top = Box(complex(left + width / 2, -42), width, 22)
         drawing.add(top, caption(heading, top.centre, font_weight="bold"))
         foot = complex(top.centre.real, max(rows.values()) * spacing.imag + _BOX_HEIGHT * 0.8)
         if heading:
             drawing.below.append(stroke(top.centre + 14j, foot, opacity=0.1, stroke_width=1))
         for event in column:
-            box = Box(complex(top.centre.real, rows[event] * spacing.imag), width, _BOX_HEIGHT)
+            extra = _ROW * (len(texts[event][1]) - 1)
+            centre = complex(top.centre.real, rows[event] * spacing.imag + extra / 2)
+            box = Box(centre, width, _BOX_HEIGHT + extra)
             drawn = _event_box(box, *texts[event], event in picked)
             if event != INITIAL:
                 drawn.insert(0, element("title", quotes.line(event)))  # shown under the pointer
@@ -227,19 +286,22 @@ def _lay_out(
     return boxes
 
 
-def _texts(trace: Trace, quotes: Quotes, event: int) -> tuple[str, str]:
+def _texts(trace: Trace, quotes: Quotes, event: int) -> tuple[str, list[str]]:
+    """What its box is called, and what is in it."""
     if event == INITIAL:
-        return "", "initial value"
-    operation, half = shortened(printable(quotes.operation(event))), half_of(trace, event)
-    return str(trace.line[event]), f"{operation} ({half})" if half else operation
+        return "", ["initial value"]
+    name, operations = quotes.box(event)
+    half = half_of(trace, event)
+    return name, [shortened(printable(text)) + (half and f" ({half})") for text in operations]
 
 
-def _event_box(box: Box, line: str, operation: str, picked: bool) -> Element:
+def _event_box(box: Box, name: str, operations: list[str], picked: bool) -> Element:
     outline = {"stroke_width": 1.8} if picked else {"stroke_opacity": 0.55}
-    inside = box.centre - box.width / 2 + 9
+    inside = box.centre - box.width / 2 + 9 - 1j * (box.height - _BOX_HEIGHT) / 2
+    first = inside + (box.width - 10 + width_of(name)) / 2 - 3
     return element(
         "g",
         box.rectangle(class_="paper", fill=PAPER, stroke="currentColor", rx=6, **outline),
-        caption(line, inside, "start", font_size=11, opacity=0.7),
-        caption(operation, inside + (box.width - 10 + width_of(line)) / 2 - 3),
+        caption(name, inside, "start", font_size=11, opacity=0.7),
+        *(caption(text, first + 1j * _ROW * row) for row, text in enumerate(operations)),
     )

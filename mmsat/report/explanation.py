@@ -6,23 +6,27 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from mmsat.budget import Budget
+from mmsat.buffers import to_list
 from mmsat.evidence import Conflict
 from mmsat.explain.blame import Blamer
-from mmsat.explain.core import MAX_LINES, Core, find_core, is_short, prove_core
+from mmsat.explain.core import MAX_LINES, Core, find_core, is_short, prove_core, without_relays
 from mmsat.explain.proof import LostUpdate, Proof, Unwritten, WakeCount
 from mmsat.explain.prover import MAX_EVENTS
 from mmsat.formats import writer
-from mmsat.kinds import INITIAL
+from mmsat.kinds import INITIAL, READ
 from mmsat.model.syntax import Model
 from mmsat.report.names import event_labels, printable
 from mmsat.report.phrases import Sentence
 from mmsat.report.proof_json import ProofWriter
 from mmsat.report.quotes import Quotes, Row, aligned
+from mmsat.report.shortcuts import is_relay
 from mmsat.report.words import Narrator
 from mmsat.trace import Trace
 
 if TYPE_CHECKING:
     from mmsat.explain.scenes import Scene
+    from mmsat.report.anomalies import Anomaly
+    from mmsat.report.transactions import Transactions
 
 # Reports stop here; the JSON and `core_text` have everything.
 MAX_SENTENCES = 120
@@ -70,7 +74,26 @@ class Explanation:
     def blame(self) -> list[int]:
         if self._is_long():
             return sorted({self.whole.line[event] for event in self._excerpt()})
-        return self.shown.lines
+        telling = self.anomaly.events if self.anomaly else ()
+        lines = without_relays(self.shown.trace, self.shown.lines)
+        return sorted({*lines, *(self.whole.line[event] for event in telling)})
+
+    @cached_property
+    def anomaly(self) -> "Anomaly | None":
+        if not (self.whole.transactional and self.proof):
+            return None
+        from mmsat.report.anomalies import anomaly_of
+
+        return anomaly_of(self.proof, self.core.taken, self.core.events, self.whole)
+
+    @cached_property
+    def transactions(self) -> "Transactions | None":
+        if not self.whole.transactional:
+            return None
+        from mmsat.report.transactions import Transactions
+
+        telling = self.anomaly.events if self.anomaly else ()
+        return Transactions(self.whole, {*self.core.events, *telling})
 
     def proof_json(self) -> dict[str, Any] | None:
         if not self.proof:
@@ -88,6 +111,11 @@ class Explanation:
             from mmsat.report.scenes import scene_json
 
             record["scene"] = scene_json(self.scene, self.whole, self.model)
+        if self.anomaly:
+            record["anomaly"] = self.anomaly.name
+            record["phenomenon"] = str(self.anomaly.phenomenon)
+        if self.transactions and not self._is_long():
+            record["transactions"] = self.transactions.to_json()
         record["core"] = self.core.lines
         if self.core.relaxed_lines:
             record["relaxed"] = self.core.relaxed_lines
@@ -114,11 +142,17 @@ class Explanation:
             from mmsat.report.scenes import tell_scene
 
             return tell_scene(self.scene, self.whole, self.narrator())
-        return [self.narrator().tell(self.proof)] if self.proof else []
+        narrator = self.narrator()
+        return [*narrator.argument(self.proof), *narrator.starts()] if self.proof else []
 
     def narrator(self) -> Narrator:
         trace, events = self.shown.taken
-        return Narrator(trace, self.model, Quotes(self.whole, events))
+        if not self.transactions:
+            return Narrator(trace, self.model, Quotes(self.whole, events))
+        from mmsat.report.transactions import TransactionNarrator, TransactionQuotes
+
+        quotes = TransactionQuotes(self.transactions, events)
+        return TransactionNarrator(trace, self.model, quotes, self.anomaly)
 
     def remarks(self) -> list[str]:
         remarks = []
@@ -126,7 +160,9 @@ class Explanation:
             remarks.append("Every order was ruled out, but no short proof was found.")
         if not self.scene and not self.core.minimal:
             remarks.append("The core is the smallest found in the time, and may not be minimal.")
-        return remarks
+        shown = self._excerpt() if self._is_long() else self.shown.events
+        reads = (event for event in shown if self.whole.kind[event] & READ)
+        return [*remarks, *islice(filter(None, map(self.whole.wording.unexplained, reads)), 1)]
 
     def heading(self) -> str:
         """What `rows` are."""
@@ -140,41 +176,55 @@ class Explanation:
 
     def rows(self) -> list[Row]:
         """The lines to blame: initial values, events, pins and final values."""
-        whole, part, events = self.whole, self.shown.trace, self.shown.events
+        whole, part = self.whole, self.shown.trace
+        quotes = Quotes(whole)
         if self._is_long():
-            quotes = Quotes(whole)
-            return [
-                Row(_line(whole.line[event]), quotes.line(event))
-                for event in sorted(self._excerpt(), key=whole.line.__getitem__)
-            ]
-        labels, stuck = event_labels(part), () if self.scene or self.proof else self.core.suspects
-        quotes = Quotes(whole, events)
-        releases = [release for _, release in self.scene.sections] if self.scene else ()
+            events = sorted(self._excerpt(), key=whole.line.__getitem__)
+            return [*dict.fromkeys(Row(_line(whole.line[e]), quotes.line(e)) for e in events)]
         rows = [
             Row(_line(line), quotes.statement(line, writer.initial_text(part, location)))
             for location, line in part.initial_lines.items()
         ]
-        for event in sorted(range(part.size), key=part.line.__getitem__):
-            original, note = events[event], ""
-            if part.kind[event] != whole.kind[original] and original not in releases:
-                note = f"only its write of {quotes.value(event, part.stored[event])} matters"
-            elif original in stuck:
-                note = "the search failed here"
-            elif self._is_unsaid() and (line := quotes.failed_write(event)):
-                note = f"the write of this value before it failed: the :fail on line {line}"
-            rows.append(Row(_line(labels[event]), quotes.line(event), note))
-        for read, line in part.pin_lines.items():
-            pin = part.pin[read]
-            source = "the initial value" if pin == INITIAL else f"from line {labels[pin]}"
-            meaning = f"pin: line {labels[read]} reads {source}"
-            written = quotes.statement(line, "")
-            rows.append(
-                Row(_line(line), written, meaning) if written else Row(_line(line), meaning)
-            )
+        rows += self.transactions.rows() if self.transactions else self._event_rows()
+        rows += self._pin_rows()
         for final in part.finals:
             text = quotes.statement(final.line, writer.final_text(part, final))
             rows.append(Row(_line(final.line), text))
-        return rows
+        return [*dict.fromkeys(rows)]  # the parts of an access have one
+
+    def _event_rows(self) -> Iterator[Row]:
+        whole, part, events = self.whole, self.shown.trace, self.shown.events
+        quotes, labels = Quotes(whole, events), event_labels(part)
+        stuck = () if self.scene or self.proof else {whole.line[e] for e in self.core.suspects}
+        releases = [release for _, release in self.scene.sections] if self.scene else ()
+        for event in sorted(range(part.size), key=part.line.__getitem__):
+            original, note = events[event], ""
+            if part.kind[event] != whole.kind[original] and original not in releases:
+                value = f" of {quotes.value(event, part.stored[event])}" * (part.layout is None)
+                note = f"only its write{value} matters"
+            elif part.line[event] in stuck:
+                note = "the search failed here"
+            elif self._is_unsaid() and (line := quotes.failed_write(event)):
+                note = f"the write of this value before it failed: the :fail on line {line}"
+            if not is_relay(part, event):
+                yield Row(_line(labels[event]), quotes.line(event), note)
+
+    def _pin_rows(self) -> Iterator[Row]:
+        part, quotes = self.shown.trace, Quotes(self.whole)
+        labels = event_labels(part)
+        for event, line in part.pin_lines.items():
+            pin, reads = part.pin[event], part.kind[event] & READ
+            source = "the initial value" if pin == INITIAL else f"line {labels[pin]}"
+            verb = "directly follows" if not reads else "reads" + " from" * (pin != INITIAL)
+            meaning = f"pin: line {labels[event]} {verb} {source}"
+            if self.whole.wording.pinned_by(self.shown.events[event]) == line:
+                place = part.locations[part.location[event]]
+                if line not in to_list(part.line):
+                    yield Row(_line(line), f"reads a list of {place}, and so shows its order")
+            elif written := quotes.statement(line, ""):
+                yield Row(_line(line), written, meaning)
+            else:
+                yield Row(_line(line), meaning)
 
     def _is_unsaid(self) -> bool:
         """Whether a failed write is worth a note. A scene lacks the other writes of its value."""
@@ -189,7 +239,8 @@ class Explanation:
             places = {place for side in self.proof for place in side[:_SAMPLE]} - {INITIAL}
             return {self.core.taken.events[place] for place in places}
         suspects = () if self.proof else self.core.suspects
-        return sorted(suspects or self.core.events)[:MAX_LINES]
+        events = sorted(suspects or self.core.events)
+        return [event for event in events if not is_relay(self.whole, event)][:MAX_LINES]
 
 
 def _line(number: int | str) -> str:

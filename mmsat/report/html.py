@@ -103,8 +103,11 @@ def of_flags(flags: Flags) -> list[Element]:
 def of_explanation(explanation: Explanation) -> list[Element]:
     narrator = explanation.narrator()
     leaves = _leaves(narrator, explanation.shown_proof, "") if explanation.shown_proof else ()
+    pictures, anomaly = [*_pictures(narrator, leaves)], explanation.anomaly
+    if explanation.transactions and anomaly and anomaly.is_a_bad_read:
+        pictures.append(_figure(diagrams.bad_read_diagram(explanation.transactions, anomaly)))
     return [
-        element("div", *_pictures(narrator, leaves), class_="pictures"),
+        element("div", *pictures, class_="pictures"),
         element("div", _sentences(explanation.argument(), count()), class_="proof"),
         element("p", explanation.heading()),
         _table(explanation.rows()),
@@ -115,8 +118,9 @@ def of_explanation(explanation: Explanation) -> list[Element]:
 def of_witness(execution: Execution) -> list[Element]:
     trace, omitted = execution.trace, len(execution.omitted)
     if execution.model.axioms and omitted < trace.size <= MAX_GRAPH:
-        figures = [_figure(diagrams.execution_diagram(execution), *_legend(["rf", "co"]))]
-        notes = ["A read that no rf leads to returns the initial value."]
+        legend = () if trace.transactional or len(trace.group) else _legend(["rf", "co"])
+        figures = [_figure(diagrams.execution_diagram(execution), *legend)]
+        notes = ["A read that no arrow leads to returns the initial value."]
     else:
         figures, notes = _timelines(execution)
     if omitted:

@@ -22,9 +22,12 @@ def printable(text: str) -> str:
 def event_labels(trace: Trace) -> list[int] | list[str]:
     """Each event's line. Events that share a line are told apart as in `7.1` and `7.2`.
 
-    The halves of an update are one event to its author, and have one label.
+    The halves of an update are one event to its author, and have one label. So have the parts of
+    an access, and the accesses of a transaction, which their locations tell apart.
     """
     lines = to_list(trace.line)
+    if trace.transactional or trace.layout is not None:
+        return lines
     halves = trace.sorts & HALVES
     repeats = {e for e in range(trace.size if halves else 0) if half_of(trace, e) == "write"}
     if len(set(lines)) == len(lines) - len(repeats):

@@ -13,6 +13,7 @@ from mmsat.report.proof_json import name_of_view
 from mmsat.report.quotes import Quotes
 from mmsat.sorts import HALVES
 from mmsat.trace import Trace
+from mmsat.trace.together import access_end, access_start
 
 _LISTED = 8  # events named in one sentence; the rest are counted
 
@@ -83,8 +84,12 @@ class Phrases:
         return "" if name == "all" else f" in the view of {name}"
 
     def seen(self, read: int) -> str:
-        sign = "!=" if self.trace.kind[read] & DIFFERS else "=="
-        return f"{self.place(read)} {sign} {self.quotes.value(read, self.trace.loaded[read])}"
+        """As its file has it; a read that nothing can feed may have another value here."""
+        kind, value = self.trace.kind[read], self.quotes.whole.loaded[self.quotes.events[read]]
+        if kind & (DIFFERS | FENCE) == DIFFERS:
+            return f"{self.place(read)} == ?"
+        sign = "!=" if kind & DIFFERS else "=="
+        return f"{self.place(read)} {sign} {self.quotes.value(read, value)}"
 
     def place(self, event: int) -> str:
         return self.trace.locations[self.trace.location[event]]
@@ -153,10 +158,18 @@ class Phrases:
                 return "initial values come first"
             case Reason.ASSUMED:
                 return "as assumed"
+            case Forcing.PINNED:
+                return self._why_pinned(edge)
             case Forcing.TRANSITIVE:
                 return "write order"
             case _:
                 return self._why_queue(edge)
+
+    def _why_pinned(self, edge: Edge) -> str:
+        if line := self.quotes.wording.pinned_by(self.quotes.events[edge.about]):
+            lacking = " without it" * (edge.about != edge.after)
+            return f"as line {line} read {'the list' if lacking else 'them in that order'}{lacking}"
+        return f"as {self.names[edge.about]} is pinned"
 
     def _why_queue(self, edge: Edge) -> str:
         before, after = self.names[edge.before], self.names[edge.after]
@@ -202,7 +215,13 @@ class Phrases:
             case _:
                 return f"later in its thread, {self._read_from(hop.through, hop.after)}"
 
+    def _part(self, read: int) -> str:
+        """Its location; with the value, if its line has that only as part of a wider one."""
+        whole, event = self.quotes.whole, self.quotes.events[read]
+        is_a_part = access_end(whole, event) - access_start(whole, event) > 1
+        return self.seen(read) if is_a_part else self.place(read)
+
     def _read_from(self, read: int, source: int) -> str:
         if source == INITIAL:
-            return f"{self.names[read]} read the initial {self.place(read)}"
-        return f"{self.names[read]} read {self.place(read)} from {self.names[source]}"
+            return f"{self.names[read]} read the initial {self._part(read)}"
+        return f"{self.names[read]} read {self._part(read)} from {self.names[source]}"

@@ -6,10 +6,12 @@ from mmsat.evidence import Reason
 from mmsat.explain.proof import (
     NOBODY,
     Chain,
+    Discord,
     Edge,
     Hop,
     LostUpdate,
     Proof,
+    Question,
     Split,
     Topic,
     Unwritten,
@@ -19,6 +21,8 @@ from mmsat.explain.proof import (
     WakeCount,
     WokeTooMany,
 )
+from mmsat.formats.writer import value_text
+from mmsat.kinds import DIFFERS, INITIAL
 from mmsat.model.syntax import Model
 from mmsat.report.names import event_labels, half_of, mark_of, view_name
 from mmsat.trace import Trace
@@ -51,12 +55,34 @@ class ProofWriter:
                 return {"kind": "unwritten", "read": labels[read]}
             case UnwrittenFinal(final):
                 return {"kind": "unwritten", "final": self.trace.finals[final].line}
+            case Discord():
+                return {"kind": "discord", "claims": [*map(self._claim, proof)]}
             case LostUpdate(updates, writes):
                 return {"kind": "lost-update", **self._lists(updates=updates, writes=writes)}
             case WakeCount(notifies, waits):
                 return {"kind": "wake-count", **self._lists(notifies=notifies, waits=waits)}
             case WokeTooMany(notify):
                 return {"kind": "woke-too-many", "notify": labels[notify]}
+
+    def _claim(self, question: Question) -> Json:
+        if question.topic is Topic.LAST:
+            return {"final": self.trace.finals[question.subject].line}
+        return {"read": self.labels[question.subject]}
+
+    def _accessed(self, edge: Edge) -> Json:
+        """Where a line has many events: the location of an edge between two, and their values."""
+        trace = self.trace
+        if edge.reason is Reason.RULE or not (trace.transactional or trace.layout is not None):
+            return {}
+        data: Json = {"location": trace.locations[trace.location[max(edge.before, edge.after)]]}
+        ends = (
+            ("from_value", edge.before, edge.reason is Reason.OVERWRITTEN),
+            ("to_value", edge.after, edge.reason in (Reason.SOURCE, Reason.UNFORWARDED)),
+        )
+        for key, event, reads in ends:
+            if event != INITIAL and not (reads and trace.kind[event] & DIFFERS):
+                data[key] = value_text(trace, (trace.loaded if reads else trace.stored)[event])
+        return data
 
     def _lists(self, **lists: tuple[int, ...]) -> Json:
         return {key: [self.labels[event] for event in events] for key, events in lists.items()}
@@ -110,6 +136,7 @@ class ProofWriter:
             data["about"] = self.trace.finals[about].line
         elif about != NOBODY:
             data["about"] = self.labels[about]
+        data |= self._accessed(edge)
         if path:
             data["path"] = [self._hop(hop) for hop in path]
         if because:

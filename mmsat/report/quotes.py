@@ -43,6 +43,10 @@ class Quotes:
         text, comment = writer.event_text(self.whole, event), self.wording.comment(event)
         return _fitted(f"{text}  # {comment}" if comment else text)
 
+    def box(self, event: int) -> tuple[str, list[str]]:
+        """For a picture: a name, and operations."""
+        return str(self.whole.line[self.events[event]]), [self.operation(event)]
+
     def statement(self, line: int, otherwise: str) -> str:
         """A line that holds no event."""
         return _fitted(self.wording.line(line)) or otherwise
@@ -56,6 +60,9 @@ class Quotes:
     def value(self, event: int, value: int) -> str:
         """One of the event's values, which its line may have in hexadecimal or unsigned."""
         event = self.events[event]
+        layout, location = self.whole.layout, self.whole.location[event]
+        if layout is not None and layout.hexadecimal and layout.size[location]:
+            return hex(value % 256 ** layout.size[location])  # which shows its bytes
         return self._spelled(value, self._written(event) or self.wording.comment(event))
 
     def stated_value(self, line: int, value: int) -> str:

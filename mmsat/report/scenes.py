@@ -53,7 +53,7 @@ def tell_scene(scene: Scene, whole: Trace, narrator: Narrator) -> list[Sentence]
         else:
             told.append(Sentence("The threads inside a lock must take turns:", spans))
     if proof and not (isinstance(proof, Split) and not proof.cases):
-        told.append(narrator.tell(proof))
+        told += narrator.argument(proof)
     for read, dismissals in groupby(scene.dismissals, key=lambda each: each.read):
         write = f"write of {narrator.quotes.value(place(read), whole.loaded[read])}"
         grounds = ", or ".join(_ground(whole, each) for each in dismissals)

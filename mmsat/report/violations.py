@@ -4,13 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from mmsat.evidence import Reason
-from mmsat.explain.proof import Edge, Violation
+from mmsat.explain.proof import Edge, Hop, Violation
+from mmsat.kinds import Dependency
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Axiom, Test
 from mmsat.report.forcing import is_a_chain, rest_of_cycle
 from mmsat.report.names import mark_of
 from mmsat.report.phrases import STEPS, Phrases, Sentence
+from mmsat.report.shortcuts import shortened_edges
 
+_CARRIERS = 5
+_DEPENDENCIES = {Step.ADDR: Dependency.ADDR, Step.DATA: Dependency.DATA, Step.CTRL: Dependency.CTRL}
 _LACKING = {
     Test.ACYCLIC: "a cycle",
     Test.IRREFLEXIVE: "an event that is related to itself",
@@ -24,7 +28,8 @@ def name_of_axiom(axiom: Axiom) -> str:
 
 class ViolationPhrases(Phrases):
     def violation(self, violation: Violation, fails: str = "fails") -> Sentence:
-        axiom, start, edges, given, *_ = violation
+        axiom, start, _, given, *_ = violation
+        edges = shortened_edges(self.trace, violation.edges)
         told: Sequence[Edge] = ()
         if axiom.negated:
             text = f"it asks for {_LACKING[axiom.test]}, and there is none"
@@ -48,7 +53,9 @@ class ViolationPhrases(Phrases):
         )
 
     def steps(self, edges: Sequence[Edge]) -> list[Sentence]:
-        return [*map(self._step, edges)] if self.model.axioms else super().steps(edges)
+        if not self.model.axioms:
+            return super().steps(edges)
+        return [*map(self._step, shortened_edges(self.trace, edges))]
 
     def _argued(self, edge: Edge) -> Sentence:
         if edge.otherwise:
@@ -83,11 +90,25 @@ class ViolationPhrases(Phrases):
             head += f"; {step}"
         if hop and hop.step is Step.CTRL and hop.through != hop.after:
             head += f", from a branch before {self.names[hop.through]}"
-        return Sentence(head)
+        return Sentence(head, self._carriers(hop) if hop else ())
+
+    def _carriers(self, hop: Hop) -> list[Sentence]:
+        """The instructions that a dependency passes through, if the file has them."""
+        if hop.step not in _DEPENDENCIES:
+            return []
+        first, last = self.trace.line[hop.before], self.trace.line[hop.after]
+        if hop.step is Step.CTRL:
+            last = self.trace.line[hop.through]
+        found = self.quotes.wording.carriers(first, last, _DEPENDENCIES[hop.step])
+        told = [Sentence(f"through line {line}: {text}") for line, text in found]
+        if len(told) > _CARRIERS:
+            told[2:-2] = [Sentence(f"through {len(told) - 4:,} more instructions")]
+        return told
 
     def _resting_on(self, head: str, edge: Edge, parts: Sequence[Edge]) -> Sentence:
         """One part between the same two events goes on the same line."""
-        if [(part.before, part.after) for part in parts] == [(edge.before, edge.after)]:
+        parts = shortened_edges(self.trace, parts)
+        if [self._claim(part) for part in parts] == [self._claim(edge)]:
             why, beneath = self._argued(parts[0])
             return Sentence(f"{head}; {why}", beneath)
         return Sentence(f"{head}, since", self.steps(parts))

@@ -1,12 +1,14 @@
 """A proof in words: one claim to a line, with its argument indented beneath it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from mmsat.evidence import Reason
 from mmsat.explain.counts import UNSIGNED
+from mmsat.explain.piece import first_reader
 from mmsat.explain.proof import (
     Chain,
+    Discord,
     Edge,
     LostUpdate,
     Proof,
@@ -20,17 +22,37 @@ from mmsat.explain.proof import (
     WokeTooMany,
     edges_in,
 )
-from mmsat.kinds import INITIAL, WRITE
+from mmsat.explain.taken import starts_unknown
+from mmsat.kinds import DIFFERS, INITIAL, NONE, READ, WRITE
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Test
 from mmsat.report.forcing import rest_of_cycle
 from mmsat.report.phrases import STEPS, Sentence
+from mmsat.report.shortcuts import shortened_edges
 from mmsat.report.violations import ViolationPhrases, name_of_axiom
 
 _OBVIOUS = (Step.PO, Step.PO_LOC, Step.RT)  # steps that the core's lines show at a glance
 
 
 class Narrator(ViolationPhrases):
+    def argument(self, proof: Proof) -> list[Sentence]:
+        return [*self._tearing(proof), self.tell(proof)]
+
+    def starts(self) -> Iterator[Sentence]:
+        """What memory that starts unknown must have held, where that rules another value out."""
+        trace, whole = self.trace, self.quotes.whole
+        events = range(trace.size if len(whole.unknown_initial) else 0)
+        written = {(trace.location[e], trace.stored[e]) for e in events if trace.kind[e] & WRITE}
+        reads = (e for e in events if trace.kind[e] & (READ | DIFFERS) == READ)
+        seen = {(trace.location[read], trace.loaded[read]) for read in reads}
+        values = Counter(location for location, _ in seen.union(each[:2] for each in trace.finals))
+        for location, value in sorted(seen - written):
+            is_fixed = starts_unknown(whole, location) and not starts_unknown(trace, location)
+            is_telling = is_fixed and values[location] > 1 and value == trace.initial[location]
+            if is_telling and (first := first_reader(trace, location, value)) != NONE:
+                why = f"{self.names[first]} read that and nobody wrote it"
+                yield Sentence(f"At the start {self.seen(first)}, as {why}.")
+
     def tell(self, proof: Proof) -> Sentence:
         text, beneath = self._tell(proof)
         return Sentence(text[0].upper() + text[1:], beneath)
@@ -64,6 +86,9 @@ class Narrator(ViolationPhrases):
                 return self._unwritten(read)
             case UnwrittenFinal(final):
                 return Sentence(f"the trace ends with {self._final(final)}, which nobody wrote.")
+            case Discord(one, other):
+                claims = f"{self._claim_on_start(one)} and {self._claim_on_start(other)}"
+                return Sentence(f"{claims} can't both have the initial value.")
             case LostUpdate():
                 return self._lost_update(proof)
             case WakeCount():
@@ -73,8 +98,30 @@ class Narrator(ViolationPhrases):
                 limit = self.trace.stored[notify] & UNSIGNED
                 return Sentence(f"{self.names[notify]} woke {woke}, past its limit of {limit}.")
 
+    def _tearing(self, proof: Proof) -> Iterator[Sentence]:
+        """For a read whose bytes have several sources, where each is from."""
+        if self.trace.layout is None or not isinstance(proof, Chain | Violation):
+            return
+        sources: dict[int, dict[int, int]] = defaultdict(dict)
+        for edge in edges_in(proof.edges):
+            if found := _read_behind(edge):
+                sources[self.trace.line[found[0]]][found[0]] = found[1]
+        for parts in sources.values():
+            if len({self.names[source] for source in parts.values()}) > 1:
+                each = (
+                    f"{self.seen(read)} from {self.names[w]}" for read, w in sorted(parts.items())
+                )
+                yield Sentence(f"{self.names[min(parts)].capitalize()} has {', but '.join(each)}.")
+
+    def _claim_on_start(self, question: Question) -> str:
+        if question.topic is Topic.LAST:
+            return f"the final {self._final(question.subject)}"
+        return f"{self.names[question.subject]} ({self.seen(question.subject)})"
+
     def _unwritten(self, read: int) -> Sentence:
         claim = f"{self.names[read]} read {self.seen(read)}"
+        if objection := self.quotes.wording.objection(self.quotes.events[read]):
+            return Sentence(f"{claim}, but {objection.rstrip('.')}.")
         if line := self.quotes.failed_write(read):
             return Sentence(f"{claim}, but the write of that failed: the :fail on line {line}.")
         nobody = "nobody else" if self.trace.kind[read] & WRITE else "nobody"
@@ -167,8 +214,9 @@ class Narrator(ViolationPhrases):
 
     def _exclusion(self, read: int, cycle: Chain | Violation) -> tuple[str, list[Edge]] | None:
         """If the source comes too late or too early, words for that and the edges that show it."""
-        for at, edge in enumerate(cycle.edges):
-            back = [*cycle.edges[at + 1 :], *cycle.edges[:at]]
+        edges = shortened_edges(self.trace, cycle.edges)
+        for at, edge in enumerate(edges):
+            back = [*edges[at + 1 :], *edges[:at]]
             lemma = edge.because.edges if edge.because else ()
             if not back:
                 continue
@@ -183,6 +231,7 @@ class Narrator(ViolationPhrases):
     def _obvious(self, edges: list[Edge]) -> set[str]:
         """The rules behind the edges, if they need no more said."""
         edges = [each for edge in edges for each in rest_of_cycle(edge) or [edge]]
+        edges = shortened_edges(self.trace, edges)
         simple = all(len(edge.path) == 1 and edge.path[0].step in _OBVIOUS for edge in edges)
         if not simple or len(edges) > 2:
             return set()
@@ -224,6 +273,18 @@ def _overwrite_of_initial(proof: Proof | None) -> Edge | None:
     """The edge from a write to an initial value that is to be final, if that is the proof."""
     edges = proof.edges if isinstance(proof, Chain) else ()
     return next((e for e in edges if e.reason is Reason.FINAL and e.after == INITIAL), None)
+
+
+def _read_behind(edge: Edge) -> tuple[int, int] | None:
+    """The read that the edge rests on, and its source."""
+    match edge.reason:
+        case Reason.SOURCE:
+            return edge.after, edge.before
+        case Reason.OVERWRITTEN:
+            return edge.before, edge.about
+        case Reason.OLDER:
+            return edge.about, edge.after
+    return None
 
 
 def _is_a_plain_cycle(violation: Violation) -> bool:

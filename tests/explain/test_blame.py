@@ -56,7 +56,7 @@ def test_sources_that_fail_for_one_reason_are_dismissed_together():
         {"read": 84, "reason": "began-after", "writes": 29, "by": 84},
     ]
     assert not check(parse(result.core_text()), "linearizable")
-    assert ">84<" in result.to_svg()
+    assert "line 84: x == 1" in result.to_svg()
 
 
 @pytest.mark.parametrize("model", ["sc", "tso"])

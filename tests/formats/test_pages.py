@@ -21,7 +21,9 @@ def examples(language):
 def test_the_manuals_files_are_read_and_allowed(format):
     for example in examples(format):
         [trace] = read_chunks([example.encode()], "example", format)
-        assert check(trace, "serializable" if trace.transactional else "tso").verdict == "consistent"
+        assert (
+            check(trace, "serializable" if trace.transactional else "tso").verdict == "consistent"
+        )
 
 
 def test_the_manuals_programs_run():

@@ -30,6 +30,7 @@ class Basis(NamedTuple):
     asked: Question | None = None
     bounds: Bounds | None = None
     known: int = 0
+    about: int = NOBODY
 
 
 class AxiomCase(Case):
@@ -39,6 +40,7 @@ class AxiomCase(Case):
         choices: all that is known besides, in the order in which it came.
         bounds: the relations under those choices.
         misfit: a write and a last one that can't follow it, if that is what refutes the case.
+        intrusion: a write and a pinned one that it comes just before, if that does.
         dilemmas: the pairs of writes that can be in neither order, if those do.
     """
 
@@ -48,7 +50,14 @@ class AxiomCase(Case):
         self.outright = self.bounds = Bounds(model, execution, budget)
         self.choices: dict[Choice, Basis] = {}
         self.misfit: tuple[int, Question] | None = None
+        self.intrusion: Pair | None = None
         self.dilemmas: list[Pair] = []
+        self.pins = {
+            w: pin for w in bits(facts.writes) if (pin := facts.pin_of_write(w)) >= INITIAL
+        }
+        for write, pin in self.pins.items():
+            if pin != INITIAL and self.happened >> write & 1:
+                self.let_happen(pin, None)
 
     def unshare(self) -> None:
         super().unshare()
@@ -56,12 +65,14 @@ class AxiomCase(Case):
 
     def record(self, question: Question, answer: int) -> None:
         topic, subject, other, _ = question
-        if answer >= 0 and not self.happened >> answer & 1:
-            self.choose(Choice(Topic.HAPPENED, answer, answer), Basis(Reason.ASSUMED, question))
         super().record(question, answer)
         if topic is not Topic.LAST:
             subject = other if topic is Topic.FIRST and answer == subject else subject
             self.choose(Choice(topic, subject, answer), Basis(Reason.ASSUMED, question))
+
+    def note_happened(self, event: int, asked: Question | None) -> None:
+        super().note_happened(event, asked)
+        self.choose(Choice(Topic.HAPPENED, event, event), Basis(Reason.ASSUMED, asked))
 
     def choose(self, choice: Choice, basis: Basis) -> None:
         self.choices.setdefault(choice, basis)
@@ -74,9 +85,10 @@ class AxiomCase(Case):
 
     def is_refuted(self) -> bool:
         """Infer in rounds until an axiom fails, or nothing is new. Early ones make short proofs."""
+        self._order_pins()
         if self.bounds.failing() or not self._order_finals():
             return True
-        while not self.bounds.failing():
+        while not self.bounds.failing() and not self._finds_an_intrusion():
             self.budget.tick()
             forced = self._forced()
             if not forced:
@@ -108,6 +120,35 @@ class AxiomCase(Case):
     def _are_open(self, one: int, other: int) -> bool:
         order = self.bounds.lower(Step.CO)
         return not (order.has(one, other) or order.has(other, one))
+
+    def _order_pins(self) -> None:
+        """Put each pinned write after its pin, and a chain from the start before the rest."""
+        facts, pins = self.facts, {w: p for w, p in self.pins.items() if self.happened >> w & 1}
+        following = {pin: write for write, pin in pins.items()}
+        for write, pin in pins.items():
+            if pin != INITIAL:
+                self._pin(pin, write, write)
+                continue
+            rest = facts.writes_beside(write) & self.happened
+            while write in following:
+                write = following[write]
+                rest &= ~(1 << write)
+            for later in bits(rest):
+                self._pin(write, later, write)
+
+    def _pin(self, earlier: int, later: int, pinned: int) -> None:
+        if (choice := Choice(Topic.FIRST, later, earlier)) not in self.choices:
+            self.choose(choice, Basis(Forcing.PINNED, about=pinned))
+
+    def _finds_an_intrusion(self) -> bool:
+        order = self.bounds.lower(Step.CO)
+        for write, pin in self.pins.items():
+            rivals = self.facts.writes_beside(write) if pin != INITIAL else 0
+            for rival in bits(rivals):
+                if order.has(pin, rival) and order.has(rival, write):
+                    self.intrusion = rival, write
+                    return True
+        return False
 
     def _order_finals(self) -> bool:
         """Put each last write after the others, or else note the misfit."""

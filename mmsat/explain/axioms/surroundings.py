@@ -6,7 +6,6 @@ events that could undo them. Only a subtracted term or a negated axiom can be un
 and real models subtract only what stays near a pair, so this seldom takes the whole trace.
 """
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -16,7 +15,7 @@ from mmsat.explain.axioms.routes import holds, links_in
 from mmsat.explain.piece import branches, stand_ins, with_sources
 from mmsat.explain.proof import Choice, Proof, Violation, violations_in
 from mmsat.explain.taken import Taken, as_taken
-from mmsat.kinds import WRITE
+from mmsat.kinds import ACCESS, NONE, READ, WRITE
 from mmsat.model.relations import (
     At,
     Closure,
@@ -53,6 +52,8 @@ def holds_of_whole(proof: Proof, core: Taken, whole: Trace, model: Model, budget
     execution = PartialExecution(wider.trace, model).matching_values()
     bounds = Bounds(model, execution, budget)
     places = _places(core, Nodes(core.trace, model), wider, execution.nodes)
+    if NONE in places:
+        return False
 
     def moved(node: int) -> int:
         return places[node] if node >= 0 else node
@@ -107,12 +108,17 @@ def _is_a_stride(term: Relation) -> bool:
 
 
 def _places(core: Taken, nodes: Nodes, wider: Taken, wider_nodes: Nodes) -> list[int]:
-    """Where each node of the core is. Of an update in halves, the write is the second."""
+    """Where each node of the core is, or `NONE` if its transaction hides it there."""
+    found = {}
+    for node, event in enumerate(wider.events):
+        for half in (READ, WRITE):
+            if wider.trace.kind[node] & half or not wider.trace.kind[node] & ACCESS:
+                found[event, half] = node
     places = [
-        bisect_right(wider.events, event) - 1
-        if core.trace.kind[node] & WRITE
-        else bisect_left(wider.events, event)
+        found.get((event, core.trace.kind[node] & WRITE or READ), NONE)
         for node, event in enumerate(core.events)
     ]
     initial = {wider_nodes.location[at]: at for at in range(wider.trace.size, wider_nodes.size)}
-    return places + [initial[nodes.location[at]] for at in range(core.trace.size, nodes.size)]
+    return places + [
+        initial.get(nodes.location[at], NONE) for at in range(core.trace.size, nodes.size)
+    ]

@@ -39,9 +39,13 @@ def conclude(case: AxiomCase) -> tuple[Proof, Grounds]:
     if case.dilemmas:
         return _of_dilemma(case)
     tracer = _Tracer(case)
-    proof = (
-        tracer.misfit(*case.misfit) if case.misfit else tracer.violation(case.bounds, case.choices)
-    )
+    proof: Proof
+    if case.misfit:
+        proof = tracer.misfit(*case.misfit)
+    elif case.intrusion:
+        proof = tracer.intrusion(*case.intrusion)
+    else:
+        proof = tracer.violation(case.bounds, case.choices)
     return proof, frozenset(tracer.grounds)
 
 
@@ -92,6 +96,12 @@ class _Tracer:
         back = self._order(last, write, known, {})
         edges = back.because.edges if back.because else (back,)
         return Chain(None, (Edge(write, last, Reason.FINAL, question.subject), *edges))
+
+    def intrusion(self, rival: int, pinned: int) -> Chain:
+        known = self.case.choices
+        behind_pin = Chain(None, (self._order(self.case.pins[pinned], rival, known, {}),))
+        onward = Edge(pinned, rival, Forcing.PINNED, pinned, because=behind_pin)
+        return Chain(None, (self._order(rival, pinned, known, {}), onward))
 
     def violation(self, bounds: Bounds, known: _Known) -> Violation:
         self.case.budget.tick()
@@ -152,7 +162,7 @@ class _Tracer:
     def _use(self, choice: Choice, known: _Known, used: _Known) -> Edge | None:
         """Rest on a choice. Returns its edge, if it is one."""
         topic, subject, answer = choice
-        reason, asked, bounds, count = used[choice] = known[choice]
+        reason, asked, bounds, count, about = used[choice] = known[choice]
         if asked:
             self._rest_on(asked)
         if topic is Topic.HAPPENED:
@@ -161,7 +171,7 @@ class _Tracer:
         if topic is Topic.SOURCE:
             return Edge(answer, subject, Reason.SOURCE)
         if bounds is None:
-            final = asked.subject if asked and reason is Reason.FINAL else NOBODY
+            final = asked.subject if asked and reason is Reason.FINAL else about
             return Edge(answer, subject, reason, final)
         opposite = Choice(topic, answer, subject)
         supposed = {**dict(islice(known.items(), count)), opposite: Basis(Reason.ASSUMED)}

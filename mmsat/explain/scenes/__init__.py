@@ -8,12 +8,13 @@ farther the better, and says so. It explains a verdict, and never gives one.
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import permutations
+from itertools import permutations, product, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from mmsat import buffers
+from mmsat.budget import Budget
 from mmsat.buffers import Longs
 from mmsat.errors import ConsistentError
 from mmsat.explain.core import is_short
@@ -24,7 +25,7 @@ from mmsat.explain.scenes.places import Place, places
 from mmsat.explain.scenes.sources import MAX_LEFT, Clock, Dismissal, Ground, Sources, Writes
 from mmsat.explain.scenes.stage import Cast, Stage
 from mmsat.explain.shrink import Shrinker
-from mmsat.explain.taken import Taken, as_taken
+from mmsat.explain.taken import Taken, as_taken, with_known_initials
 from mmsat.formats import parse
 from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE
 from mmsat.model.relations import Step
@@ -32,7 +33,8 @@ from mmsat.model.syntax import Model
 from mmsat.trace import Trace
 
 _REACHES = (4, 16, 64)  # events of a thread, on each side of the place
-_SLACKS = (256, 64, 16, 4, 1)
+_SLACKS = (1, 4, 16, 64, 256)
+_TRIAL_SHARE = 0.06  # most trials take a millisecond, and the others are seldom of use
 _FEW_CASES = 4  # a proof that assumes anyway leaves out more sources until it has so few
 
 # A model dismisses sources on some ground if it forbids these.
@@ -41,6 +43,10 @@ _BY_REAL_TIME = (
     "0: x := 1 @ 1:2\n1: x := 2 @ 3:4\n2: x == 1 @ 5:6",
     "0: x == 1 @ 1:2\n1: x := 1 @ 3:4",
 )
+
+
+_Failure = tuple[Stage, list[int]]
+"""A stage, and leads that fail on it."""
 
 
 class Scene(NamedTuple):
@@ -64,11 +70,11 @@ def find_scene(
 ) -> Scene | None:
     if trace.transactional:
         return None
-    director = _Director(trace, model, seconds)
+    director = _Director(with_known_initials(trace), model, seconds)
     for events in places(trace, moments, suspects):
         place = Place(director.writes, moments, events)
-        for stage, window in director.stages(place):
-            if scene := director.scene(stage, window, place):
+        for stage, leads in director.failures(place):
+            if scene := director.scene(stage, leads, place):
                 return scene
             if not director.shrinker.has_time():
                 return None
@@ -80,27 +86,32 @@ class _Director:
         self.trace = trace
         self.model = model
         self.writes = Writes(trace)
-        self.shrinker = Shrinker(model, seconds)
+        self.shrinker = Shrinker(model, seconds, _TRIAL_SHARE)
 
-    def stages(self, place: Place) -> Iterator[tuple[Stage, list[int]]]:
+    def failures(self, place: Place) -> Iterator[_Failure]:
         """Those that assume least come first."""
         coherent, real = self._forbids(_BY_PROGRAM_ORDER), None
         if Step.RT in self.model.steps and self._forbids(_BY_REAL_TIME):
             real = Clock(np.asarray(self.trace.begin), np.asarray(self.trace.end), real=True)
         windows = [place.window(reach) for reach in _REACHES]
         locks = locks_among(self.writes, windows[-1])
-        for slack in (None, *_SLACKS):
-            clock = real if slack is None else place.clock(slack)
-            sources = Sources(self.writes, clock, coherent and slack is None, place.times)
-            for window in windows if slack is None else windows[:2]:
-                if locks:
-                    yield Stage(sources, locks), window
-                yield Stage(sources, {}), window
+        yield from self._failing(Sources(self.writes, real, coherent, place.times), locks, windows)
+        # More slack only leaves more orders, which soon get hard to rule out.
+        clocks = map(place.clock, _SLACKS)
+        assuming = (Sources(self.writes, clock, False, place.times) for clock in clocks)
+        found = (next(self._failing(sources, locks, windows[:2]), None) for sources in assuming)
+        yield from filter(None, reversed([*takewhile(bool, found)]))
 
-    def scene(self, stage: Stage, window: list[int], place: Place) -> Scene | None:
-        leads = [*filter(stage.can_lead, window)]
-        if not self._fails(stage, leads):
-            return None
+    def _failing(
+        self, sources: Sources, locks: dict[int, dict[int, int]], windows: list[list[int]]
+    ) -> Iterator[_Failure]:
+        stages = [Stage(sources, locks)] * bool(locks) + [Stage(sources, {})]
+        for window, stage in product(windows, stages):
+            leads = [*filter(stage.can_lead, window)]
+            if self._fails(stage, leads):
+                yield stage, leads
+
+    def scene(self, stage: Stage, leads: list[int], place: Place) -> Scene | None:
         leads = self._shrunk(stage, self._shortest_prefix(stage, leads))
         leads = self._without_ushers(stage, leads)
         casts = (stage.cast(leads, each) for each in range(MAX_LEFT, 0, -1))
@@ -109,7 +120,7 @@ class _Director:
             scene = self._scene(stage, leads, cast)
             if not any(each.ground is Ground.FAR for each in scene.dismissals):
                 break
-            if {*place.events, *place.rivals}.isdisjoint(cast.events):
+            if place.near.isdisjoint(leads):
                 return None  # the guess of times is what fails here
             if scene.proof and _cases(scene.proof) <= _FEW_CASES:
                 break
@@ -154,7 +165,9 @@ class _Director:
         return leads
 
     def _prove(self, part: Trace) -> Proof | None:
-        return prove(as_taken(self.model, part).trace, self.model, self.shrinker.trial())
+        return prove(
+            as_taken(self.model, part).trace, self.model, Budget(self.shrinker.seconds / 4)
+        )
 
     def _in_turns(self, cast: Cast, sections: list[Section]) -> Proof | None:
         """A case for each of two sections that can have come first, as it has a release."""

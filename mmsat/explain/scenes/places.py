@@ -60,13 +60,16 @@ class Place:
     one pace. A thread that has none of them may be anywhere.
 
     Attributes:
+        near: those events, their neighbours, and the other readers of rare values.
         times: ranks in that guess.
     """
 
     def __init__(self, writes: Writes, moments: Longs, events: list[int]) -> None:
         trace = self.trace = writes.trace
         self.events = events
-        self.rivals = _rivals(trace, [*events, *neighbours(trace, events, 2)])
+        self.near = {*events, *neighbours(trace, events, 2)}
+        self.rivals = _rivals(trace, [*self.near])
+        self.near.update(self.rivals)
         self.times: Column = np.arange(trace.size)
         self.known = np.ones(trace.size, bool)
         self.in_time: Column | None = None

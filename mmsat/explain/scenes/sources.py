@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mmsat.explain.taken import may_start_with
 from mmsat.kinds import INITIAL, NO_BEGIN, NO_SOURCE, NONE, UNCERTAIN, WRITE
 from mmsat.trace import Trace
 
 Column = NDArray[np.int64]
 
-MAX_LEFT = (
-    32  # a read with more sources left is no use in a scene, so one more is all that is listed
-)
+MAX_LEFT = 16  # a read with more is no use in a scene, so only one more is listed
 
 
 class Ground(StrEnum):
@@ -105,7 +104,7 @@ class Sources:
             return Sorted([trace.pin[read]], [])
         left = self.writes.of(location, value)
         left = left[left != read]
-        initial = [INITIAL] * (trace.initial[location] == value)
+        initial = [INITIAL] * may_start_with(trace, location, value)
         if len(left) + len(initial) < 2:
             return Sorted([*left.tolist(), *initial], [])
         dismissals = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mmsat import buffers
 from mmsat.explain.scenes.locks import Section
 from mmsat.explain.scenes.sources import MAX_LEFT, Dismissal, Ground, Sorted, Sources
-from mmsat.kinds import DIFFERS, INITIAL, NONE, NOTIFY, READ, UNCERTAIN, WOKEN
+from mmsat.kinds import DIFFERS, INITIAL, NONE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
 from mmsat.trace import Trace
 from mmsat.trace.parts import select
 
@@ -32,7 +32,9 @@ class Stage:
         kind, location = trace.kind[event], trace.location[event]
         if location in self.locks:
             return event in self.locks[location]
-        if kind & (WOKEN | DIFFERS) or (kind & NOTIFY and trace.loaded[event]):
+        if kind & DIFFERS:
+            return bool(kind & WRITE)
+        if kind & WOKEN or (kind & NOTIFY and trace.loaded[event]):
             return False
         return not kind & READ or len(self.sources.of(event, event).left) <= MAX_LEFT
 
@@ -43,7 +45,8 @@ class Stage:
     def reads(self, leads: Iterable[int]) -> dict[int, Sorted]:
         """With their sources. An uncertain update matters only until the last read ends."""
         trace, clock = self.trace, self.sources.clock
-        reads = [e for e in leads if trace.kind[e] & READ and trace.location[e] not in self.locks]
+        reads = [e for e in leads if trace.kind[e] & (READ | DIFFERS) == READ]
+        reads = [read for read in reads if trace.location[read] not in self.locks]
         certain = {read for read in reads if not trace.kind[read] & UNCERTAIN}
         last = max(certain, key=clock.end.__getitem__) if clock and certain else None
         return {e: self.sources.of(e, e if e in certain or last is None else last) for e in reads}
@@ -60,15 +63,12 @@ class Stage:
             if INITIAL in left:
                 unseen.discard(trace.location[read])
         writes.difference_update(leads, (NONE, INITIAL))
-        events = sorted([*leads, *writes])
+        writes.update(event for event in leads if trace.kind[event] & DIFFERS)
+        events = sorted({*leads, *writes})
         part = select(trace, events, writes, ())
-        part.initial_lines, part.initial = {}, buffers.longs(trace.location_count)
-        memoryview(part.initial)[:] = memoryview(trace.initial)
-        for acquire, _ in sections:
-            part.initial[trace.location[acquire]] = trace.loaded[acquire]
         taken = {*buffers.to_list(part.loaded), *buffers.to_list(part.stored)}
-        for location in unseen:
-            part.initial[location] = min(set(range(len(taken) + 1)) - taken)
+        initials = dict.fromkeys(unseen, min(set(range(len(taken) + 1)) - taken))
+        _start_with(part, initials | {trace.location[e]: trace.loaded[e] for e, _ in sections})
         return Cast(part, events)
 
     def dismissals(self, leads: list[int], cast: Cast) -> list[Dismissal]:
@@ -80,3 +80,16 @@ class Stage:
             far += len(set(left).difference(cast.events, [INITIAL]))
             found += [Dismissal(read, Ground.FAR, far)] * bool(far)
         return found
+
+
+def _start_with(part: Trace, initials: dict[int, int]) -> None:
+    """On copies of its columns, which it shares with the whole trace."""
+    values, unknown = buffers.longs(part.location_count), buffers.octets(len(part.unknown_initial))
+    memoryview(values)[:] = memoryview(part.initial)
+    if len(unknown):
+        memoryview(unknown)[:] = memoryview(part.unknown_initial)
+    for location, value in initials.items():
+        values[location] = value
+        if len(unknown):
+            unknown[location] = False
+    part.initial, part.unknown_initial, part.initial_lines = values, unknown, {}

@@ -1,6 +1,8 @@
 """What one case knows of each view's order."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from mmsat.budget import Budget
@@ -103,7 +105,9 @@ class ViewCase(Case):
             self.budget.tick()
             given = self.given[view] = self._given(view)
             known = self.order.get(view, given)
-            self.order[view] = from_rows(given).union(from_rows(known)).closure().rows()
+            self.order[view] = (
+                from_rows(self._between_groups(given)).union(from_rows(known)).closure().rows()
+            )
             if self.facts.size > _CHOOSY and any(self.cycles()):
                 break
 
@@ -125,9 +129,18 @@ class ViewCase(Case):
 
     def _extend_order(self, view: ViewId, before: int, after: int) -> None:
         rows, bit = self.order[view], self.facts.bit(before)
-        onward = rows[after] | self.facts.bit(after)
+        onward = rows[after] | self.facts.group[after]
         self.order[view] = [row | onward if row & bit else row for row in rows]
-        self.order[view][before] |= onward
+        for member in self.facts.events(self.facts.group[before]):
+            self.order[view][member] |= onward
+
+    def _between_groups(self, rows: Rows) -> Rows:
+        """A group takes one place in the order, so what holds of one member holds of all."""
+        facts = self.facts
+        if not len(facts.trace.group):
+            return rows
+        joined = (reduce(or_, map(rows.__getitem__, facts.events(group))) for group in facts.group)
+        return [*map(facts.whole_groups, joined)]
 
     def _given(self, view: ViewId) -> Rows:
         present = self.present(view)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from heapq import heappop, heappush
-from itertools import islice, pairwise
+from itertools import islice
 from typing import cast
 
 from mmsat.evidence import Reason
@@ -20,6 +20,8 @@ _PLAIN = 10
 _OLDER = 12
 _PER_ROUND = 12
 
+_Way = list[tuple[int, int]]
+
 
 def shortest_cycle(case: ViewCase) -> tuple[Chain, Grounds]:
     tracer = _Tracer(case)
@@ -30,8 +32,8 @@ def shortest_cycle(case: ViewCase) -> tuple[Chain, Grounds]:
     )
     starts = islice(dict.fromkeys(hubs) or case.cycles(), _STARTS)
     routes = ((*tracer.route(Pair(view, at, at), case.round + 1), view) for view, at in starts)
-    _, events, view = min(routes, key=lambda route: route[0])
-    return tracer.chain(view, events), frozenset(tracer.grounds)
+    _, way, view = min(routes, key=lambda route: route[0])
+    return tracer.chain(view, way), frozenset(tracer.grounds)
 
 
 def _steps(route: Route) -> list[Link]:
@@ -54,30 +56,30 @@ class _Tracer:
                 cost += _PER_ROUND * (rounds.index(found) + 1)
             self.inferred[view, before].append((after, cost, found))
 
-    def route(self, pair: Pair, now: int) -> tuple[float, list[int]]:
-        """The cost and the events of the cheapest way from `before` to `after`."""
+    def route(self, pair: Pair, now: int) -> tuple[float, _Way]:
+        """The cost and the edges of the cheapest way from `before` to `after`, group by group."""
         self.case.budget.tick()
         view, start, goal = pair
         facts, given = self.case.facts, self.case.given[view]
-        queue, settled, reached = [(0.0, [start])], set(), 0
+        queue: list[tuple[float, _Way]] = [(0.0, [])]
+        settled = reached = 0
         while True:
-            spent, events = heappop(queue)
-            event = events[-1]
-            if spent and event == goal:
-                return spent, events
-            if event in settled:
-                continue
-            settled.add(event)
-            # The rules' edges all cost the same, so the first to reach an event is the best.
-            for onward in facts.events(given[event] & ~reached):
-                heappush(queue, (spent + _PLAIN, [*events, onward]))
-            reached |= given[event]
-            for onward, cost, found in self.inferred[view, event]:
-                if found < now:
-                    heappush(queue, (spent + cost, [*events, onward]))
+            spent, way = heappop(queue)
+            group = facts.group[way[-1][1] if way else start]
+            if spent and group == facts.group[goal]:
+                return spent, way
+            for event in facts.events(group & ~settled):
+                # The rules' edges all cost the same, so the first to reach an event is the best.
+                for onward in facts.events(given[event] & ~reached):
+                    heappush(queue, (spent + _PLAIN, [*way, (event, onward)]))
+                reached |= given[event]
+                for onward, cost, found in self.inferred[view, event]:
+                    if found < now:
+                        heappush(queue, (spent + cost, [*way, (event, onward)]))
+            settled |= group
 
-    def chain(self, view: ViewId, events: list[int]) -> Chain:
-        return Chain(view, tuple(self._edge(Pair(view, *ends)) for ends in pairwise(events)))
+    def chain(self, view: ViewId, way: _Way) -> Chain:
+        return Chain(view, tuple(self._edge(Pair(view, *ends)) for ends in way))
 
     def _edge(self, pair: Pair) -> Edge:
         view, before, after = pair
