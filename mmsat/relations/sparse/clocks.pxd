@@ -5,7 +5,7 @@ from mmsat.relations.sparse cimport grouping
 from mmsat.relations.sparse.links cimport Links
 from mmsat.relations.sparse.reachability cimport Reachability
 
-cdef int ACCESS, NONE
+cdef int ACCESS, NONE, _FIRST_SLACK, _WORK_BETWEEN_TICKS
 
 @cython.final
 cdef class Clocks:
@@ -13,13 +13,22 @@ cdef class Clocks:
     cdef Trace trace
     cdef int[::1] rank, place, tails, heads, clock
     cdef int[::1] event, thread, location, previous_here, next_here, exit, giver, latest, nearest
-    cdef int[::1] first_here
+    cdef int[::1] first_here, first_edge, first, horizon
+    cdef int slack, work
+    @cython.locals(rank=int)
+    cdef _find_spans(self)
+    @cython.locals(total="long long")
+    cdef int passes(self) noexcept
+    @cython.locals(thread=int, pair=int, index=int)
+    cpdef bint confirms(self, int[::1] order, budget) except -1
+    @cython.locals(first=int, end=int, rank=int)
+    cdef _pass(self, int thread, budget)
     cdef _number_nodes(self)
     cdef _number_accesses(self, Links links)
     @cython.locals(rank=int)
     cdef add_pairs(self, budget)
-    cdef _wind(self, int thread)
+    cdef _wind(self, int thread, int first, int end)
     @cython.locals(latest=int, known=int)
-    cdef _add_news(self, int thread)
+    cdef _add_news(self, int thread, int first, int end)
     cdef inline int _latest_up_to(self, int limit, int latest, int location) noexcept
     cdef inline int _add_unless_implied(self, int latest, int rank) except -1

@@ -3,13 +3,20 @@
 What an event leads to, the earlier events of its thread lead to as well. So of a thread's accesses
 to a location, only the latest that leads to a target needs an edge: `po-loc` orders the others
 before it, and their sources before its source. This costs threads times the size of the graph.
+
+Where threads are short, a pass may stop at a horizon soon after its thread's end. What lies beyond
+is nearly always ordered rightly without an edge, and `confirms` makes sure of that afterwards.
 """
 
 from mmsat import buffers
 from mmsat.budget import Budget
+from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS, NONE
 from mmsat.relations.sparse.links import Links
 from mmsat.relations.sparse.reachability import Reachability
+
+_WORK_BETWEEN_TICKS = 1 << 14
+_FIRST_SLACK = 64  # ranks from a thread's last event to its horizon
 
 
 class Clocks:
@@ -18,7 +25,8 @@ class Clocks:
     That keeps a pass in the cache. The graph must have no cycle.
 
     Attributes:
-        tails, heads: the edges, in the order of their tails.
+        tails, heads: the edges, in the order of their tails. By rank, `first_edge` starts them.
+        first, horizon: by thread, the ranks that its pass starts at and stops before.
         clock: by place, the latest event of the thread at hand that is it, or leads to it.
         exit: by rank, the place where paths to it end, or NONE.
         giver: by rank, the latest access up to it in `po-loc` that has an origin, or NONE.
@@ -28,15 +36,35 @@ class Clocks:
             to that one needs no edge of its own.
     """
 
-    def __init__(self, graph: Reachability, links: Links) -> None:
+    def __init__(self, graph: Reachability, links: Links, stops: bool) -> None:
+        """Only the passes of a transitive relation may stop early."""
         self.graph = graph
         self.trace = self.graph.trace
         self._number_nodes()
         self._number_accesses(links)
+        self.slack = _FIRST_SLACK if stops else self.trace.size
+        self.work = 0
+        self._find_spans()
+
+    def _find_spans(self) -> None:
+        size = self.trace.size
+        self.first = buffers.ints(self.trace.thread_count, size)
+        self.horizon = buffers.ints(self.trace.thread_count, size)
+        for rank in range(size):
+            self.first[self.thread[rank]] = min(self.first[self.thread[rank]], rank)
+            self.horizon[self.thread[rank]] = rank + 1 + min(self.slack, size - rank - 1)
+
+    def passes(self) -> int:
+        """The work, in passes over the whole trace."""
+        total = 0
+        for thread in range(self.trace.thread_count):
+            total += self.horizon[thread] - self.first[thread]
+        return total // max(self.trace.size, 1)
 
     def _number_nodes(self) -> None:
         graph, trace = self.graph, self.trace
-        self.rank, self.place = buffers.ints(trace.size, 0), buffers.ints(trace.size, 0)
+        self.rank, self.place = buffers.ints(trace.size, 0), buffers.ints(trace.size + 1, 0)
+        self.place[trace.size] = graph.size
         self.event = buffers.ints(trace.size, 0)
         count = 0
         for place in range(graph.size):
@@ -50,9 +78,13 @@ class Clocks:
             buffers.ints(len(after.items), 0),
             buffers.ints(len(after.items), 0),
         )
+        self.first_edge = buffers.ints(trace.size + 1, 0)
+        self.first_edge[trace.size] = len(after.items)
         count = 0
         for place in range(graph.size):
             node = graph.order[place]
+            if node < trace.size:
+                self.first_edge[self.rank[node]] = count
             for edge in range(after.start[node], after.start[node + 1]):
                 self.tails[count], self.heads[count] = place, graph.place[after.items[edge]]
                 count += 1
@@ -81,36 +113,72 @@ class Clocks:
                 self.giver[rank] = rank
         self.nearest = buffers.copy(self.previous_here)
         self.latest = buffers.ints(trace.size, 0)
-        self.first_here = buffers.ints(trace.location_count, 0)
+        self.first_here = buffers.ints(trace.location_count, NONE)
 
     def add_pairs(self, budget: Budget) -> None:
         for rank in range(self.trace.size if self.graph.transitive else 0):
             if self.previous_here[rank] != NONE:
                 self.graph.pairs.add(self.event[self.previous_here[rank]], self.event[rank])
         for thread in range(self.trace.thread_count):
-            budget.tick()
-            self._wind(thread)
-            self._add_news(thread)
+            self._pass(thread, budget)
 
-    def _wind(self, thread: int) -> None:
+    def confirms(self, order: Ints, budget: Budget) -> bool:
+        """Whether an order that keeps the pairs also keeps, on each location, those left out.
+
+        It does if no access follows one from beyond its thread's horizon. So move the horizons
+        that far, and look at the pairs that this adds.
+        """
+        trace, pairs = self.trace, self.graph.pairs
+        highest, needed = buffers.ints(trace.location_count, 0), buffers.copy(self.horizon)
+        position = buffers.ints(trace.size, 0)
+        for index in range(len(order)):
+            event = order[index]
+            location, thread, position[event] = trace.location[event], trace.thread[event], index
+            highest[location] = max(highest[location], self.rank[event] + 1)
+            needed[thread] = max(needed[thread], highest[location])
+        known = pairs.targets.size
+        self.slack = min(2 * self.slack, trace.size)
+        for thread in range(trace.thread_count):
+            if needed[thread] > self.horizon[thread]:
+                self.horizon[thread] = min(needed[thread] + self.slack, trace.size)
+                self._pass(thread, budget)
+        for pair in range(known, pairs.targets.size):
+            if position[pairs.sources.items[pair]] > position[pairs.targets.items[pair]]:
+                return False
+        return True
+
+    def _pass(self, thread: int, budget: Budget) -> None:
+        # Any other relation may end at a relay that is before the thread's first event.
+        first, end = self.first[thread] if self.graph.transitive else 0, self.horizon[thread]
+        self.work += end - first
+        if self.work > _WORK_BETWEEN_TICKS:
+            self.work = 0
+            budget.tick()
+        self._wind(thread, first, end)
+        self._add_news(thread, first, end)
+        for rank in range(first, end):
+            if self.thread[rank] == thread and self.location[rank] != NONE:
+                self.first_here[self.location[rank]] = NONE
+
+    def _wind(self, thread: int, first: int, end: int) -> None:
         tails, heads, clock = self.tails, self.heads, self.clock
-        buffers.refill(self.first_here, NONE)
-        buffers.refill(clock, NONE)
-        for rank in range(self.trace.size):
+        for place in range(self.place[first] if first else 0, self.place[end]):
+            clock[place] = NONE
+        for rank in range(first, end):
             if self.thread[rank] == thread:
                 clock[self.place[rank]] = rank
                 if self.location[rank] != NONE and self.previous_here[rank] == NONE:
                     self.first_here[self.location[rank]] = rank
-        for edge in range(len(tails)):
+        for edge in range(self.first_edge[first], self.first_edge[end]):
             clock[heads[edge]] = max(clock[heads[edge]], clock[tails[edge]])
 
-    def _add_news(self, thread: int) -> None:
+    def _add_news(self, thread: int, first: int, end: int) -> None:
         transitive = self.graph.transitive
-        for rank in range(self.trace.size):
+        for rank in range(first, end):
             if self.location[rank] == NONE or (transitive and self.thread[rank] == thread):
                 continue
             previous = self.previous_here[rank]
-            latest = known = self.latest[previous] if previous != NONE else NONE
+            latest = known = self.latest[previous] if previous >= first else NONE
             if self.exit[rank] != NONE:
                 latest = self._latest_up_to(self.clock[self.exit[rank]], known, self.location[rank])
             self.latest[rank] = latest
@@ -131,7 +199,7 @@ class Clocks:
 
     def _add_unless_implied(self, latest: int, rank: int) -> int:
         nearest = self.nearest[rank]
-        if nearest == NONE or latest > self.clock[self.exit[nearest]]:
+        if nearest < latest or latest > self.clock[self.exit[nearest]]:
             self.graph.pairs.add(self.event[latest], self.event[rank])
             self.nearest[rank] = max(nearest, latest)
         return 0

@@ -2,6 +2,7 @@
 
 from mmsat import buffers
 from mmsat.budget import Budget
+from mmsat.buffers import Ints
 from mmsat.errors import TangledError
 from mmsat.kinds import NONE, WRITE
 from mmsat.model.syntax import Family
@@ -15,6 +16,7 @@ from mmsat.relations.sparse.plan import (
     Branch,
     Reach,
     branches_of,
+    is_transitive,
     local_closures,
     orders_own_writes,
 )
@@ -40,6 +42,7 @@ class Graph(Network):
         bare: whether it takes the order of writes from another graph.
         grouped: whether a group takes one place. An edge within one is then a cycle.
         known: the branches that clocks have restricted to each location; graphs may share it.
+        unconfirmed: the clocks that stopped early, and have yet to confirm an order.
         channels: those of `co` and `fr`.
         first_shared_relay: the relays before this one serve only paths within a thread.
         first_source_relay: the relays from this one on put initial blocks first, and serve no rule.
@@ -54,7 +57,11 @@ class Graph(Network):
         family: Family,
         known: dict[Branch, LocalPairs],
         budget: Budget,
+        by_time: Ints | None = None,
     ) -> None:
+        """Given the events roughly `by_time`, clocks may stop early."""
+        self.by_time = buffers.ints(0, 0) if by_time is None else by_time
+        self.unconfirmed: list[Clocks] = []
         self.trace = blocks.trace
         self.links = links
         self.known = known
@@ -71,9 +78,7 @@ class Graph(Network):
         paths = Paths(trace, self.links, blocks.sources, edges, self.known)
         for branch in local_closures(family):
             if branch not in self.known:
-                self._wind_clocks(
-                    branch, Reachability(self.links, blocks, branch, self.known), budget
-                )
+                self._list_local_pairs(blocks, branch, budget)
         self.first_shared_relay = trace.size
         for branch in branches_of(family):
             if trace.size > LARGE:
@@ -106,30 +111,34 @@ class Graph(Network):
             if self.trace.kind[event] & WRITE and self.links.own_write[event] != NONE:
                 self.next_write[self.links.own_write[event]] = event
 
-    def _wind_clocks(self, branch: Branch, graph: Reachability, budget: Budget) -> None:
+    def _list_local_pairs(self, blocks: Blocks, branch: Branch, budget: Budget) -> None:
+        graph = Reachability(self.links, blocks, branch, self.known, buffers.ints(0, 0))
         if graph.looping != NONE:
             raise TangledError
-        Clocks(graph, self.links).add_pairs(budget)
+        Clocks(graph, self.links, False).add_pairs(budget)
         self.known[branch] = graph
 
     def _add_by_clocks(self, blocks: Blocks, branch: Branch, paths: Paths, budget: Budget) -> bool:
         """False, with nothing added, where a copy for each location is less work."""
         if len(self.trace.group):
             return False
-        graph, locations = (
-            Reachability(self.links, blocks, branch, self.known),
-            self.trace.location_count,
-        )
-        if graph.looping != NONE:
-            paths.edges.add(graph.looping, graph.looping)
-        elif locations <= min(
-            self.trace.thread_count // max(locations, 1),
-            MAX_COPIED_EDGES // (len(graph.after.items) + 1),
-        ):
-            return False
+        if isinstance(known := self.known.get(branch), Reachability):
+            graph = known
         else:
-            self._wind_clocks(branch, graph, budget)
-            paths.edges.extend(graph.pairs)
+            stops = len(self.by_time) > 0 and is_transitive(branch)
+            graph = Reachability(self.links, blocks, branch, self.known, self.by_time)
+            if graph.looping != NONE:
+                paths.edges.add(graph.looping, graph.looping)
+            else:
+                clocks, locations = Clocks(graph, self.links, stops), self.trace.location_count
+                passes = clocks.passes() if stops else self.trace.thread_count
+                copies = MAX_COPIED_EDGES // (len(graph.after.items) + 1)
+                if locations <= min(passes // max(locations, 1), copies):
+                    return False
+                clocks.add_pairs(budget)
+                self.known[branch] = graph
+                self.unconfirmed += [clocks] * stops
+        paths.edges.extend(graph.pairs)
         self.clocked.append(graph)
         if len(graph.superseding):
             paths.superseding = graph.superseding

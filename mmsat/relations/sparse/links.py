@@ -15,6 +15,7 @@ class Links:
         own_write: for a read or write, the latest write to the same location.
         threads: the events of each thread, in program order.
         around: the next event of its group, and for the last one the first. Empty without groups.
+        last: the last event of its group. Empty without groups.
     """
 
     def __init__(self, trace: Trace) -> None:
@@ -25,6 +26,7 @@ class Links:
         self.previous_here = buffers.ints(trace.size, 0)
         self.own_write = buffers.ints(trace.size, 0)
         self.around = buffers.ints(len(trace.group), 0)
+        self.last = buffers.ints(len(trace.group), 0)
         self._link(trace)
         self._close_rings(trace)
 
@@ -33,6 +35,8 @@ class Links:
             self.around[event] = trace.group[event]
             if trace.group[event] != event:
                 self.around[self.previous[event]] = event
+        for event in range(len(trace.group) - 1, -1, -1):
+            self.last[event] = max(event, self.last[self.around[event]])
 
     def _link(self, trace: Trace) -> None:
         events = self.threads.items

@@ -22,7 +22,8 @@ cdef class Reachability:
     cdef bint transitive
     cdef _build(self, Paths paths, branch)
     cdef int[::1] _entries(self)
-    cdef _sort(self, Edges edges)
+    @cython.locals(taken=int, count=int, turn=int)
+    cdef _sort(self, Edges edges, int[::1] by_time)
     cdef int _access_on_a_cycle(self, Edges edges, int[::1] waits) except -1
     cpdef list events_between(self, int first, int last)
     @cython.locals(node=int, event=int, reader=int, is_start=bint)

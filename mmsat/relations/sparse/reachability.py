@@ -31,8 +31,14 @@ class Reachability:
     """
 
     def __init__(
-        self, links: Links, blocks: Blocks, branch: Branch, known: dict[Branch, LocalPairs]
+        self,
+        links: Links,
+        blocks: Blocks,
+        branch: Branch,
+        known: dict[Branch, LocalPairs],
+        by_time: Ints,
     ) -> None:
+        """`by_time` has the events in an order to keep close to, or is empty."""
         self.trace = trace = blocks.trace
         self.blocks = blocks
         self.pairs = Edges(trace.size)
@@ -43,7 +49,7 @@ class Reachability:
         self.network.take_first_edges(edges, paths.crossings)
         self.size = edges.node_count()
         self.after = grouping.group(edges.targets.used(), edges.sources.used(), self.size)
-        self._sort(edges)
+        self._sort(edges, by_time)
 
     def _build(self, paths: Paths, branch: Branch) -> None:
         self.transitive = is_transitive(branch)
@@ -66,17 +72,25 @@ class Reachability:
             entries[event] = event if self.origins[event] != NONE else NONE
         return entries
 
-    def _sort(self, edges: Edges) -> None:
+    def _sort(self, edges: Edges, by_time: Ints) -> None:
         waits = buffers.ints(self.size, 0)
         for edge in range(edges.targets.size):
             waits[edges.targets.items[edge]] += 1
+        for event in range(len(by_time)):
+            waits[event] += 1  # for its turn
         self.order = buffers.ints(self.size, 0)
-        taken = count = 0
+        taken = count = turn = 0
         for node in range(self.size):
             if not waits[node]:
                 self.order[count] = node
                 count += 1
-        while taken < count:
+        while taken < count or turn < len(by_time):
+            if taken == count:
+                node = self.order[count] = by_time[turn]
+                waits[node] -= 1
+                count += waits[node] == 0
+                turn += 1
+                continue
             node = self.order[taken]
             taken += 1
             for edge in range(self.after.start[node], self.after.start[node + 1]):

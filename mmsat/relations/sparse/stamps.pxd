@@ -15,4 +15,4 @@ cdef int[::1] before_later_begins(Trace trace, Links links, Edges edges, int[::1
 cdef int _count_begun_after(Trace trace, int[::1] records, int count, long long stamp) noexcept
 @cython.locals(low=cython.longlong, high=cython.longlong)
 @cython.locals(origin=cython.ulonglong, span=cython.ulonglong, offset=cython.ulonglong, bits=int, shift=int)
-cdef int[::1] _in_order(long long[::1] stamps)
+cdef int[::1] in_order(long long[::1] stamps)

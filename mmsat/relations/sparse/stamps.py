@@ -14,8 +14,8 @@ _WORD = 0xFFFFFFFFFFFFFFFF
 def after_in_real_time(trace: Trace, edges: Edges, ports: Ints) -> Ints:
     """`rt`: a chain of relays in stamp order gathers the events that have ended."""
     moved = buffers.ints(trace.size, NONE)
-    by_begin = _in_order(trace.begin)
-    by_end = _in_order(trace.end)
+    by_begin = in_order(trace.begin)
+    by_end = in_order(trace.end)
     ended = 0
     relay = NONE
     for index in range(len(by_begin)):
@@ -77,7 +77,7 @@ def _count_begun_after(trace: Trace, records: Ints, count: int, stamp: int) -> i
     return low
 
 
-def _in_order(stamps: Longs) -> Ints:
+def in_order(stamps: Longs) -> Ints:
     """The events by stamp: a radix sort over the span of the stamps that are not missing."""
     low, high = NO_END, NO_BEGIN
     for event in range(len(stamps)):

@@ -1,6 +1,6 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.backends.lazy.order cimport guess, timing
+from mmsat.backends.lazy.order cimport guess, hints, timing
 from mmsat.backends.lazy.order.guess cimport Guess
 from mmsat.backends.lazy.order.lemmas cimport Lemmas
 from mmsat.backends.lazy.order.scheduler cimport Scheduler
@@ -20,6 +20,9 @@ cdef int[::1] _with_pinned_writes(Trace trace, int[::1] sources)
 cdef class _Engine:
     cdef Trace trace
     cdef Links links
+    cdef int[::1] hint
+    cdef bint is_brief
+    cdef int[::1] _times(self, family, source)
     cdef Blocks blocks
     cdef object model, budget, solver
     cdef Reservations reservations

@@ -1,15 +1,15 @@
 """Decides a trace whose sources are fixed, by finding an order of each location's writes."""
 
-from itertools import repeat
+from itertools import chain, repeat
 
 from mmsat import buffers
-from mmsat.backends.lazy.order import guess, timing
+from mmsat.backends.lazy.order import guess, hints, timing
 from mmsat.backends.lazy.order.codes import DONE, REFUTED
 from mmsat.backends.lazy.order.guess import Guess
 from mmsat.backends.lazy.order.lemmas import Lemmas
 from mmsat.backends.lazy.order.scheduler import Scheduler
 from mmsat.backends.lazy.order.search import Search
-from mmsat.backends.lazy.order.strategies import Strategy, strategies_for
+from mmsat.backends.lazy.order.strategies import Strategy, Timing, strategies_for
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
@@ -18,16 +18,18 @@ from mmsat.kinds import ACCESS, NO_SOURCE, NONE, WRITE
 from mmsat.model.syntax import Family, Model, View
 from mmsat.parallel import in_parallel
 from mmsat.relations.sparse.blocks import Blocks
+from mmsat.relations.sparse.clocks import Clocks
 from mmsat.relations.sparse.graph import Graph
 from mmsat.relations.sparse.links import Links
 from mmsat.relations.sparse.network import LocalPairs
-from mmsat.relations.sparse.plan import Branch
+from mmsat.relations.sparse.plan import Branch, local_closures
 from mmsat.relations.sparse.reservations import Reservations
 from mmsat.trace.columns import Trace
 
 SMALL = 32  # events; up to here a wrong guess costs less than making a good one
 LARGE = 1 << 14  # from here on, views are worth a thread each
 MAX_VIEW_EVENTS = 1 << 30  # views times events; the orders alone would take gigabytes
+MANY_THREADS = 256  # so many seldom all run from start to end
 FIRST_PATIENCE = 10  # steps for each node; a search that never backs up takes about 3
 
 
@@ -70,7 +72,11 @@ class _Engine:
         self.blocks = Blocks(trace, sources, follows)
         self.known: dict[Branch, LocalPairs] = {}
         self.graphs: dict[Family, Graph] = {}
-        self.guesses: dict[tuple[Family, bool], Guess] = {}
+        self.guesses: dict[tuple[Family, Timing], Guess] = {}
+        self.is_brief = trace.thread_count > MANY_THREADS
+        self.hint = buffers.ints(0, 0)
+        if trace.size > SMALL and not all(family.bare for family in model.families):
+            self.hint = hints.hinted_times(trace, sources)
 
     def decide(self) -> Witness | Conflict:
         views = self.model.views(self.trace.thread_count)
@@ -96,12 +102,34 @@ class _Engine:
 
     def _order(self, groups: list[list[View]], orders: dict[View, Ints]) -> Conflict | None:
         """The views of a group agree. Adds their orders."""
-        self.graphs = {}
-        for group in groups:
-            for family, _ in group:
-                if family not in self.graphs:
-                    graph = Graph(self.links, self.blocks, family, self.known, self.budget)
-                    self.graphs[family] = graph
+        unconfirmed: list[tuple[Clocks, View]] = []
+        while True:
+            self.graphs = {}
+            for view in chain(*groups):
+                if view.family not in self.graphs:
+                    graph = self.graphs[view.family] = self._graph(view.family)
+                    unconfirmed += [(clocks, view) for clocks in graph.unconfirmed]
+            if conflict := self._serialize_all(groups, orders):
+                return conflict
+            if all(clocks.confirms(orders[view], self.budget) for clocks, view in unconfirmed):
+                return None
+
+    def _graph(self, family: Family) -> Graph:
+        by_time = None
+        if self._stops_clocks(family):
+            times = self._times(family, Timing.HINTED if len(self.hint) else Timing.RELATIVE)
+            by_time = guess.in_order(times)
+        return Graph(self.links, self.blocks, family, self.known, self.budget, by_time)
+
+    def _stops_clocks(self, family: Family) -> bool:
+        """Not where another family takes pairs from them, and nothing would confirm its order."""
+        if not (self.is_brief and family.per_location):
+            return False
+        others = [other for other in self.model.families if other is not family]
+        is_shared = any(local_closures(other) or other.per_location for other in others)
+        return not (is_shared or local_closures(family))
+
+    def _serialize_all(self, groups: list[list[View]], orders: dict[View, Ints]) -> Conflict | None:
         if self.trace.size >= LARGE and len(groups) > 1:
             answers = in_parallel(self.serialize, groups, self.budget)
         else:
@@ -118,7 +146,7 @@ class _Engine:
         """Try each strategy briefly, then again with more patience, the most promising first."""
         schedules = [(self.graphs[family], thread) for family, thread in views]
         family, thread = views[0]
-        strategies = strategies_for(family, self.model.agreeing)
+        strategies = strategies_for(family, self.model.agreeing, len(self.hint) > 0, self.is_brief)
         rates = {}
         patience = FIRST_PATIENCE
         while True:
@@ -138,14 +166,24 @@ class _Engine:
             strategies = tuple(sorted(rates, key=rates.__getitem__))
             patience = 6 * min(rates.values())
 
+    def _times(self, family: Family, source: Timing) -> Ints:
+        if source is Timing.HINTED:
+            return buffers.copy(self.hint)
+        if source is Timing.RELATIVE:
+            return timing.relative_times(self.trace, self.links, self.blocks)
+        late = source is Timing.LATEST
+        return timing.estimate_times(self.trace, self.links, self.graphs[family], late)
+
     def _guess(self, family: Family, thread: int, strategy: Strategy) -> Guess:
         if self.trace.size <= SMALL or family.bare:
             return guess.no_guess(self.trace)
-        if (family, strategy.late) not in self.guesses:
-            graph = self.graphs[family]
-            times = timing.estimate_times(self.trace, self.links, graph, strategy.late)
-            self.guesses[family, strategy.late] = guess.guess_from(times, self.trace, self.blocks)
-        by_time = self.guesses[family, strategy.late]
+        key = family, strategy.timing
+        if key not in self.guesses:
+            # Clocks that stop early need the reads in the order of time too.
+            kinds = ACCESS if self._stops_clocks(family) else WRITE
+            times = self._times(family, strategy.timing)
+            self.guesses[key] = guess.guess_from(times, self.trace, self.blocks, kinds)
+        by_time = self.guesses[key]
         if strategy.own_first:
             threads = self.links.threads
             return by_time.after(threads.items[threads.start[thread] : threads.start[thread + 1]])

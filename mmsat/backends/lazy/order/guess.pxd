@@ -5,7 +5,7 @@ from mmsat.trace.columns cimport Trace
 from mmsat.relations.sparse cimport grouping
 from mmsat.relations.sparse.blocks cimport Blocks
 
-cdef int NONE, WRITE
+cdef int NONE
 
 @cython.final
 cdef class Guess:
@@ -15,5 +15,7 @@ cdef class Guess:
     cdef Guess with_rivals(self, Trace trace, Blocks blocks)
 
 cdef Guess no_guess(Trace trace)
-cdef Guess guess_from(int[::1] times, Trace trace, Blocks blocks)
+cdef Guess guess_from(int[::1] times, Trace trace, Blocks blocks, int kinds)
+@cython.locals(highest=int)
+cdef int[::1] in_order(int[::1] times)
 cdef Guess _guess(int[::1] goals, int[::1] keys, int[::1] rivals)

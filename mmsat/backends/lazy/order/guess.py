@@ -2,7 +2,7 @@
 
 from mmsat import buffers
 from mmsat.buffers import Ints, Stack
-from mmsat.kinds import NONE, WRITE
+from mmsat.kinds import NONE
 from mmsat.relations.sparse import grouping
 from mmsat.relations.sparse.blocks import Blocks
 from mmsat.trace.columns import Trace
@@ -49,13 +49,13 @@ def no_guess(trace: Trace) -> Guess:
     return _guess(nothing, buffers.ints(trace.size, 0), nothing)
 
 
-def guess_from(times: Ints, trace: Trace, blocks: Blocks) -> Guess:
-    """Take up the writes in the order of their keys. Uses up `times`."""
+def guess_from(times: Ints, trace: Trace, blocks: Blocks, kinds: int) -> Guess:
+    """Take up the events of these kinds in the order of their keys. Uses up `times`."""
     writes = Stack(trace.size)
     keys = Stack(trace.size)
     highest = 0
     for event in range(trace.size):
-        if trace.kind[event] & WRITE:
+        if trace.kind[event] & kinds:
             last = times[event]
             reader = blocks.first_reader[event]
             while reader != NONE:
@@ -68,6 +68,13 @@ def guess_from(times: Ints, trace: Trace, blocks: Blocks) -> Guess:
         times[writes.items[index]] = keys.items[index]
     goals = grouping.group(writes.used(), keys.used(), highest + 1).items
     return _guess(goals, times, buffers.ints(0, 0))
+
+
+def in_order(times: Ints) -> Ints:
+    highest = 0
+    for event in range(len(times)):
+        highest = max(highest, times[event])
+    return grouping.group(grouping.indices(len(times)), times, highest + 1).items
 
 
 def _guess(goals: Ints, keys: Ints, rivals: Ints) -> Guess:

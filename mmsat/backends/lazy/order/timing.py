@@ -6,17 +6,70 @@ thread then add nothing, and are left out.
 """
 
 from mmsat import buffers
-from mmsat.buffers import Ints
+from mmsat.buffers import Ints, Stack
 from mmsat.kinds import NONE
+from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
 from mmsat.relations.sparse.links import Links
 from mmsat.trace.columns import Trace
 
+_UNKNOWN = 2**31 - 1
+_READ_DELAY = 2  # steps of a thread
+
 
 def estimate_times(trace: Trace, links: Links, graph: Graph, late: bool) -> Ints:
-    """By event, midway between its earliest and latest time, or else the latest; never negative."""
+    """By event; never negative."""
     order = buffers.ints(graph.size - graph.first_shared_relay + trace.size, 0)
     times = _depths(trace, links, graph, order)
+    _take_heights(trace, links, graph, order, times, late)
+    for event in range(len(trace.group)):
+        times[event] = times[links.last[event]]
+    return times[: trace.size]
+
+
+def relative_times(trace: Trace, links: Links, blocks: Blocks) -> Ints:
+    """Each event's from a neighbour's in `po` or `rf`, breadth first and in both directions.
+
+    Among short threads no path runs far, and so none tells the time. Parts that nothing joins are
+    put one after another.
+    """
+    following = buffers.ints(trace.size, NONE)
+    for event in range(trace.size):
+        if links.previous[event] != NONE:
+            following[links.previous[event]] = event
+    times, queue = buffers.ints(trace.size, _UNKNOWN), Stack(trace.size)
+    taken = end = 0
+    for root in range(trace.size):
+        first, lowest, start = taken, 0, end
+        _reach(root, 0, times, queue)
+        while taken < queue.size:
+            event = queue.items[taken]
+            taken += 1
+            lowest = min(lowest, times[event])
+            _reach(links.previous[event], times[event] - 1, times, queue)
+            _reach(following[event], times[event] + 1, times, queue)
+            _reach(blocks.sources[event], times[event] - _READ_DELAY, times, queue)
+            reader = blocks.first_reader[event]
+            while reader != NONE:
+                _reach(reader, times[event] + _READ_DELAY, times, queue)
+                reader = blocks.next_reader[reader]
+        for index in range(first, taken):
+            times[queue.items[index]] += start - lowest
+            end = max(end, times[queue.items[index]])
+    return times
+
+
+def _reach(event: int, time: int, times: Ints, queue: Stack) -> int:
+    if event >= 0 and times[event] == _UNKNOWN:
+        times[event] = time
+        queue.push(event)
+    return 0
+
+
+def _take_heights(
+    trace: Trace, links: Links, graph: Graph, order: Ints, times: Ints, late: bool
+) -> None:
+    """Move each node midway to its latest time, or all the way."""
     heights = buffers.ints(graph.size, 0)
     highest = 0
     for index in range(len(order) - 1, -1, -1):
@@ -30,7 +83,6 @@ def estimate_times(trace: Trace, links: Links, graph: Graph, late: bool) -> Ints
                 heights[earlier] = max(heights[earlier], height)
     for event in range(trace.size):
         times[event] += highest
-    return times[: trace.size]
 
 
 def _depths(trace: Trace, links: Links, graph: Graph, order: Ints) -> Ints:
@@ -85,9 +137,13 @@ def _depths(trace: Trace, links: Links, graph: Graph, order: Ints) -> Ints:
 
 
 def _predecessor(trace: Trace, links: Links, graph: Graph, node: int, edge: int) -> int:
-    """The index just before a node's edges stands for program order."""
+    """The index just before a node's edges stands for program order. A group's last event has
+    the time of all.
+    """
     if edge < graph.start[node]:
         return links.previous[node] if node < trace.size else NONE
     earlier = graph.before[edge]
     earlier = earlier if earlier >= 0 else ~earlier
+    if earlier < len(trace.group):
+        return links.last[earlier]
     return NONE if trace.size <= earlier < graph.first_shared_relay else earlier

@@ -47,7 +47,7 @@ def test_every_strategy_gives_the_verdict_of_smt(model, monkeypatch):
         expected = mmsat.check(trace, model, backend="smt").verdict
         verdicts.add(expected)
         loaded = mmsat.load_model(model)
-        for strategy in strategies_for(loaded.families[0], loaded.agreeing):
+        for strategy in strategies_for(loaded.families[0], loaded.agreeing, False, True):
             monkeypatch.setattr(engine, "strategies_for", lambda *_, only=strategy: (only,))
             assert mmsat.check(trace, model).verdict == expected, (seed, strategy)
     assert verdicts == {"consistent", "inconsistent"}
