@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from benchmarks import calls, commits, histories, peers, recorded, repeated, scale, solvers
+from benchmarks import calls, commits, histories, litmus, peers, recorded, repeated, scale, solvers
 from benchmarks.lines import Line, table
 from benchmarks.session import Session
 from mmsat.bench.measure import Limits, environment
@@ -24,6 +24,7 @@ _SUITES: list[Suite] = [
     *(scale.axioms, scale.ten_million, scale.sweep, scale.sweep_views, scale.sweep_axioms),
     *(repeated.programs, repeated.random_values, repeated.random_values_others),
     *(repeated.random_values_wide, repeated.timeouts),
+    *(litmus.litmus, litmus.litmus_large),
     *(calls.calls, calls.page, calls.jobs, recorded.recorded, recorded.reordering),
     commits.commits,
     *(solvers.backends, solvers.encodings, solvers.lazy_solvers, solvers.sat_solvers),
@@ -41,6 +42,10 @@ def main(
     jepsen: Annotated[
         Path | None, Option(exists=True, help="A folder of histories, with linearizable.txt.")
     ] = None,
+    herd7: Annotated[Path | None, Option(exists=True, resolve_path=True, help="herd7.")] = None,
+    tests: Annotated[
+        Path | None, Option("--litmus", exists=True, help="A folder of folders of litmus tests.")
+    ] = None,
     cache: Annotated[Path, Option(help="Where generated traces stay.")] = Path("build/benchmarks"),
     scale: Annotated[float, Option(min=0, help="Multiplies the size of traces.")] = 1.0,
     seed: Annotated[int, Option(min=0)] = 1,
@@ -54,11 +59,13 @@ def main(
         raise typer.BadParameter(f"found {unknown[0]!r}, expected all or: {', '.join(SUITES)}")
     cache.mkdir(parents=True, exist_ok=True)
     limits = Limits(timeout, memory)
-    session = Session(cache, scale, seed, repeat, limits, axe, porcupine, batch, jepsen)
+    session = Session(
+        cache, scale, seed, repeat, limits, axe, porcupine, batch, jepsen, herd7, tests
+    )
     print("; ".join(f"{name}: {value}" for name, value in environment().items()))
     if scale != 1:
         print(f"\nTraces are {scale:g} times the size that their lines state.")
-    lacking = {"batch": not batch, "jepsen": not jepsen}
+    lacking = {"batch": not batch, "jepsen": not jepsen, "litmus": not tests}
     for name in names:
         start = monotonic()
         text = f"Not run: it needs --{name}.\n" if lacking.get(name) else _run(name, session)

@@ -18,6 +18,7 @@ MMSAT = (sys.executable, "-m", "mmsat")
 MILLION = 1_000_000
 
 _PEER_VERDICTS = {b"OK": "consistent", b"NO": "inconsistent"}
+_ANSWERS = {"consistent", "inconsistent", "Never", "Sometimes", "Always"}
 
 
 class Run(NamedTuple):
@@ -37,7 +38,7 @@ class Run(NamedTuple):
 
     @property
     def decided(self) -> bool:
-        return bool(self.records) and set(self.verdicts) <= {"consistent", "inconsistent"}
+        return bool(self.records) and set(self.verdicts) <= _ANSWERS
 
 
 @dataclass
@@ -57,6 +58,8 @@ class Session:
     porcupine: Path | None
     batch: Path | None
     jepsen: Path | None
+    herd7: Path | None
+    litmus: Path | None
     wrong: list[str] = field(default_factory=list)
     _measured: dict[tuple[str, ...], Run] = field(default_factory=dict)
 

@@ -4,6 +4,7 @@ import pickle
 import sys
 from functools import partial
 from importlib import import_module
+from itertools import islice
 
 import atheris
 
@@ -14,11 +15,16 @@ from mmsat.errors import InputError
 with atheris.instrument_imports(include=["uncompiled"]):
     import uncompiled.errors
     import uncompiled.formats
+    import uncompiled.litmus.executor
+    import uncompiled.litmus.logs
+    import uncompiled.litmus.parser
     import uncompiled.model.cat.parser
     import uncompiled.model.views.parser
 
     for module in [*(each.module for each in uncompiled.formats.FORMATS.values()), "records"]:
         import_module(f"uncompiled.formats.{module}")
+    for word in uncompiled.litmus.architectures.LANGUAGES:
+        uncompiled.litmus.architectures.language_of(word)
 
 
 def read(format: str, data: bytes) -> None:
@@ -55,6 +61,25 @@ def parse_model(notation: str, data: bytes) -> None:
         assert pickle.loads(pickle.dumps(model)).axioms == model.axioms
 
 
+def run_threads(data: bytes) -> None:
+    """A litmus test is refused with a place, or else each of its threads can be run."""
+    try:
+        test = uncompiled.litmus.parser.parse(data.decode(errors="replace"), "f")
+    except uncompiled.errors.InputError as error:
+        check_error(error)
+        return
+    for number, code in enumerate(test.threads):
+        paths = uncompiled.litmus.executor.paths(code, test.registers(number), test.memory, 2)
+        assert list(islice(paths, 16))
+
+
+def read_log(data: bytes) -> None:
+    try:
+        assert uncompiled.litmus.logs.read_log([data], "f")
+    except uncompiled.errors.InputError as error:
+        check_error(error)
+
+
 def check_error(error: InputError) -> None:
     assert error.line > 0
     assert str(error).isprintable()
@@ -63,5 +88,6 @@ def check_error(error: InputError) -> None:
 if __name__ == "__main__":
     assert not mmsat.formats.text.__file__.endswith(".py"), "expected the compiled scanner"
     target = sys.argv.pop(1)
-    atheris.Setup(sys.argv, partial(parse_model if target in ("model", "cat") else read, target))
+    general = partial(parse_model if target in ("model", "cat") else read, target)
+    atheris.Setup(sys.argv, {"litmus": run_threads, "litmus7": read_log}.get(target, general))
     atheris.Fuzz()

@@ -10,6 +10,7 @@ from mmsat.campaign import check_files, classify_files
 from mmsat.checking import assert_consistent, check, classify
 from mmsat.decide import Verdict
 from mmsat.errors import InputError, UndecidedError
+from mmsat.filling import Outcome, outcomes
 from mmsat.formats import Builder, parse, read
 from mmsat.model.catalogue import load_model, parse_model
 from mmsat.model.syntax import Model
@@ -21,6 +22,7 @@ __all__ = [
     "Classification",
     "InputError",
     "Model",
+    "Outcome",
     "Result",
     "Trace",
     "UndecidedError",
@@ -31,6 +33,7 @@ __all__ = [
     "classify",
     "classify_files",
     "load_model",
+    "outcomes",
     "parse",
     "parse_model",
     "read",

@@ -34,9 +34,7 @@ def check(
     Raises:
         InputError: for an unknown model or backend, or a model that says nothing about the trace.
     """
-    _validate(trace, timeout)
-    loaded = load_model(trace.default_model if model is None else model)
-    require_meaning(trace, loaded)
+    loaded = model_for(trace, model, timeout)
     budget = Budget(timeout, progress)
     decision = decide(trace, loaded, find_backend(backend), budget)
     return Result(trace, loaded, decision, budget.remaining())
@@ -65,11 +63,23 @@ def classify(
     return Classification(results, left_out)
 
 
+def model_for(trace: Trace, model: ModelLike | None, timeout: float | None) -> Model:
+    """Raises what `check` does for bad arguments."""
+    _validate(trace, timeout)
+    loaded = load_model(trace.default_model if model is None else model)
+    require_meaning(trace, loaded)
+    return loaded
+
+
 def _validate(trace: Trace, timeout: float | None) -> None:
     # Compiled code trusts its arguments, so this can't be left to it.
     if not isinstance(trace, Trace):
         found = type(trace).__name__
         raise TypeError(f"found {found}, expected a Trace from mmsat.parse or mmsat.read")
+    validate_timeout(timeout)
+
+
+def validate_timeout(timeout: float | None) -> None:
     if timeout is not None and not timeout >= 0:
         raise InputError(f"found the timeout {timeout}, expected a number of seconds")
 

@@ -38,7 +38,7 @@ def find_inputs(paths: Iterable[PathLike], format: str | None = None) -> Inputs:
             inputs.files.append(path)
             continue
         before = len(inputs.files)
-        for file in _walk(path, frozenset()):
+        for file in walk(path, frozenset()):
             if isinstance(file, InputError) or has_trace_extension(file):
                 inputs.files.append(file)
             else:
@@ -62,7 +62,7 @@ def _join_harts(files: list[Input], format: str | None) -> list[Input]:
     return [run_of.get(file, file) for file in files if file == run_of.get(file, [file])[0]]
 
 
-def _walk(directory: str, above: frozenset[str]) -> Iterator[str | InputError]:
+def walk(directory: str, above: frozenset[str]) -> Iterator[str | InputError]:
     """Follows links, but not in a circle. Leaves out hidden names, as a shell's `*` does."""
     real = os.path.realpath(directory)
     if real in above:
@@ -77,7 +77,7 @@ def _walk(directory: str, above: frozenset[str]) -> Iterator[str | InputError]:
         if entry.name.startswith("."):
             continue
         if entry.is_dir():
-            yield from _walk(entry.path, above | {real})
+            yield from walk(entry.path, above | {real})
         else:
             yield entry.path
 

@@ -15,6 +15,7 @@ _UNKNOWN = 3
 COMMANDS = {
     "check": "mmsat.cli.check",
     "classify": "mmsat.cli.check",
+    "litmus": "mmsat.cli.litmus",
     "models": "mmsat.cli.listings",
     "backends": "mmsat.cli.listings",
     "generate": "mmsat.cli.generate",

@@ -6,7 +6,10 @@ from commands import command
 from corpus import ROOT
 
 EXAMPLE = re.compile(r"^\$ mmsat (.*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
-PAGES = [(ROOT / "docs" / page).read_text() for page in ("commands.md", "campaigns.md", "axe.md")]
+PAGES = [
+    (ROOT / "docs" / page).read_text()
+    for page in ("commands.md", "campaigns.md", "axe.md", "litmus.md")
+]
 
 
 @pytest.mark.parametrize(

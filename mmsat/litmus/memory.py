@@ -1,0 +1,48 @@
+"""Gives each named location an address, so that a pointer is a number like any other."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from mmsat.litmus.terms import signed, unsigned
+
+LOCATION_BYTES = 8
+
+# Far from the numbers that tests compute with, and low enough to pass through 32 bits.
+_BASE = 0x5EB7_0000
+_STRIDE = 256
+
+
+class Cell(NamedTuple):
+    """Some bytes of a named location."""
+
+    name: str
+    offset: int
+    size: int
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.addresses: dict[str, int] = {}
+        self._names: list[str] = []
+
+    def address(self, name: str) -> int:
+        if name not in self.addresses:
+            self.addresses[name] = _BASE + _STRIDE * len(self._names)
+            self._names.append(name)
+        return self.addresses[name]
+
+    def find(self, address: int) -> tuple[str, int] | None:
+        """The location that `address` is in or just after, and the offset."""
+        number, offset = divmod(address - _BASE, _STRIDE)
+        return (self._names[number], offset) if 0 <= number < len(self._names) else None
+
+    def are_plain(self, values: Sequence[Any]) -> bool:
+        """Whether they are shown as they are, whatever their types."""
+        return not values or (min(values) >= 0 and max(values) < _BASE)
+
+    def shown(self, value: int, bits: int, sign: bool) -> int | str:
+        """As a state has it: a number of that type, or a pointer such as `x` or `x+4`."""
+        if value >= _BASE and (found := self.find(value)):
+            name, offset = found
+            return f"{name}+{offset}" if offset else name
+        return signed(value, bits) if sign else unsigned(value, bits)

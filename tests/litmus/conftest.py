@@ -1,0 +1,1 @@
+from commands import scratch  # noqa: F401
