@@ -9,7 +9,18 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from benchmarks import calls, commits, histories, litmus, peers, recorded, repeated, scale, solvers
+from benchmarks import (
+    calls,
+    commits,
+    histories,
+    litmus,
+    peers,
+    recorded,
+    repeated,
+    scale,
+    solvers,
+    transactions,
+)
 from benchmarks.lines import Line, table
 from benchmarks.session import Session
 from mmsat.bench.measure import Limits, environment
@@ -26,7 +37,7 @@ _SUITES: list[Suite] = [
     *(repeated.random_values_wide, repeated.timeouts),
     *(litmus.litmus, litmus.litmus_large),
     *(calls.calls, calls.page, calls.jobs, recorded.recorded, recorded.reordering),
-    commits.commits,
+    *(commits.commits, transactions.transactions),
     *(solvers.backends, solvers.encodings, solvers.lazy_solvers, solvers.sat_solvers),
 ]
 SUITES = {suite.__name__.replace("_", "-"): suite for suite in _SUITES}
@@ -38,6 +49,7 @@ def main(
     porcupine: Annotated[
         Path | None, Option(exists=True, resolve_path=True, help="A driver for Porcupine.")
     ] = None,
+    awdit: Annotated[Path | None, Option(exists=True, resolve_path=True, help="AWDIT.")] = None,
     batch: Annotated[Path | None, Option(exists=True, help="A file of many small traces.")] = None,
     jepsen: Annotated[
         Path | None, Option(exists=True, help="A folder of histories, with linearizable.txt.")
@@ -60,7 +72,7 @@ def main(
     cache.mkdir(parents=True, exist_ok=True)
     limits = Limits(timeout, memory)
     session = Session(
-        cache, scale, seed, repeat, limits, axe, porcupine, batch, jepsen, herd7, tests
+        cache, scale, seed, repeat, limits, axe, porcupine, awdit, batch, jepsen, herd7, tests
     )
     print("; ".join(f"{name}: {value}" for name, value in environment().items()))
     if scale != 1:

@@ -17,6 +17,8 @@ from mmsat.processes import Finished
 MMSAT = (sys.executable, "-m", "mmsat")
 MILLION = 1_000_000
 
+Reader = Callable[[Finished], list[dict[str, Any]]]
+
 _PEER_VERDICTS = {b"OK": "consistent", b"NO": "inconsistent"}
 _ANSWERS = {"consistent", "inconsistent", "Never", "Sometimes", "Always"}
 
@@ -56,6 +58,7 @@ class Session:
     limits: Limits
     axe: Path | None
     porcupine: Path | None
+    awdit: Path | None
     batch: Path | None
     jepsen: Path | None
     herd7: Path | None
@@ -102,10 +105,10 @@ class Session:
     def mmsat(self, *arguments: str, seconds: float | None = None) -> Run:
         return self.time([*MMSAT, *arguments, "--json"], json_lines, seconds)
 
-    def peer(self, command: Sequence[str | Path], ours: Run) -> Run:
-        """A checker that prints `OK` or `NO` for each trace. It must agree with `ours`."""
+    def peer(self, command: Sequence[str | Path], ours: Run, read: Reader | None = None) -> Run:
+        """A checker that must agree with `ours`. By default, it prints `OK` or `NO`."""
         words = [str(word) for word in command]
-        run = self.time(words, peer_lines)
+        run = self.time(words, read or peer_lines)
         for number, (our, its) in enumerate(zip(ours.verdicts, run.verdicts, strict=False)):
             self.compare(f"trace {number} of {' '.join(words)}", {"mmsat": our, "the peer": its})
         return run
@@ -113,7 +116,7 @@ class Session:
     def time(
         self,
         command: list[str],
-        read: Callable[[Finished], list[dict[str, Any]]],
+        read: Reader,
         seconds: float | None = None,
     ) -> Run:
         """The fastest of a few runs, unless one times out. No command is measured twice."""

@@ -7,7 +7,8 @@ from mmsat.checking import check
 from mmsat.formats import FORMATS, read_chunks
 
 PAGES = "".join(
-    (ROOT / "docs" / page).read_text("utf-8") for page in ("traces.md", "formats.md", "riscv.md")
+    (ROOT / "docs" / page).read_text("utf-8")
+    for page in ("traces.md", "formats.md", "riscv.md", "transactions.md")
 )
 
 
@@ -21,9 +22,8 @@ def examples(language):
 def test_the_manuals_files_are_read_and_allowed(format):
     for example in examples(format):
         [trace] = read_chunks([example.encode()], "example", format)
-        assert (
-            check(trace, "serializable" if trace.transactional else "tso").verdict == "consistent"
-        )
+        model = "serializable" if trace.transactional else "tso"
+        assert check(trace, model, backend="sat").verdict == "consistent"
 
 
 def test_the_manuals_programs_run():

@@ -6,14 +6,14 @@ from mmsat.formats.draft cimport Draft
 from mmsat.formats.jepsen.tape cimport Tape
 from mmsat.formats.numbering cimport Numbering
 
-cdef int LOADED, NIL_INDEX, INTEGER, NAME, INITIAL, NO_SOURCE, NONE, READ, _PLAIN, _CODE_BITS, _SHOWN
+cdef int LOADED, NIL_INDEX, INTEGER, NAME, INITIAL, NO_SOURCE, NONE, READ, _PLAIN, _BLOCK, _SHOWN
 
 @cython.final
 cdef class Lists:
     cdef Tape tape
     cdef Draft draft
-    cdef Numbering others, appends
-    cdef Stack head, latest, events, code, following, reader, event, earlier, later
+    cdef Numbering others, blocks
+    cdef Stack head, latest, events, code, following, reader, event, earlier, later, appends, appended
     cdef int[::1] pins, pin_lines
     cdef dict objections
     @cython.locals(tape=Tape, sort=int)
@@ -34,6 +34,7 @@ cdef class Lists:
     cdef int _refuse_registers(self) except -1
     @cython.locals(draft=Draft, named=bint)
     cdef bint _is_empty(self, int event) except -1
+    cdef int _slot(self, long long location, int code) except -1
     cdef int _note(self, int event) except -1
     @cython.locals(draft=Draft)
     cdef int _let_read(self, int read, int code) except -1
@@ -42,7 +43,4 @@ cdef class Lists:
     cdef bint _goes_on(self, int node) noexcept
     @cython.locals(node=int)
     cdef str _list(self, int location, int end, int last, bint goes_on)
-    cdef str _appended(self, int append)
     cdef str _shown(self, int code)
-
-cdef long long _pair(long long location, int code) noexcept

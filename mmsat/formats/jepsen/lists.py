@@ -15,7 +15,7 @@ from mmsat.formats.numbering import Numbering
 from mmsat.kinds import INITIAL, NO_SOURCE, NONE, READ
 
 _PLAIN = 1 << 20  # an element below this is its own code
-_CODE_BITS = 2**31 - 1
+_BLOCK = 16
 _SHOWN = 8  # elements of a list, in words
 
 
@@ -26,8 +26,10 @@ class Lists:
         head: by location, the first node; or `NONE`.
         latest: by location, its latest append; or `NONE`.
         code, following, reader: by node: its element, the next node, and its first read.
-        appends: numbers the pairs of a location and a code. Aborted appends are not among them.
-        event, earlier, later: by append: its write, and its neighbours in its own transaction.
+        blocks, appends: the append of each location and code, unless it aborted. Elements mostly
+            count up, so a block holds those of `_BLOCK` codes in a row, which spares cache misses.
+        event, appended, earlier, later: by append: its write, its code, and its neighbours there
+            in its own transaction.
         events: all that append to a list or read one.
         pins, pin_lines, objections: by event, once it is settled.
     """
@@ -35,7 +37,8 @@ class Lists:
     def __init__(self, tape: Tape, draft: Draft) -> None:
         self.tape = tape
         self.draft = draft
-        self.others, self.appends = Numbering(), Numbering()
+        self.others, self.blocks = Numbering(), Numbering()
+        self.appends, self.appended = Stack(0), Stack(0)
         self.head, self.latest, self.events = Stack(0), Stack(0), Stack(0)
         self.code, self.following, self.reader = Stack(0), Stack(0), Stack(0)
         self.event, self.earlier, self.later = Stack(0), Stack(0), Stack(0)
@@ -70,10 +73,10 @@ class Lists:
         location = self._note(write)
         if aborted:
             return 0
-        append = self.appends.of_number(_pair(location, code))
-        if append < self.event.size:
+        slot, append = self._slot(location, code), self.event.size
+        if self.appends.items[slot] != NONE:
             found = f"{self._shown(code)} appended to {self.draft.locations[location]} again"
-            line = self.draft.line[self.event.items[append]]
+            line = self.draft.line[self.event.items[self.appends.items[slot]]]
             reason = f"found {found}, expected only the append on line {line}: elements must differ"
             raise self.draft.error(reason, self.draft.line[write])
         earlier = self.latest.items[location]
@@ -81,7 +84,9 @@ class Lists:
             self.later.items[earlier] = append
         else:
             earlier = NONE
-        self.latest.items[location] = self.event.push(write)
+        self.latest.items[location] = self.appends.items[slot] = append
+        self.event.push(write)
+        self.appended.push(code)
         self.earlier.push(earlier)
         self.later.push(NONE)
         return 0
@@ -134,7 +139,8 @@ class Lists:
         node, before = self.head.items[location], NONE
         while node != NONE:
             code, read = self.code.items[node], self.reader.items[node]
-            append = self.appends.find_number(_pair(location, code))
+            slot = self._slot(location, code)
+            append = self.appends.items[slot]
             if append == NONE:
                 return self._let_read(read, code)
             objection = self._objection(append, before, seen)
@@ -155,7 +161,7 @@ class Lists:
     def _objection(self, append: int, before: int, seen: Bytes) -> str | None:
         """Why `append` can't come right after `before` in a list."""
         if seen[append]:
-            return f"it has {self._appended(append)} twice"
+            return f"it has {self._shown(self.appended.items[append])} twice"
         if self.earlier.items[append] != NONE and self.earlier.items[append] != before:
             before = self.earlier.items[append]
         elif before != NONE and self.later.items[before] not in (NONE, append):
@@ -163,7 +169,7 @@ class Lists:
         else:
             return None
         line = self.draft.line[self.event.items[append]]
-        both = f"{self._appended(before)} and then {self._appended(append)}"
+        both = " and then ".join([self._shown(self.appended.items[at]) for at in (before, append)])
         return f"line {line} appended {both} in one transaction, so nothing can part them"
 
     def _refuse_registers(self) -> int:
@@ -186,6 +192,11 @@ class Lists:
         draft = self.draft
         named = len(draft.named_fields) > 0 and draft.named_fields[event] & LOADED != 0
         return draft.kind[event] == READ and named and draft.loaded[event] == NIL_INDEX
+
+    def _slot(self, location: int, code: int) -> int:
+        block = self.blocks.of_number(location << 32 | code // _BLOCK)
+        growing.extend(self.appends, _BLOCK * (block + 1), NONE)
+        return _BLOCK * block + code % _BLOCK
 
     def _note(self, event: int) -> int:
         location = self.draft.location[event]
@@ -225,14 +236,7 @@ class Lists:
         shown = [self._shown(code) for code in codes[max(len(codes) - _SHOWN, 0) :]]
         return f"[{'... ' * (len(codes) > _SHOWN)}{' '.join(shown)}{' ...' * goes_on}]"
 
-    def _appended(self, append: int) -> str:
-        return self._shown(self.appends.keys[append] & _CODE_BITS)
-
     def _shown(self, code: int) -> str:
         if self.is_named(code):
             return self.draft.names().word(self.value(code) - 1)
         return str(self.value(code))
-
-
-def _pair(location: int, code: int) -> int:
-    return location << 32 | code
