@@ -95,7 +95,7 @@ def test_the_notation_page_has_the_parsers_limits():
 def test_each_example_is_one_named_trace_that_the_strongest_model_forbids(path):
     (trace,) = read(path)
     assert trace.name
-    assert not check(trace, "linearizable" if len(trace.begin) else "sc")
+    assert not check(trace, "linearizable" if len(trace.begin) else None)
 
 
 def test_the_example_model_lies_strictly_between_sc_and_tso():

@@ -26,7 +26,6 @@ MAX_CASES = 2  # of a proof, as pictures: those with the most to show
 MAX_VIEWS = 6  # of a witness
 MAX_GRAPH = 24  # events; under axioms, a longer witness is drawn location by location
 
-_HIERARCHY_KEY = "A tick marks a model that allows the trace. Stronger models come first."
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -83,9 +82,11 @@ def of_classification(
     strongest: Sequence[str],
     left_out: Iterable[str],
     clickable: bool = False,
+    about: str = "the trace",
 ) -> list[Element]:
     names = element("b", ", ".join(strongest) or "none")
-    key = _HIERARCHY_KEY + " Pick one to see why." * clickable
+    key = f"A tick marks a model that allows {about}. Stronger models come first."
+    key += " Pick one to see why." * clickable
     return [
         element("p", "Strongest that hold: ", names, role="status"),
         _figure(hierarchy(verdicts, clickable), key),
@@ -164,7 +165,7 @@ def _pictures(narrator: Narrator, leaves: Iterable[tuple[str, Proof]]) -> Iterat
     for cases, proof, arrows in nlargest(MAX_CASES, drawable, key=lambda each: len(each[2])):
         claim = f"This breaks {name_of_axiom(proof.axiom)}." if isinstance(proof, Violation) else ""
         diagram = diagrams.proof_diagram(narrator.trace, narrator.quotes, arrows, claim)
-        if spans.rests_on_time(arrows) and diagram is not None:
+        if spans.of_real_time(narrator.trace, arrows) and diagram is not None:
             timeline = spans.timeline(narrator.trace, narrator.quotes, arrows)
             yield _figure(timeline, spans.KEY)
         if diagram is not None:

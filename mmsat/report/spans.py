@@ -23,8 +23,10 @@ _LINE, _BAR, _GAP = 17, 10, 12
 _SMALL = 11.5
 
 
-def rests_on_time(arrows: Iterable[Arrow]) -> bool:
-    return any(arrow.label == "rt" for arrow in arrows)
+def of_real_time(trace: Trace, arrows: Iterable[Arrow]) -> list[Arrow]:
+    """A model may give that name to a rule of its own, so the stamps must agree."""
+    named = (arrow for arrow in arrows if arrow.label == "rt" and INITIAL not in arrow[:2])
+    return [a for a in named if len(trace.begin) and trace.end[a.before] < trace.begin[a.after]]
 
 
 def timeline(trace: Trace, quotes: Quotes, arrows: Sequence[Arrow], width: int = _WIDE) -> Element:
@@ -43,10 +45,9 @@ def timeline(trace: Trace, quotes: Quotes, arrows: Sequence[Arrow], width: int =
         faint = bar.rectangle(rx=2, opacity=0.2 if is_open else 0.55)
         drawing.add(bar, element("g", element("title", quotes.line(event)), faint))
         top += _BAR + _GAP
-    for before, after, label, style, *_ in arrows:
-        if label == "rt":
-            start, end = bars[before].port(1) - 2, bars[after].port(-1)
-            drawing.arrow_along([start, complex(start.real, end.imag), end], style=style)
+    for arrow in of_real_time(trace, arrows):
+        start, end = bars[arrow.before].port(1) - 2, bars[arrow.after].port(-1)
+        drawing.arrow_along([start, complex(start.real, end.imag), end], style=arrow.style)
     _add_axis(drawing, place, top, width)
     return drawing.svg("Each operation of the proof, from its begin to its end")
 

@@ -90,11 +90,12 @@ def hierarchy_answer(text: str, known: Mapping[str, Verdict], seconds: float) ->
     return {"html": fitted(element("div", *parts)), "verdicts": verdicts}
 
 
-def model_answer(text: str, name: str | None, definition: str | None, seconds: float) -> Json:
+def model_answer(text: str, name: str, definition: str | None, seconds: float) -> Json:
     """One model's verdict, with its evidence as HTML. A `definition` is the user's own."""
     trace = parse(text)
-    model = _chosen(trace, name) if definition is None else parse_model(definition, OWN_MODEL)
-    answer: Json = {"model": model.name, "summary": model.summary, "definition": model.text}
+    models = built_in_models(trace.transactional)
+    model = chosen_model(models, name, trace.default_model, definition)
+    answer = described(model)
     if why := refusal(trace, model):
         return answer | {"left_out": why}
     examiner = _Examiner(trace, seconds)
@@ -106,7 +107,14 @@ def model_answer(text: str, name: str | None, definition: str | None, seconds: f
     return answer | {"verdict": result.verdict, "evidence": evidence, "core": result.core}
 
 
-def _chosen(trace: Trace, name: str | None) -> Model:
-    """The trace's default, unless `name` is of the hierarchy that applies."""
-    models = built_in_models(trace.transactional)
-    return models.get(name or "") or models.get(trace.default_model) or next(iter(models.values()))
+def chosen_model(
+    models: Mapping[str, Model], name: str, default: str, definition: str | None
+) -> Model:
+    """The user's own, or else one of the hierarchy that applies."""
+    if definition is not None:
+        return parse_model(definition, OWN_MODEL)
+    return models.get(name) or models.get(default) or next(iter(models.values()))
+
+
+def described(model: Model) -> Json:
+    return {"model": model.name, "summary": model.summary, "definition": model.text}

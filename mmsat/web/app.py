@@ -17,6 +17,7 @@ from mmsat.errors import InputError, OutOfTimeError, UndecidedError
 from mmsat.model.catalogue import built_in_models
 from mmsat.processes.workers import Pool
 from mmsat.report.html import style_sheet
+from mmsat.web import litmus
 from mmsat.web.answers import OWN_MODEL, Json, hierarchy_answer, json_answer, model_answer
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -69,7 +70,8 @@ class Checker:
     def view(self) -> Json:
         fields = _fields(trace=str, model=str, definition=str)
         name, definition = fields.get("model", "").lower(), fields.get("definition")
-        answer = self.run(partial(model_answer, fields["trace"], name, definition))
+        ask = litmus.model_answer if litmus.is_a_test(fields["trace"]) else model_answer
+        answer = self.run(partial(ask, fields["trace"], name, definition))
         is_own = definition is not None
         mistyped = name[:40] if not is_own and name not in _built_in_names() else ""
         page = render_template("answer.html", is_own=is_own, mistyped=mistyped, **answer)
@@ -81,7 +83,8 @@ class Checker:
             known = {name: Verdict(verdict) for name, verdict in fields.get("known", {}).items()}
         except ValueError:
             raise InputError("the field 'known' must hold verdicts") from None
-        return self.run(partial(hierarchy_answer, fields["trace"], known))
+        ask = litmus.hierarchy_answer if litmus.is_a_test(fields["trace"]) else hierarchy_answer
+        return self.run(partial(ask, fields["trace"], known))
 
     def run(self, answer: Callable[[float], Json]) -> Json:
         """Its time starts with its turn."""
@@ -138,11 +141,13 @@ def _examples() -> list[tuple[str, str]]:
     folder = (
         package / "examples" if (package / "examples").is_dir() else package.parent / "examples"
     )
-    paths = sorted(
+    traces = sorted(
         folder.glob("*.trace"), key=lambda path: (path.stem != _FIRST_EXAMPLE, path.stem)
     )
+    paths = [*traces, *sorted(folder.glob("*.litmus"))]
     texts = (path.read_text(encoding="utf-8") for path in paths)
-    return [(text.splitlines()[0].lstrip("# "), text) for text in texts]
+    titled = ((text.splitlines()[0].lstrip("# "), text) for text in texts)
+    return [("a litmus test: " * litmus.is_a_test(text) + title, text) for title, text in titled]
 
 
 def _fields(**types: type) -> Json:

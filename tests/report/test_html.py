@@ -159,3 +159,8 @@ def test_a_wide_picture_has_a_narrow_twin_that_says_the_same():
     wide, narrow = fromstring(result.to_html()).iter("{http://www.w3.org/2000/svg}svg")
     assert sorted(wide.itertext()) == sorted(narrow.itertext())
     assert float(narrow.get("width")) < 350 < float(wide.get("width"))
+
+
+def test_a_rule_that_is_only_named_rt_gets_no_timeline():
+    model = parse_model("let rt = [W] ; po\nacyclic rt | fr")
+    assert len(pictures(check(STORE_BUFFERING, model))) == 1

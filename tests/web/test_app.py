@@ -1,4 +1,5 @@
 import os
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
@@ -7,6 +8,7 @@ from functools import partial
 from threading import Event
 
 import pytest
+from corpus import EXAMPLES
 
 pytest.importorskip("flask")
 
@@ -14,11 +16,13 @@ from mmsat import precedents
 from mmsat.backends import find_backend
 from mmsat.budget import Budget
 from mmsat.decide import decide
+from mmsat.formats import read
 from mmsat.model.catalogue import built_in_models
 from mmsat.web import answers
 from mmsat.web.app import Checker, Limits, create_app
 
 STORE_BUFFERING = "0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0\n"
+VERDICTS = ("consistent", "inconsistent")
 LIMITS = Limits(request_bytes=4096, memory_bytes=1 << 30, checks_at_once=1, checks_waiting=1)
 
 
@@ -160,3 +164,36 @@ def test_the_server_outlives_a_check_that_fails(client, checker, monkeypatch, wo
         response = client.post("/check", json={"trace": STORE_BUFFERING})
     assert (response.status_code, reason in response.json["error"]) == (status, True)
     assert client.post("/check", json={"trace": STORE_BUFFERING}).status_code == 200
+
+
+def test_transactions_get_the_isolation_levels_alone(client):
+    asked = {"trace": (EXAMPLES / "write-skew.trace").read_text()}
+    verdicts = client.post("/hierarchy", json=asked).json["verdicts"]
+    assert set(verdicts) < set(built_in_models(transactional=True))
+    assert (verdicts["snapshot-isolation"], verdicts["serializable"]) == VERDICTS
+    assert client.post("/view", json={**asked, "model": "tso"}).json["model"] in verdicts
+    assert {each["model"] for each in client.post("/check", json=asked).json["results"]} == {
+        *verdicts
+    }
+
+
+@pytest.mark.parametrize(
+    "condition", ["exists (0:EAX=0 /\\ 1:EAX=0)", "forall (0:EAX=1 \\/ 1:EAX=1)"]
+)
+def test_a_litmus_test_is_judged_by_the_state_that_it_asks_about(client, condition):
+    code = "P0 | P1 ;\nMOV [x],$1 | MOV [y],$1 ;\nMOV EAX,[y] | MOV EAX,[x] ;"
+    asked = {"trace": f"X86 <img>\n{{ }}\n{code}\n{condition}"}
+    verdicts = client.post("/hierarchy", json=asked).json["verdicts"]
+    assert (verdicts["tso"], verdicts["sc"]) == VERDICTS
+    shown = client.post("/view", json=asked).json
+    assert (shown["model"], ">allowed<" in shown["html"]) == ("tso", True)
+    assert "<img" not in shown["html"]
+    assert client.post("/view", json={"trace": "X86 SB\n{ }\nP0 ;\nHALT ;"}).json["line"] == 4
+
+
+def test_the_help_has_every_word_that_the_examples_use(client):
+    told = set(re.findall(r"\w+", client.get("/").text.partition('id="syntax"')[2]))
+    for path in EXAMPLES.glob("*.trace"):
+        trace, text = next(read(path)), re.sub(r"#.*|\[\w+\]|=\w+", "", path.read_text())
+        names = {*map(str, trace.threads), *map(str, trace.locations)}
+        assert set(re.findall(r"\b[A-Za-z]\w*", text)) - names <= told, path

@@ -78,7 +78,7 @@ function showDetail(reply, goesToFault) {
   if (goesToFault && lines.length) atFault.reveal(lines[0]);
   if (reply.error) return;
   detail.innerHTML = reply.html;
-  linkLines(detail);
+  if (!detail.querySelector(".litmus")) linkLines(detail); // a test's lines are not its events
   if (model !== reply.model) {
     model = reply.model;
     saveAddress();
