@@ -16,6 +16,7 @@ from mmsat.trace import Trace
 if TYPE_CHECKING:
     from mmsat.explain.scenes import Scene
 
+_STRIDES = 8
 _REPEATS = 12  # writes; with more, the piece around the suspects is unlikely to get short
 
 
@@ -32,20 +33,21 @@ class Blamer:
         return max(self.deadline - monotonic(), 0)
 
     def first(self, conflict: Conflict) -> "Core | Scene":
-        """Bisects for the shortest prefix that fails, but mostly the first try finds none."""
-        found = self._show(conflict)
+        """Mostly the first prefix holds. If not, violations are likely many, so try a short one."""
+        best = latest = self._show(conflict)
         sound_until = earliest(self.moments)
-        while earlier := self._refute_before(end := self._end_of(found)):
-            middle = (sound_until + end) // 2
-            if far_earlier := self._refute_before(middle):
+        while earlier := self._refute_before(end := self._end_of(latest)):
+            soon = sound_until + (end - sound_until) // _STRIDES
+            if far_earlier := self._refute_before(soon):
                 earlier = far_earlier
             else:
-                sound_until = middle
-            rival = self._show(earlier)
-            if self._end_of(rival) >= end or _is_short(rival) < _is_short(found):
+                sound_until = soon
+            latest = self._show(earlier)
+            if self._end_of(latest) >= end:
                 break
-            found = rival
-        return found
+            if is_short(latest.trace, latest.lines) or len(latest.lines) < len(best.lines):
+                best = latest
+        return best
 
     def _show(self, conflict: Conflict) -> "Core | Scene":
         trace, model = self.trace, self.model
@@ -54,7 +56,7 @@ class Blamer:
         if repeats and (scene := self._scene(suspects)):
             return scene
         core = find_core(trace, model, suspects, self.seconds_left())
-        if not _is_short(core):
+        if not is_short(core.trace, core.lines):
             return (not repeats and self._scene(suspects)) or core
         scene = self._scene(set(core.events)) if _may_have_a_lock(core.trace) else None
         return scene if scene and scene.sections else core
@@ -89,10 +91,6 @@ class Blamer:
             return None  # far harder than the trace; and a search through repeats goes by time
         conflict = Shrinker(self.model, self.seconds_left()).refute(piece.subtrace())
         return lifted(conflict, piece.items) if conflict and conflict.suspects else None
-
-
-def _is_short(found: "Core | Scene") -> bool:
-    return is_short(found.trace, found.lines)
 
 
 def _without_latecomers(piece: Piece, limit: int) -> Piece:

@@ -14,7 +14,7 @@ from mmsat.explain.axioms.surroundings import holds_of_whole
 from mmsat.explain.context import missing_context
 from mmsat.explain.guesses import guesses
 from mmsat.explain.piece import Piece, count_writes, whole, with_sources
-from mmsat.explain.proof import Proof
+from mmsat.explain.proof import Chain, Proof, Split
 from mmsat.explain.prover import MAX_EVENTS, prove
 from mmsat.explain.shrink import Shrinker
 from mmsat.explain.taken import Taken, as_taken
@@ -170,17 +170,28 @@ def _drop_idle_pins(trace: Trace, part: Trace, shrinker: Shrinker) -> None:
 
 
 def _drop_idle_write_pins(whole: Trace, part: Trace, events: list[int], shrinker: Shrinker) -> None:
-    """The line of one that stays may be that of the list that showed it."""
-    for write, original in enumerate(events):
-        if part.kind[write] & READ or (pin := part.pin[write]) == NO_SOURCE:
-            continue
-        part.pin[write] = NO_SOURCE
-        if part.size <= _SHORT and shrinker.refute(part):
-            part.pin_lines.pop(write, None)
-            continue
-        part.pin[write] = pin
-        if line := whole.wording.pinned_by(original):
-            part.pin_lines[write] = line
+    """Line by line. A list pins many writes, and is kept if it makes the proof a plain one."""
+    by_line: dict[int, dict[int, int]] = defaultdict(dict)
+    for write, pin in enumerate(part.pin):
+        if pin != NO_SOURCE and not part.kind[write] & READ:
+            line = whole.wording.pinned_by(events[write]) or part.pin_lines.pop(write, 0)
+            by_line[line][write] = pin
+    for line, pins in by_line.items():
+        for write in pins:
+            part.pin[write] = NO_SOURCE
+        is_a_list = whole.wording.pinned_by(events[write])
+        is_idle = part.size <= _SHORT and shrinker.refute(part)
+        if not is_idle or (is_a_list and not _fails_plainly(part, shrinker)):
+            for write, pin in pins.items():
+                part.pin[write] = pin
+            part.pin_lines.update(dict.fromkeys(pins if line else (), line))
+
+
+def _fails_plainly(part: Trace, shrinker: Shrinker) -> bool:
+    """Whether it takes no cases, and no reasoning about what a pin leaves room for."""
+    model = shrinker.model
+    proof = prove(as_taken(model, part).trace, model, shrinker.trial())
+    return not isinstance(proof, Split | Chain | None)
 
 
 def _initial_lines(part: Trace) -> dict[int, int]:

@@ -4,6 +4,9 @@ from mmsat.trace.columns cimport Trace
 
 cdef long long NO_BEGIN, NO_END
 
+@cython.locals(event=int, runs=int)
+cpdef bint is_grouped(Trace trace) except -1
+@cython.locals(grouped=bint)
 @cython.locals(
     event=int, thread=int, moment="long long", moments="long long[::1]", latest="long long[::1]"
 )

@@ -3,6 +3,7 @@
 Nothing here names a thread, a location or a value, so cores of one shape can share a proof.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
@@ -209,3 +210,18 @@ def violations_in(proof: Proof) -> Iterator[Violation]:
     elif isinstance(proof, Violation):
         yield proof
         yield from violations_in(Chain(None, proof.edges + proof.given))
+
+
+def events_by_depth(proof: Proof) -> Iterator[int]:
+    """The ends of its edges, with those that it rests on after its own. Some come repeatedly."""
+    queue: deque[Proof | Edge] = deque([proof])
+    while queue:
+        match queue.popleft():
+            case Split(_, cases):
+                queue += (case for _, case in cases)
+            case Chain(edges=edges) | Violation(edges=edges):
+                queue += edges
+            case Edge(before, after, parts=parts, because=because, otherwise=otherwise):
+                yield from (event for event in (before, after) if event >= 0)
+                queue.extendleft(parts)
+                queue += filter(None, (because, otherwise))

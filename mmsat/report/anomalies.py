@@ -13,6 +13,7 @@ from mmsat.explain.taken import Taken
 from mmsat.kinds import DIFFERS, NONE, READ, WRITE
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Test
+from mmsat.report.quotes import Quotes
 from mmsat.report.shortcuts import shortened_edges
 from mmsat.trace import Trace
 from mmsat.trace.together import transaction_of
@@ -44,7 +45,8 @@ class Anomaly(NamedTuple):
 
     @property
     def is_a_bad_read(self) -> bool:
-        return self.phenomenon in (Phenomenon.G1A, Phenomenon.G1B, Phenomenon.INTERNAL)
+        """And the trace has the write in question, which a history's failed one is not."""
+        return bool(self.events) and not self.pattern
 
     @property
     def name(self) -> str:
@@ -143,7 +145,8 @@ def _bad_read(read: int, core: Sequence[int], whole: Trace) -> Anomaly | None:
                 return Anomaly(Phenomenon.G1A, events=[read, write])
             if (last := _last_write(whole, write, location, whole.size)) != write:
                 return Anomaly(Phenomenon.G1B, events=[read, write, last])
-    return None
+    has_failed = Quotes(whole, core).failed_write(core.index(read))
+    return Anomaly(Phenomenon.G1A) if has_failed else None
 
 
 def _last_write(trace: Trace, member: int, location: int, before: int) -> int:

@@ -1,6 +1,7 @@
 """Why a trace is inconsistent: the lines to blame, a core and their proofs, as JSON and as text."""
 
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -10,13 +11,13 @@ from mmsat.buffers import to_list
 from mmsat.evidence import Conflict
 from mmsat.explain.blame import Blamer
 from mmsat.explain.core import MAX_LINES, Core, find_core, is_short, prove_core, without_relays
-from mmsat.explain.proof import LostUpdate, Proof, Unwritten, WakeCount
+from mmsat.explain.proof import LostUpdate, Proof, Unwritten, WakeCount, events_by_depth
 from mmsat.explain.prover import MAX_EVENTS
 from mmsat.formats import writer
 from mmsat.kinds import INITIAL, READ
 from mmsat.model.syntax import Model
 from mmsat.report.names import event_labels, printable
-from mmsat.report.phrases import Sentence
+from mmsat.report.phrases import Sentence, without_repeats
 from mmsat.report.proof_json import ProofWriter
 from mmsat.report.quotes import Quotes, Row, aligned
 from mmsat.report.shortcuts import is_relay
@@ -44,6 +45,9 @@ class Explanation:
     """
 
     def __init__(self, trace: Trace, model: Model, conflict: Conflict, seconds: float) -> None:
+        if model.is_isolation_level and not trace.transactional:
+            trace = copy(trace)
+            trace.transactional = True  # each access is one
         self.whole = trace
         self.model = model
         self.seconds = seconds
@@ -80,11 +84,11 @@ class Explanation:
 
     @cached_property
     def anomaly(self) -> "Anomaly | None":
-        if not (self.whole.transactional and self.proof):
+        if not (self.whole.transactional and self.shown_proof):
             return None
         from mmsat.report.anomalies import anomaly_of
 
-        return anomaly_of(self.proof, self.core.taken, self.core.events, self.whole)
+        return anomaly_of(self.shown_proof, self.shown.taken, self.shown.events, self.whole)
 
     @cached_property
     def transactions(self) -> "Transactions | None":
@@ -93,7 +97,7 @@ class Explanation:
         from mmsat.report.transactions import Transactions
 
         telling = self.anomaly.events if self.anomaly else ()
-        return Transactions(self.whole, {*self.core.events, *telling})
+        return Transactions(self.whole, {*self.shown.events, *telling}, by_line=self._is_long())
 
     def proof_json(self) -> dict[str, Any] | None:
         if not self.proof:
@@ -143,7 +147,8 @@ class Explanation:
 
             return tell_scene(self.scene, self.whole, self.narrator())
         narrator = self.narrator()
-        return [*narrator.argument(self.proof), *narrator.starts()] if self.proof else []
+        told = [*narrator.argument(self.proof), *narrator.starts()] if self.proof else []
+        return without_repeats(told, set())
 
     def narrator(self) -> Narrator:
         trace, events = self.shown.taken
@@ -161,6 +166,8 @@ class Explanation:
         if not self.scene and not self.core.minimal:
             remarks.append("The core is the smallest found in the time, and may not be minimal.")
         shown = self._excerpt() if self._is_long() else self.shown.events
+        if any(map(self.whole.wording.pinned_by, shown)):
+            remarks.append("An append is shown as a write, and a list as its last element.")
         reads = (event for event in shown if self.whole.kind[event] & READ)
         return [*remarks, *islice(filter(None, map(self.whole.wording.unexplained, reads)), 1)]
 
@@ -172,7 +179,9 @@ class Explanation:
             return "These lines are inconsistent on their own:"
         lines, events = len(self.core.lines), self.core.trace.size
         size = "The core has " + (f"{lines:,} lines" if lines > MAX_LINES else f"{events:,} events")
-        return f"{size}, such as:" if self.proof else f"{size}. The search failed around these:"
+        size += ". Each transaction is named by its first line there" * self.whole.transactional
+        what = "The proof starts from" if self.proof else "The search failed around"
+        return f"{size}. {what} these:"
 
     def rows(self) -> list[Row]:
         """The lines to blame: initial values, events, pins and final values."""
@@ -238,8 +247,10 @@ class Explanation:
         if isinstance(self.proof, LostUpdate | WakeCount):
             places = {place for side in self.proof for place in side[:_SAMPLE]} - {INITIAL}
             return {self.core.taken.events[place] for place in places}
-        suspects = () if self.proof else self.core.suspects
-        events = sorted(suspects or self.core.events)
+        events = sorted(self.core.suspects or self.core.events)
+        if self.proof:
+            named = (self.core.taken.events[place] for place in events_by_depth(self.proof))
+            events = [*dict.fromkeys([*named, *self.core.events])]
         return [event for event in events if not is_relay(self.whole, event)][:MAX_LINES]
 
 

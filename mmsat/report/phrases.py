@@ -39,6 +39,20 @@ class Sentence(NamedTuple):
     beneath: "Sequence[Sentence]" = ()
 
 
+def without_repeats(sentences: Sequence[Sentence], told: set[str]) -> list[Sentence]:
+    """An argument of some depth is given once."""
+    kept = []
+    for sentence in sentences:
+        text, beneath = sentence
+        is_deep = any(each.beneath for each in beneath)
+        if is_deep and repr(sentence) in told:
+            kept.append(Sentence(f"{text.removesuffix(':')} ... as above"))
+            continue
+        told.update([repr(sentence)] * is_deep)
+        kept.append(Sentence(text, without_repeats(beneath, told)))
+    return kept
+
+
 class Phrases:
     def __init__(self, trace: Trace, model: Model, quotes: Quotes) -> None:
         self.trace = trace

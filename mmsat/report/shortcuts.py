@@ -17,8 +17,7 @@ def shortened_edges(trace: Trace, edges: Sequence[Edge]) -> list[Edge]:
     """
     if trace.transactional:
         edges = [*_basic(edges)]
-    if len(trace.group) or trace.transactional or trace.layout is not None:
-        edges = [edge for edge in edges if not _stays_in_its_group(edge)] or edges
+    edges = [edge for edge in edges if not _stays_in_its_group(edge)] or edges
     return _across_relays(trace, edges) if trace.sorts & RELAYS else [*edges]
 
 

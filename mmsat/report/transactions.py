@@ -28,19 +28,21 @@ _MEANINGS = {
 
 
 class Transactions:
-    """Those that some events of the whole trace are in, numbered by their lines.
+    """Those that some events of the whole trace are in, numbered in order or `by_line`.
 
     Attributes:
         members: the given events of each, by its name.
     """
 
-    def __init__(self, whole: Trace, events: Iterable[int]) -> None:
+    def __init__(self, whole: Trace, events: Iterable[int], by_line: bool = False) -> None:
         self.whole = whole
         groups = defaultdict(list)
         for event in sorted(events):
             groups[self._group(event)].append(event)
         ordered = sorted(groups.values(), key=lambda members: whole.line[members[0]])
-        self.members = {f"T{number}": members for number, members in enumerate(ordered, 1)}
+        lines = [whole.line[members[0]] for members in ordered]
+        numbers = lines if by_line and len(set(lines)) == len(lines) else range(1, len(lines) + 1)
+        self.members = {f"T{n}": members for n, members in zip(numbers, ordered, strict=True)}
         self._names = {self._group(members[0]): name for name, members in self.members.items()}
 
     def of(self, event: int) -> tuple[str, list[int]]:
@@ -120,7 +122,7 @@ class TransactionNarrator(Narrator):
             return super().argument(proof)
         phenomenon, pattern, events = self.anomaly
         title = f"{pattern.capitalize() or _MEANINGS[phenomenon]} ({phenomenon})"
-        if isinstance(proof, Unwritten):
+        if isinstance(proof, Unwritten) and events:
             return [Sentence(f"{title}: {self._bad_read(proof.read, self.anomaly)}.")]
         if pattern == LOST_UPDATE:
             (one, first), _, (other, _), _ = written = [*map(self._access, events)]

@@ -15,22 +15,23 @@ import numpy as np
 
 from mmsat import buffers
 from mmsat.budget import Budget
-from mmsat.buffers import Longs
+from mmsat.buffers import Ints, Longs
 from mmsat.errors import ConsistentError
 from mmsat.explain.core import is_short
 from mmsat.explain.proof import Proof, Question, Split, Topic
 from mmsat.explain.prover import prove
 from mmsat.explain.scenes.locks import Section, locks_among
 from mmsat.explain.scenes.places import Place, places
-from mmsat.explain.scenes.sources import MAX_LEFT, Clock, Dismissal, Ground, Sources, Writes
+from mmsat.explain.scenes.sources import MAX_LEFT, Clock, Column, Dismissal, Ground, Sources, Writes
 from mmsat.explain.scenes.stage import Cast, Stage
 from mmsat.explain.shrink import Shrinker
-from mmsat.explain.taken import Taken, as_taken, with_known_initials
+from mmsat.explain.taken import Taken, as_taken
 from mmsat.formats import parse
 from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
+from mmsat.trace.preparing import prepare
 
 _REACHES = (4, 16, 64)  # events of a thread, on each side of the place
 _SLACKS = (1, 4, 16, 64, 256)
@@ -68,17 +69,26 @@ class Scene(NamedTuple):
 def find_scene(
     trace: Trace, model: Model, moments: Longs, suspects: set[int], seconds: float
 ) -> Scene | None:
-    if trace.transactional:
-        return None
-    director = _Director(with_known_initials(trace), model, seconds)
-    for events in places(trace, moments, suspects):
-        place = Place(director.writes, moments, events)
-        for stage, leads in director.failures(place):
-            if scene := director.scene(stage, leads, place):
-                return scene
-            if not director.shrinker.has_time():
-                return None
-    return None
+    times = np.asarray(moments)
+    prepared = prepare(trace, 0, False)  # without what transactions hide, and with known initials
+    if prepared is None:
+        return _Director(trace, model, seconds).search(times, suspects)
+    origins = np.asarray(prepared.origins)
+    suspects = {*np.flatnonzero(np.isin(origins, [*suspects])).tolist()}
+    scene = _Director(prepared.trace, model, seconds).search(times[origins], suspects)
+    return scene and _lifted(scene, prepared.origins)
+
+
+def _lifted(scene: Scene, origins: Ints) -> Scene:
+    def name(event: int) -> int:
+        return NONE if event == NONE else origins[event]
+
+    return scene._replace(
+        events=[*map(name, scene.events)],
+        taken=scene.taken._replace(events=[*map(name, scene.taken.events)]),
+        dismissals=[d._replace(read=name(d.read), by=name(d.by)) for d in scene.dismissals],
+        sections=[Section(*map(name, section)) for section in scene.sections],
+    )
 
 
 class _Director:
@@ -88,7 +98,17 @@ class _Director:
         self.writes = Writes(trace)
         self.shrinker = Shrinker(model, seconds, _TRIAL_SHARE)
 
-    def failures(self, place: Place) -> Iterator[_Failure]:
+    def search(self, moments: Column, suspects: set[int]) -> Scene | None:
+        for events in places(self.trace, moments, suspects):
+            place = Place(self.writes, moments, events)
+            for stage, leads in self._failures(place):
+                if scene := self._narrowed(stage, leads, place):
+                    return scene
+                if not self.shrinker.has_time():
+                    return None
+        return None
+
+    def _failures(self, place: Place) -> Iterator[_Failure]:
         """Those that assume least come first."""
         coherent, real = self._forbids(_BY_PROGRAM_ORDER), None
         if Step.RT in self.model.steps and self._forbids(_BY_REAL_TIME):
@@ -111,7 +131,7 @@ class _Director:
             if self._fails(stage, leads):
                 yield stage, leads
 
-    def scene(self, stage: Stage, leads: list[int], place: Place) -> Scene | None:
+    def _narrowed(self, stage: Stage, leads: list[int], place: Place) -> Scene | None:
         leads = self._shrunk(stage, self._shortest_prefix(stage, leads))
         leads = self._without_ushers(stage, leads)
         casts = (stage.cast(leads, each) for each in range(MAX_LEFT, 0, -1))

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from mmsat.buffers import Longs
+from mmsat.explain.moments import is_grouped
 from mmsat.explain.piece import count_writes, neighbours, readers
 from mmsat.explain.scenes.sources import Clock, Column, Writes
 from mmsat.kinds import ACCESS, NO_BEGIN, NO_END, READ, UNCERTAIN, WRITE
@@ -14,20 +14,14 @@ _FEW = 64  # suspects; more than these are no one place
 _RARE = 2  # reads of one value
 
 
-def tells_time(trace: Trace) -> bool:
-    """Whether it has stamps, or its lines are not just grouped by thread."""
-    switches = int(np.count_nonzero(np.diff(np.asarray(trace.thread))))
-    return len(trace.begin) > 0 or switches >= trace.thread_count
-
-
-def places(trace: Trace, moments: Longs, suspects: set[int]) -> list[list[int]]:
+def places(trace: Trace, moments: Column, suspects: set[int]) -> list[list[int]]:
     """Sets of events to look around, the likeliest first."""
     if shortfalls := _shortfalls(trace, moments, suspects):
-        return [[update] for update in shortfalls] if tells_time(trace) else []
+        return [] if is_grouped(trace) else [[update] for update in shortfalls]
     return [sorted(suspects)] if 0 < len(suspects) <= _FEW else []
 
 
-def _shortfalls(trace: Trace, moments: Longs, suspects: set[int]) -> list[int]:
+def _shortfalls(trace: Trace, moments: Column, suspects: set[int]) -> list[int]:
     """If the suspects replace a value more often than it was written, where they begin to.
 
     Times are inexact, so that is at the first shortfall or at the one that is never made up.
@@ -40,7 +34,7 @@ def _shortfalls(trace: Trace, moments: Longs, suspects: set[int]) -> list[int]:
     owed, found = -(trace.initial[value[0]] == value[1]), []
     if count + owed <= count_writes(trace, *value):
         return []
-    begins = trace.begin if len(trace.begin) else moments
+    begins = np.asarray(trace.begin) if len(trace.begin) else moments
     steps = [(moments[e], 1, e) for e in updates if (trace.location[e], trace.loaded[e]) == value]
     writes = (e for e in suspects if trace.kind[e] & WRITE)
     steps += [(begins[e], -1, e) for e in writes if (trace.location[e], trace.stored[e]) == value]
@@ -64,7 +58,7 @@ class Place:
         times: ranks in that guess.
     """
 
-    def __init__(self, writes: Writes, moments: Longs, events: list[int]) -> None:
+    def __init__(self, writes: Writes, moments: Column, events: list[int]) -> None:
         trace = self.trace = writes.trace
         self.events = events
         self.near = {*events, *neighbours(trace, events, 2)}
@@ -73,8 +67,8 @@ class Place:
         self.times: Column = np.arange(trace.size)
         self.known = np.ones(trace.size, bool)
         self.in_time: Column | None = None
-        if tells_time(trace):
-            self.in_time = np.asarray(moments).argsort(kind="stable")
+        if not is_grouped(trace):
+            self.in_time = moments.argsort(kind="stable")
             self.times[self.in_time] = np.arange(trace.size)
         else:
             origins = np.full(trace.thread_count, -1)
