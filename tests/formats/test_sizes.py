@@ -2,6 +2,7 @@ import pickle
 import random
 
 import pytest
+from corpus import ROOT
 
 from mmsat import Builder, InputError, Trace, parse
 from mmsat.formats import read_chunks, write
@@ -95,21 +96,7 @@ def test_random_accesses_keep_their_bytes_and_come_back_whole(seed):
 
 @pytest.mark.parametrize("format", ["trace", "jsonl"])
 def test_everything_sized_is_written_and_read_back(format):
-    trace = parse("""init ?
-        init M128[0x10] := 0x0102030405060708090a0b0c0d0e0f10
-        0: [w] M64[0x10] := -2 release
-        1: [r] M32[0x14] == 0xffffffff
-        1: [m] M32[0x23] == ? addr=r
-        1: cmpxchg16 M[0x10] 1 2 -> 3 ctrl=m
-        1: add32 M[0x31] 1 -> 1
-        1: M8[0x32] == 0
-        1: [l] M64[0x10] == 5
-        1: M64[0x10] := 6 rmw=l
-        2: wait M32[0x40] 0 -> ok
-        3: notify M[0x40] 1 -> 1
-        3: maybe M128[0x10] := -1
-        w -> r
-        final M32[0x10] == 7""")
+    trace = parse((ROOT / "tests" / "data" / "formats" / "sized.trace").read_text())
     text = "".join(write([trace], format))
     [again] = read_chunks([text.encode()], "f", format)
     assert columns(again) == columns(trace)

@@ -1,6 +1,7 @@
 import pickle
 
 import pytest
+from corpus import ROOT
 
 from mmsat import Builder, InputError, parse
 from mmsat.formats import read_chunks, write
@@ -9,24 +10,7 @@ from mmsat.kinds import INITIAL, NO_SOURCE, UNCERTAIN
 from mmsat.trace.parts import select
 from mmsat.trace.preparing import prepare
 
-MIXED = """\
-0: begin @ 1:
-0: x == 0
-1: begin @ 2:
-1: x := 5
-1: abort @ :3
-0: x := 1
-0: x == 1
-0: [e4] x := 2
-0: commit @ :4
-2: [e5] x := 3 @ 5:6
-1: begin @ 7:
-1: x == 9
-1: y := 1
-1: maybe commit
-init -> e4
-e4 -> e5
-"""
+MIXED = (ROOT / "tests" / "data" / "formats" / "transactions.trace").read_text()
 
 
 def lines(*statements):
