@@ -28,17 +28,22 @@ class Step(NamedTuple):
 
 
 def steps(trace: Trace) -> Iterator[Step]:
-    last = {first: event for event, first in enumerate(memoryview(trace.group))}
+    groups = memoryview(trace.group) if trace.transactional else ()
+    last = {first: event for event, first in enumerate(groups)}
     event = 0
     while event < trace.size:
-        events = wholes.events_of(trace, event)
-        first = trace.group[event] if last else event
-        if trace.transactional and _is_enclosed(trace, event, first != last.get(first)):
-            outcome = _outcome(trace, event) if last.get(first, event) == event else None
-            yield Step(events, True, first == event, outcome)
-        else:
-            yield Step(events)
-        event = events.stop
+        yield (step := _step(trace, event, last))
+        event = step.events.stop
+
+
+def _step(trace: Trace, event: int, last: dict[int, int]) -> Step:
+    """`last` has the last event of each transaction by its first, if any is long."""
+    events = wholes.events_of(trace, event)
+    first = trace.group[event] if last else event
+    if not trace.transactional or not _is_enclosed(trace, event, first != last.get(first)):
+        return Step(events)
+    outcome = _outcome(trace, event) if last.get(first, event) == event else None
+    return Step(events, True, first == event, outcome)
 
 
 def _is_enclosed(trace: Trace, event: int, is_long: bool) -> bool:
@@ -83,29 +88,31 @@ class Links:
 
     def __init__(self, trace: Trace) -> None:
         pins = [(pin, event) for event, pin in enumerate(memoryview(trace.pin)) if pin >= INITIAL]
-        reads = [_first(trace, read) for read in memoryview(trace.dependency_read)]
+        reads = memoryview(trace.dependency_read)
         self.pins = list(dict.fromkeys([(_first(trace, a), _first(trace, b)) for a, b in pins]))
-        self.labelled = {*[event for pin in self.pins for event in pin], *reads}
+        self.labelled = {*[event for pin in self.pins for event in pin]}
+        self.labelled.update([_first(trace, read) for read in set(reads)])
         rows = zip(memoryview(trace.dependency), reads, strict=True)
-        self.paired = {read for dependency, read in rows if dependency == Dependency.RMW}
+        self.paired = {_first(trace, read) for kind, read in rows if kind == Dependency.RMW}
 
 
 def words_of(trace: Trace, events: range, links: Links | None) -> dict[str, Any]:
     """An access's `builder.Words`. With `links`, a paired read needs no `reserved`."""
     words: dict[str, Any] = {}
-    sort = trace.sort[events.start]
+    start, stop = events.start, events.stop
+    sort = trace.sort[start]
     if sort <= SORT and not len(trace.dependency):
         return words
     if _MARKS[sort]:
         words["mark"] = _MARKS[sort]
-    row = parts.first_dependency(trace, events.start)
-    while row < len(trace.dependency) and trace.dependency_event[row] < events.stop:
+    row = parts.first_dependency(trace, start)
+    while row < len(trace.dependency) and trace.dependency_event[row] < stop:
         reads = words.setdefault(DEPENDENCIES[trace.dependency[row]], [])
         read = _first(trace, trace.dependency_read[row])
         if trace.layout is None or read not in reads:
             reads.append(read)
         row += 1
-    paired = "rmw" in words or (links is not None and events.start in links.paired)
+    paired = "rmw" in words or (links is not None and start in links.paired)
     if SORTS[sort].pairing is Pairing.RESERVED and not paired:
         words["reserved"] = True
     return words

@@ -5,6 +5,8 @@ from mmsat.formats.spelling import SIZES
 from mmsat.trace.columns import Trace
 from mmsat.trace.layout import Layout
 
+_WORD = 2**64
+
 
 def events_of(trace: Trace, event: int) -> range:
     """Those of the event's access; or itself alone, if what the trace has of that is no access."""
@@ -49,7 +51,7 @@ def width(trace: Trace, events: range) -> int:
 def is_atomic_anywhere(trace: Trace, events: range) -> bool:
     """Whether the access is misaligned and yet a group, as only an operator's width makes it."""
     layout: Layout | None = trace.layout
-    if layout is None or not len(trace.group) or trace.group[events[-1]] != events.start:
+    if layout is None or not len(trace.group) or trace.group[events.stop - 1] != events.start:
         return False
     return _address(trace, layout, events.start) % _size(trace, layout, events) != 0
 
@@ -60,10 +62,10 @@ def value(trace: Trace, column: Longs, events: range) -> int:
         return column[events.start]
     total = shift = 0
     for event in events:
-        bits = trace.width[trace.location[event]]
-        total += (column[event] % 2**64 if bits == 64 else column[event]) << shift
+        bits, item = trace.width[trace.location[event]], column[event]
+        total += (item % _WORD if bits == 64 else item) << shift
         shift += bits
-    return total - 2**64 if shift == 64 and total >= 2**63 else total
+    return total - _WORD if shift == 64 and 2 * total >= _WORD else total
 
 
 def _group(trace: Trace, event: int) -> range:
@@ -76,11 +78,12 @@ def _group(trace: Trace, event: int) -> range:
 def _is_access(trace: Trace, layout: Layout, events: range) -> bool:
     first = events.start
     start = address = _address(trace, layout, first)
-    shape = trace.thread[first], trace.kind[first], trace.line[first]
     for event in events:
-        if (trace.thread[event], trace.kind[event], trace.line[event]) != shape:
+        if trace.thread[event] != trace.thread[first] or trace.line[event] != trace.line[first]:
             return False
-        if _address(trace, layout, event) != address % 2**64:
+        if trace.kind[event] != trace.kind[first]:
+            return False
+        if _address(trace, layout, event) != address % _WORD:
             return False
         address += layout.size[trace.location[event]]
     size = address - start
@@ -95,4 +98,4 @@ def _address(trace: Trace, layout: Layout, event: int) -> int:
 
 
 def _size(trace: Trace, layout: Layout, events: range) -> int:
-    return sum(layout.size[trace.location[event]] for event in events)
+    return sum([layout.size[trace.location[event]] for event in events])

@@ -1,4 +1,5 @@
 cimport cython
+from mmsat.formats cimport wholes
 from mmsat.trace.columns cimport Trace
 
 cdef int ACCESS, FENCE, INITIAL, NOTIFY, READ, UNCERTAIN, WRITE
@@ -12,3 +13,4 @@ cdef str _maybe(Trace trace, int event)
 @cython.locals(event=int)
 cdef str _operation(Trace trace, events, bint named)
 cdef str _line(Trace trace, int event, str text, dict stamps)
+cdef str _value(Trace trace, long long[::1] column, events, bint named)
