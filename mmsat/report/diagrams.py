@@ -97,6 +97,12 @@ def arrows_of(trace: Trace, proof: Chain | Violation | LostUpdate) -> list[Arrow
     return list(unique.values())
 
 
+def events_diagram(trace: Trace, events: Iterable[int]) -> Element:
+    """Where there are no orderings to draw."""
+    boxes = dict.fromkeys(access_start(trace, e) for e in events if not is_relay(trace, e))
+    return _graph(trace, Quotes(trace), boxes, []).svg("The events to blame, by thread")
+
+
 def bad_read_diagram(transactions: Transactions, anomaly: Anomaly) -> Element:
     """A read of a write that nobody may see."""
     trace, quotes = transactions.whole, TransactionQuotes(transactions)

@@ -171,6 +171,10 @@ class Explanation:
         reads = (event for event in shown if self.whole.kind[event] & READ)
         return [*remarks, *islice(filter(None, map(self.whole.wording.unexplained, reads)), 1)]
 
+    def unargued_events(self) -> Collection[int]:
+        """To draw if the proof gives no picture: those that stand in for a long core."""
+        return self._excerpt() if self._is_long() else self.scene.events if self.scene else ()
+
     def heading(self) -> str:
         """What `rows` are."""
         if self.scene:

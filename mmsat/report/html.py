@@ -107,6 +107,8 @@ def of_explanation(explanation: Explanation) -> list[Element]:
     pictures, anomaly = [*_pictures(narrator, leaves)], explanation.anomaly
     if explanation.transactions and anomaly and anomaly.is_a_bad_read:
         pictures.append(_figure(diagrams.bad_read_diagram(explanation.transactions, anomaly)))
+    if not pictures and (events := explanation.unargued_events()):
+        pictures.append(_figure(diagrams.events_diagram(explanation.whole, events)))
     return [
         element("div", *pictures, class_="pictures"),
         element("div", _sentences(explanation.argument(), count()), class_="proof"),
