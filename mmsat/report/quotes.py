@@ -1,7 +1,7 @@
 """A trace's lines and values as their author wrote them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mmsat.formats import writer
@@ -10,6 +10,8 @@ from mmsat.trace import Trace
 
 _LONGEST_LINE = 200
 _NUMBER = r"(?i)(?<![\w\[.$-])-?(?:0x[0-9a-f]{1,32}|[0-9]{19,20})\b"
+_DEPENDENCY = r" (?:addr|data|ctrl)=line\S+"
+_VALUE = r"(?<=[=:]= )-?[0-9]{1,19}\b"
 
 
 class Row(NamedTuple):
@@ -40,7 +42,7 @@ class Quotes:
         event = self.events[event]
         if written := self._written(event):
             return _fitted(written)
-        text, comment = writer.event_text(self.whole, event), self.wording.comment(event)
+        text, comment = self._tidied(writer.event_text, event), self.wording.comment(event)
         return _fitted(f"{text}  # {comment}" if comment else text)
 
     def box(self, event: int) -> tuple[str, list[str]]:
@@ -55,14 +57,14 @@ class Quotes:
         """The line without its thread, stamps and comment."""
         event = self.events[event]
         operation = re.split("[@#]", self._written(event))[0].partition(":")[2]
-        return " ".join(operation.split()) or writer.operation_text(self.whole, event)
+        return " ".join(operation.split()) or self._tidied(writer.operation_text, event)
 
     def value(self, event: int, value: int) -> str:
         """One of the event's values, which its line may have in hexadecimal or unsigned."""
         event = self.events[event]
         layout, location = self.whole.layout, self.whole.location[event]
         if layout is not None and layout.hexadecimal and layout.size[location]:
-            return hex(value % 256 ** layout.size[location])  # which shows its bytes
+            return _in_bytes(value % 256 ** layout.size[location])
         return self._spelled(value, self._written(event) or self.wording.comment(event))
 
     def stated_value(self, line: int, value: int) -> str:
@@ -90,11 +92,24 @@ class Quotes:
     def _written(self, event: int) -> str:
         return self.wording.event(event, self.whole.line[event])
 
+    def _tidied(self, write: Callable[[Trace, int], str], event: int) -> str:
+        """Beside an instruction, its dependencies only clutter. Hexadecimal values show bytes."""
+        text, layout = write(self.whole, event), self.whole.layout
+        if self.wording.comment(event):
+            text = re.sub(_DEPENDENCY, "", text)
+        if layout is not None and layout.hexadecimal:
+            text = re.sub(_VALUE, lambda found: _in_bytes(int(found[0]) % 2**64), text)
+        return text
+
     def _spelled(self, value: int, line: str) -> str:
         for number in re.findall(_NUMBER, line.partition("#")[0]):
             if (int(number, 16 if "x" in number.lower() else 10) - value) % 2**64 == 0:
                 return str(number)
         return writer.value_text(self.whole, value)[:_LONGEST_LINE]
+
+
+def _in_bytes(value: int) -> str:
+    return hex(value) if value > 9 else str(value)
 
 
 def _fitted(text: str) -> str:

@@ -46,10 +46,8 @@ def tell_scene(scene: Scene, whole: Trace, narrator: Narrator) -> list[Sentence]
         spans = [Sentence(_span(whole, section)) for section in sorted(scene.sections)]
         if isinstance(proof, Split) and proof.question.topic is Topic.TURN:
             one, other = (whole.thread[acquire] for acquire, _ in scene.sections)
-            claim = (
-                "A thread took {} twice:" if one == other else "Two threads were inside {} at once:"
-            )
-            told.append(Sentence(claim.format(narrator.place(proof.question.subject)), spans))
+            who = "A thread was twice" if one == other else "Two threads were"
+            told.append(Sentence(f"{who} inside one lock:", spans))
         else:
             told.append(Sentence("The threads inside a lock must take turns:", spans))
     if proof and not (isinstance(proof, Split) and not proof.cases):

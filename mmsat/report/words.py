@@ -155,20 +155,22 @@ class Narrator(ViolationPhrases):
             told.append(Sentence(f"Not the initial value: {self.names[edge.before]} overwrote it."))
             del cases[INITIAL]
         for answer, proof in sorted(cases.items(), key=lambda case: isinstance(case[1], Split)):
-            text, beneath = (topic is Topic.TURN and self._stale_read(proof)) or self._tell(proof)
+            text, beneath = (topic is Topic.TURN and self._misfit(proof)) or self._tell(proof)
             told.append(Sentence(f"If {self.condition(question, answer)}, {text}", beneath))
         return Sentence(f"{self._dead_end(question)}:", told)
 
-    def _stale_read(self, proof: Proof) -> Sentence | None:
-        """A cycle in short, if it comes down to one read of an overwritten value."""
-        edges = edges_in(proof.edges) if isinstance(proof, Chain | Violation) else ()
-        stale = [edge for edge in edges if edge.reason in (Reason.OVERWRITTEN, Reason.OLDER)]
-        if len(stale) != 1:
+    def _misfit(self, proof: Proof) -> Sentence | None:
+        """A cycle through a lock in short, if it comes down to one read that is late or early."""
+        edges = [*edges_in(proof.edges)] if isinstance(proof, Chain | Violation) else []
+        late = [e for e in edges if e.reason in (Reason.OVERWRITTEN, Reason.OLDER)]
+        early = [e for e in edges if e.reason is Reason.SOURCE and e.after not in self.acquires]
+        if len(late or early) != 1:
             return None
-        before, after, reason, about = stale[0][:4]
-        read, write = (about, before) if reason is Reason.OLDER else (before, after)
-        claim = f"{self.names[read]} can't have read {self.seen(read)}"
-        return Sentence(f"{claim}: {self.names[write]} overwrote it first.")
+        before, after, reason, about = (late or early)[0][:4]
+        read = about if reason is Reason.OLDER else before if late else after
+        write = self.names[after if reason is Reason.OVERWRITTEN else before]
+        why = f"{write} overwrote it first" if late else f"{write} had yet to write it"
+        return Sentence(f"{self.names[read]} can't have read {self.seen(read)}: {why}.")
 
     def _dead_end(self, question: Question) -> str:
         topic, subject, other, view = question

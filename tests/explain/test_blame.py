@@ -64,7 +64,7 @@ def test_sources_that_fail_for_one_reason_are_dismissed_together():
 def test_two_threads_inside_one_lock_are_shown_as_that(model, layout):
     result = check(parse(programs.simulate("lock", Shape(ops=2000, bug=True, **layout))), model)
     assert len(result.blame) == 9
-    assert "Two threads were inside lock at once" in str(result)
+    assert "Two threads were inside one lock" in str(result)
     assert "further off" not in str(result)
     assert result.to_svg()
 

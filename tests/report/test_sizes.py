@@ -26,7 +26,7 @@ def test_a_torn_read_is_explained_by_its_bytes(model):
     assert told[1:4] == [
         "  line 1  0: M16[0x10] := 0x1122",
         "  line 3  1: M16[0x10] == 0x0022",
-        "  Line 3 has M8[0x10] == 0x22 from line 1, but M8[0x11] == 0x0 from the initial value.",
+        "  Line 3 has M8[0x10] == 0x22 from line 1, but M8[0x11] == 0 from the initial value.",
     ]
     assert len(told) == 7
     assert "M16[0x10]" in result.core_text()

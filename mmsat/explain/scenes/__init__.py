@@ -27,7 +27,7 @@ from mmsat.explain.scenes.stage import Cast, Stage
 from mmsat.explain.shrink import Shrinker
 from mmsat.explain.taken import Taken, as_taken
 from mmsat.formats import parse
-from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE
+from mmsat.kinds import FENCE, INITIAL, NO_SOURCE, NONE, WRITE
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
@@ -132,8 +132,9 @@ class _Director:
                 yield stage, leads
 
     def _narrowed(self, stage: Stage, leads: list[int], place: Place) -> Scene | None:
+        fences = [event for event in leads if self.trace.kind[event] == FENCE]
         leads = self._shrunk(stage, self._shortest_prefix(stage, leads))
-        leads = self._without_ushers(stage, leads)
+        leads = self._with_fewer_reads(stage, leads, fences)
         casts = (stage.cast(leads, each) for each in range(MAX_LEFT, 0, -1))
         scene = None
         for cast in {len(c.events): c for c in casts if is_short(c.trace, _lines(c))}.values():
@@ -175,11 +176,11 @@ class _Director:
                 leads, at = (fewer, at) if self._fails(stage, fewer) else (leads, at + run)
         return leads
 
-    def _without_ushers(self, stage: Stage, leads: list[int]) -> list[int]:
-        """A read may be needed only as it brings its sources in."""
+    def _with_fewer_reads(self, stage: Stage, leads: list[int], fences: list[int]) -> list[int]:
+        """A read may only bring its sources in, or keep an order that a fence keeps too."""
         for read, (sources, _) in stage.reads(leads).items():
             writes = [e for e in sources if e >= 0 and self.trace.kind[e] == WRITE]
-            others = [*dict.fromkeys(e for e in leads + writes if e != read)]
+            others = [*dict.fromkeys(e for e in fences + leads + writes if e != read)]
             if read in leads and self._fails(stage, others):
                 leads = self._shrunk(stage, others)
         return leads
