@@ -93,9 +93,9 @@ class Quotes:
         return self.wording.event(event, self.whole.line[event])
 
     def _tidied(self, write: Callable[[Trace, int], str], event: int) -> str:
-        """Beside an instruction, its dependencies only clutter. Hexadecimal values show bytes."""
+        """A commit log's many dependencies only clutter. Hexadecimal values show bytes."""
         text, layout = write(self.whole, event), self.whole.layout
-        if self.wording.comment(event):
+        if layout is not None and self.wording.comment(event):
             text = re.sub(_DEPENDENCY, "", text)
         if layout is not None and layout.hexadecimal:
             text = re.sub(_VALUE, lambda found: _in_bytes(int(found[0]) % 2**64), text)
