@@ -7,9 +7,9 @@ from typing import NamedTuple
 from mmsat.errors import InputError
 from mmsat.formats.source import Source, quote
 
-_TITLE = re.compile(r"\s*Test\s+(\S+)(?:\s+[A-Z]\w+)?\s*")
-_HEADING = re.compile(r"\s*(?:Histogram\s*\(\s*(\d{1,9})\s+states?\s*\)|States\s+(\d{1,9}))\s*")
-_ENTRY = re.compile(r"\s*(?:(\d{1,30})\s*[:*]>|(?=.*;\s*$))(.*)")
+_TITLE = re.compile(r"Test\s+(\S+)(?:\s+[A-Z]\w+)?")
+_HEADING = re.compile(r"Histogram\s*\(\s*(\d{1,9})\s+states?\s*\)|States\s+(\d{1,9})")
+_ENTRY = re.compile(r"(?:(\d{1,30})\s*[:*]>|(?=.*;$))(.*)")
 
 
 class Entry(NamedTuple):
@@ -30,8 +30,8 @@ def read_log(chunks: Iterable[bytes], file: str) -> Log:
     log: Log = {}
     name, missing, number, start = None, 0, 1, 0
     width: dict[int, int] = {}  # of the states, by the line where their histogram starts
-    for number, line in Source(chunks, file).lines():
-        if not line.strip():
+    for number, padded in Source(chunks, file).lines():
+        if not (line := padded.strip()):
             continue
         entry = _ENTRY.fullmatch(line)
         if missing and name:

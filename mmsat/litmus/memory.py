@@ -23,18 +23,17 @@ class Cell(NamedTuple):
 class Memory:
     def __init__(self) -> None:
         self.addresses: dict[str, int] = {}
-        self._names: list[str] = []
+        self._names: dict[int, str] = {}
 
     def address(self, name: str) -> int:
-        if name not in self.addresses:
-            self.addresses[name] = _BASE + _STRIDE * len(self._names)
-            self._names.append(name)
-        return self.addresses[name]
+        address = self.addresses.setdefault(name, _BASE + _STRIDE * len(self.addresses))
+        self._names[address] = name
+        return address
 
     def find(self, address: int) -> tuple[str, int] | None:
         """The location that `address` is in or just after, and the offset."""
-        number, offset = divmod(address - _BASE, _STRIDE)
-        return (self._names[number], offset) if 0 <= number < len(self._names) else None
+        name = self._names.get(address - address % _STRIDE)
+        return None if name is None else (name, address % _STRIDE)
 
     def are_plain(self, values: Sequence[Any]) -> bool:
         """Whether they are shown as they are, whatever their types."""
@@ -42,7 +41,7 @@ class Memory:
 
     def shown(self, value: int, bits: int, sign: bool) -> int | str:
         """As a state has it: a number of that type, or a pointer such as `x` or `x+4`."""
-        if value >= _BASE and (found := self.find(value)):
+        if found := self.find(value):
             name, offset = found
             return f"{name}+{offset}" if offset else name
         return signed(value, bits) if sign else unsigned(value, bits)

@@ -21,7 +21,7 @@ from mmsat.litmus.conditions import (
     parse_proposition,
 )
 from mmsat.litmus.executor import Code, Word
-from mmsat.litmus.limits import MAX_BYTES
+from mmsat.litmus.limits import MAX_BYTES, MAX_LOCATIONS, MAX_THREADS
 from mmsat.litmus.memory import Memory
 from mmsat.litmus.scanner import NAME, NUMBER, Scanner, token
 
@@ -45,7 +45,7 @@ _TYPES = {
 }
 
 _TITLE = token(r"(\S+)[ \t]+(\S+)[^\n]*")
-_PREAMBLE = token(r'(?:"[^"]*"|\(\*[^{]*?\*\)|(?![ \t]*\{)[^\n]*\n|[ \t])*+\{')
+_PREAMBLE = token(r'(?:"[^"]*"|[ \t]++|(?!\{)[^\n]*\n)*+\{')
 _VARIANT = re.compile(r"^[ \t]*variant[ \t]*=[ \t]*(\S.*)", re.IGNORECASE | re.MULTILINE)
 _INITIAL = token(
     rf"(?:({NAME})(?:\s*(\*)[\s*]*|\s+))?{PLACE}(?:\s*=\s*(?:({NUMBER})|&?({NAME})))?\s*(?:;|(?=\}}))"
@@ -84,6 +84,8 @@ class Test:
         _blank_comments(scanner, _C_COMMENT_MARKS if self.architecture == "C" else _COMMENT_MARKS)
         self._read_initial_state(scanner)
         self.threads = self.language.threads(scanner, self.memory)
+        if len(self.threads) > MAX_THREADS:
+            raise too_many("threads", MAX_THREADS, file, scanner.line())
         listed = list(self._read_locations(scanner))
         self.filter = self._proposition(scanner) if scanner.take(_FILTER) else TRUE
         self.quantifier, self.condition = self._read_condition(scanner)
@@ -114,6 +116,8 @@ class Test:
             raise scanner.error(f"found the symbolic register {name}, which is not modelled")
         if thread is None:
             self.memory.address(name)
+            if len(self.memory.addresses) > MAX_LOCATIONS:
+                raise too_many("locations", MAX_LOCATIONS, scanner.file, scanner.line())
             return location(name)
         if not (register := self.language.register(name)):
             raise scanner.error(f"found {quote(name)}, expected a register of {self.architecture}")

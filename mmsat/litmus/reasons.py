@@ -130,8 +130,7 @@ class _Instructions(Wording):
 def _traces(question: Question, budget: Budget) -> Iterator[Trace]:
     """In a forbidden one, a read that nothing is waiting for is `?`."""
     test, model, proposition, allowed, unroll, _ = question
-    for skeleton in skeletons(test, model, unroll):
-        budget.tick()
+    for skeleton in skeletons(test, model, unroll, budget):
         if skeleton.refusal or any(thread.ending for thread in skeleton.threads):
             continue
         guards = [*skeleton.requiring(test.filter), *skeleton.requiring(proposition)]

@@ -19,7 +19,7 @@ _NEXT = re.compile(r"\w+|\S+")
 
 def token(pattern: str) -> re.Pattern[str]:
     """For `Scanner.take`."""
-    return re.compile(rf"\s*(?:{pattern})", re.ASCII)
+    return re.compile(rf"\s*+(?:{pattern})", re.ASCII)
 
 
 def number(text: str) -> int:
@@ -35,7 +35,7 @@ class Scanner:
         self.text = text
         self.file = file
         self.at = 0
-        self._first_line = first_line
+        self._counted, self._line = 0, first_line
         self._depth = 0
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -55,7 +55,10 @@ class Scanner:
             raise self.error(f"found {text}, expected a number of at most 64 bits") from None
 
     def line(self) -> int:
-        return self._first_line + self.text.count("\n", 0, self.at)
+        """It is never asked of an earlier place than before."""
+        self._line += self.text.count("\n", self._counted, self.at)
+        self._counted = self.at
+        return self._line
 
     def skip_blanks(self) -> None:
         self.take(_BLANKS)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+from mmsat.budget import Budget
 from mmsat.decide import refusal
 from mmsat.errors import InputError
 from mmsat.formats import Builder
@@ -29,12 +30,13 @@ class Choice(NamedTuple):
     """The source of `read`; or the last write to `location`, if `read` is `NONE`.
 
     Attributes:
-        writes: the events that it may be, and `INITIAL`, the likeliest first.
+        options: each a value, and the writes that give it, `INITIAL` among them. The likeliest
+            come first. For a last write, an option has just one.
     """
 
     read: int
     location: int
-    writes: list[int]
+    options: list[tuple[Value, list[int]]]
 
 
 class Skeleton:
@@ -90,6 +92,18 @@ class Skeleton:
             if name == place.name and self.writes[number] and 8 * offset < bits:
                 value = _overwritten(value, bits // 8, offset, size, self._last(number))
         return extended(value, bits)
+
+    def written(self, number: int, write: int) -> Value:
+        """By an event or `INITIAL`, to that location of the trace."""
+        return self.trace.initial[number] if write == INITIAL else self.stored[write]
+
+    def sources(self) -> dict[int, list[int]]:
+        """By read, those that it may have, the likeliest first."""
+        return {
+            read: [write for _, writes in options for write in writes]
+            for read, _, options in self.choices.values()
+            if read != NONE
+        }
 
     def truth(self, proposition: Proposition) -> Value:
         return truth(proposition, self._holds)
@@ -164,7 +178,7 @@ class Skeleton:
         self.composed = {unknown: joined(fields) for unknown, fields in atoms.items()}
         for event, unknown in enumerate(self.loaded):
             if unknown:
-                self.choices[unknown] = Choice(event, trace.location[event], self._sources(event))
+                self.choices[unknown] = Choice(event, trace.location[event], self._options(event))
 
     def _add_cell(self, number: int, cell: Cell) -> Cell:
         if cell.name in self.mixed and (layout := self.trace.layout):
@@ -175,20 +189,21 @@ class Skeleton:
         self.cells[number] = cell
         return cell
 
-    def _sources(self, read: int) -> list[int]:
-        """First the one that it would have if the threads ran one after another."""
-        earlier, later = [INITIAL], []
-        for write in self.writes[self.trace.location[read]]:
-            if write < read:
-                earlier.insert(0, write)
-            elif write > read:
-                later.append(write)
-        return earlier + later
+    def _options(self, read: int) -> list[tuple[Value, list[int]]]:
+        """First comes the source that it would have if the threads ran one after another."""
+        number = self.trace.location[read]
+        earlier = [write for write in reversed(self.writes[number]) if write < read]
+        later = [write for write in self.writes[number] if write > read]
+        options: dict[Value, list[int]] = {}
+        for write in (*earlier, INITIAL, *later):
+            options.setdefault(self.written(number, write), []).append(write)
+        return list(options.items())
 
     def _last(self, number: int) -> Term:
         if number not in self.last:
             unknown = self.last[number] = Term()
-            self.choices[unknown] = Choice(NONE, number, self.writes[number][::-1])
+            options = [(self.stored[write], [write]) for write in reversed(self.writes[number])]
+            self.choices[unknown] = Choice(NONE, number, options)
         return self.last[number]
 
     def _holds(self, equality: Equality) -> Value:
@@ -217,14 +232,17 @@ def _overwritten(whole: Value, whole_size: int, offset: int, size: int, part: Va
     return joined([*below, (offset, size, part), *above])
 
 
-def skeletons(test: Test, model: Model, unroll: int) -> Iterator[Skeleton]:
-    for threads in product(*[_paths(test, number, unroll) for number in range(len(test.threads))]):
+def skeletons(test: Test, model: Model, unroll: int, budget: Budget) -> Iterator[Skeleton]:
+    every = [_paths(test, number, unroll, budget) for number in range(len(test.threads))]
+    for threads in product(*every):
+        budget.tick()
         yield Skeleton(test, threads, model)
 
 
-def _paths(test: Test, number: int, unroll: int) -> list[Thread]:
+def _paths(test: Test, number: int, unroll: int, budget: Budget) -> list[Thread]:
     found = []
     for thread in paths(test.threads[number], test.registers(number), test.memory, unroll):
+        budget.tick()
         found.append(thread)
         if len(found) > MAX_PATHS:
             raise too_many("paths through a thread", MAX_PATHS, test.file, thread.line)

@@ -34,8 +34,7 @@ def find_states(
     test: Test, model: Model, places: Sequence[Place], unroll: int, budget: Budget
 ) -> States:
     states = States()
-    for skeleton in skeletons(test, model, unroll):
-        budget.tick()
+    for skeleton in skeletons(test, model, unroll, budget):
         if skeleton.refusal:
             # Pointers make many paths that no values lead to, and those are no ground to refuse.
             if _happens(skeleton, None, [], budget):

@@ -1,6 +1,7 @@
 cimport cython
 
 @cython.final
+@cython.trashcan(True)
 cdef class Term:
     cdef readonly object function, left, right
 

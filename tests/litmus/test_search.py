@@ -73,6 +73,23 @@ def test_executions_are_not_listed(model):
     assert answer.states == [{"[x]": n + 1} for n in range(8)]
 
 
+@pytest.mark.parametrize("model", ["rvwmo", "tso"])
+def test_writes_of_one_value_are_one_choice(model):
+    ending = f"locations [{';'.join(f'{n}:t1' for n in range(8))}]"
+    text = assembly("RISCV", POINTERS, *["li t0,1; sw t0,(a0); lw t1,(a0)"] * 8, ending=ending)
+    assert len(litmus.run(litmus.parse(text), model, timeout=10).states) == 1
+
+
+def test_a_choice_that_no_order_of_writes_fits_is_dropped_at_once():
+    threads = [
+        ";".join(f"li t0,{5 * n + k + 1}; sw t0,(a0); lw s{k + 2},(a0)" for k in range(4))
+        for n in range(2)
+    ]
+    ending = f"locations [x;{';'.join(f'{n}:s{k + 2}' for n in range(2) for k in range(4))}]"
+    text = assembly("RISCV", POINTERS, *threads, ending=ending)
+    assert litmus.run(litmus.parse(text)).states == litmus.run(litmus.parse(text), "sc").states
+
+
 def test_no_value_comes_out_of_thin_air():
     threads = "lw t0,(a0); sw t0,(a1)", "lw t0,(a1); sw t0,(a0)"
     text = assembly("RISCV", POINTERS, *threads, ending="exists 0:t0=42")

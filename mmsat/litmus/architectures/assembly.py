@@ -78,9 +78,8 @@ class Assembly:
         columns = [_Column(scanner.file, self._audit) for _ in names.split("|")]
         if names.replace("|", " ").split() != [f"P{n}" for n in range(len(columns))]:
             raise scanner.error(f"found {quote(names)}, expected P0, P1 and so on, in order")
-        line, start = scanner.line(), scanner.at
         while row := scanner.take(_ROW):
-            line, start = line + scanner.text.count("\n", start, scanner.at), scanner.at
+            line = scanner.line()
             if len(cells := row[1].split("|")) != len(columns):
                 raise scanner.error(f"found {len(cells)} columns, expected {len(columns)}")
             for column, cell in zip(columns, cells, strict=True):

@@ -18,7 +18,7 @@ _INTEGER = {name: number for name, number in REGISTERS.items() if number < 32}
 RISC_V = Assembly(
     "rvwmo",
     {name: Register(number, f"x{number}") for name, number in _INTEGER.items()},
-    {"r": (r"\w+", lambda name: _INTEGER[name.lower()]), "s": ("i?o?r?w?", str.lower)},
+    {"r": (r"\w+", lambda name: _INTEGER[name.lower()]), "s": (r"(?=\w)i?o?r?w?", str.lower)},
 )
 
 _SHIFTS = {"sll": terms.shift_left, "srl": terms.shift_right, "sra": terms.shift_signed}

@@ -14,7 +14,7 @@ from mmsat.relations.dense.propagation import propagate
 from mmsat.verify.axioms.witness import AxiomCheck
 from mmsat.verify.flaw import FlawError
 
-# Dead ends in one completion, after which propagating at each step costs less than it saves.
+# Dead ends after which propagating at each step costs less than it saves.
 PATIENCE = 24
 
 
@@ -26,7 +26,7 @@ class _Shared:
         self.model = model
         self.writes = skeleton.writes
         self.co = root.gate(Step.CO)
-        self.reads = [choice for choice in skeleton.choices.values() if choice.read != NONE]
+        self.sources = skeleton.sources()
         # Neighbours come first, as their order often settles the rest.
         self.rivals = [
             (writes[first], writes[first + distance])
@@ -34,45 +34,67 @@ class _Shared:
             for distance in range(1, len(writes))
             for first in range(len(writes) - distance)
         ]
+        self.dead_ends = 0  # that propagation might have spared
         self.verifier: AxiomCheck | None = None
 
 
 class AxiomJudge(Judge):
+    """It objects just if it finds no completion, so the search enters no branch in vain.
+
+    A completion is handed on to the choice that agrees with it, so an outcome needs only one.
+    """
+
     shared: _Shared
     bounds: Bounds
+    completion: Bounds | None
+    narrowed: tuple[int, ...]  # the reads that have a value, and several writes of it
 
-    def reading(self, read: int, source: int) -> Judge | None:
+    def reading(self, read: int, sources: list[int]) -> Judge | None:
         execution = self.bounds.execution
-        if not execution.candidates.has(read, execution.nodes.of_source(read, source)):
+        candidates = execution.candidates.copy()
+        candidates.clear_row(read)
+        for source in sources:
+            if execution.candidates.has(read, execution.nodes.of_source(read, source)):
+                candidates.add(read, execution.nodes.of_source(read, source))
+        if candidates.next_in_row(read, 0) == NONE:
             return None
-        if execution.source(read) != NONE:
+        if candidates.equals(execution.candidates):
             return self
-        return _judge(self.shared, self.bounds.under(execution.choosing(read, source)))
+        made = self._under(execution.with_candidates(candidates))
+        if len(sources) > 1:
+            made.narrowed = (*self.narrowed, read)
+        if self.completion is not None and candidates.has(
+            read, self.completion.execution.source(read)
+        ):
+            made.completion = self.completion
+        return made
 
     def ending(self, location: int, write: int) -> Judge | None:
-        execution, known = self.bounds.execution, self.bounds.value(self.shared.co, False)
+        execution, completion, co = self.bounds.execution, self.completion, self.shared.co
+        known = self.bounds.value(co, False)
         for rival in self.shared.writes[location]:
             if known.has(write, rival):
                 return None
             if rival != write and not known.has(rival, write):
                 execution = execution.ordering(rival, write)
+                if completion is not None and completion.value(co, False).has(write, rival):
+                    completion = None
         if execution is self.bounds.execution:
             return self
-        return _judge(self.shared, self.bounds.under(execution))
+        made = self._under(execution)
+        made.completion = completion
+        return made
 
     def objects(self) -> bool:
-        return self.bounds.failing() is not None
+        if self.completion is None:
+            self.completion = self._complete()
+        if self.completion is not None and self.shared.dead_ends > PATIENCE:
+            self.bounds = propagate(self.bounds) or self.bounds  # for the choices to come
+        return self.completion is None
 
     def witness(self) -> Witness | None:
-        pending, dead_ends = [self.bounds], 0
-        while pending:
-            self.bounds.budget.tick()
-            bounds = pending.pop() if dead_ends <= PATIENCE else propagate(pending.pop())
-            if bounds is None or bounds.failing() is not None:
-                dead_ends += 1
-            elif not self._split(bounds, pending):
-                return self._witness_of(bounds)
-        return None
+        completion = self.completion or self._complete()
+        return None if completion is None else self._witness_of(completion)
 
     def flaw(self, witness: Witness) -> str | None:
         shared = self.shared
@@ -84,33 +106,54 @@ class AxiomJudge(Judge):
             return str(flaw)
         return None
 
+    def _under(self, execution: PartialExecution) -> "AxiomJudge":
+        return _judge(self.shared, self.bounds.under(execution), self.narrowed)
+
+    def _complete(self) -> Bounds | None:
+        pending, dead_ends = [self.bounds], 0
+        while pending:
+            self.bounds.budget.tick()
+            bounds = pending.pop() if dead_ends <= PATIENCE else propagate(pending.pop())
+            if bounds is None or bounds.failing() is not None:
+                dead_ends += 1
+            elif not self._split(bounds, pending):
+                return bounds
+        self.shared.dead_ends += dead_ends - 1
+        return None
+
     def _split(self, bounds: Bounds, pending: list[Bounds]) -> bool:
         """Push the cases of an open choice, the likeliest last, if there is one.
 
-        Writes are ordered first. No value waits for the reads that are left, and after that they
-        seldom lack a source.
+        Writes are ordered before the reads that may return anything, which seldom fail then.
         """
         execution, known = bounds.execution, bounds.value(self.shared.co, False)
+        for read in self.narrowed:
+            if self._split_sources(bounds, read, pending):
+                return True
         for earlier, later in self.shared.rivals:
             if not known.has(earlier, later) and not known.has(later, earlier):
                 pending.append(bounds.under(execution.ordering(later, earlier)))
                 pending.append(bounds.under(execution.ordering(earlier, later)))
                 return True
-        if not execution.has_open_sources:
+        for read in self.shared.sources:  # noqa: SIM110
+            if self._split_sources(bounds, read, pending):
+                return True
+        return False
+
+    def _split_sources(self, bounds: Bounds, read: int, pending: list[Bounds]) -> bool:
+        execution = bounds.execution
+        if execution.source(read) != NONE:
             return False
-        for read, _, writes in self.shared.reads:
-            if execution.source(read) == NONE:
-                for write in reversed(writes):
-                    if execution.candidates.has(read, execution.nodes.of_source(read, write)):
-                        pending.append(bounds.under(execution.choosing(read, write)))
-                break
+        for write in reversed(self.shared.sources[read]):
+            if execution.candidates.has(read, execution.nodes.of_source(read, write)):
+                pending.append(bounds.under(execution.choosing(read, write)))
         return True
 
     def _witness_of(self, bounds: Bounds) -> Witness:
         execution, known = bounds.execution, bounds.value(self.shared.co, False)
         size = execution.nodes.trace.size
         sources, order, start = buffers.ints(size, NO_SOURCE), buffers.ints(size, 0), 0
-        for read, _, _ in self.shared.reads:
+        for read in self.shared.sources:
             sources[read] = execution.nodes.event(execution.source(read))
         for writes in self.shared.writes:
             for write in writes:
@@ -122,12 +165,12 @@ class AxiomJudge(Judge):
         return Witness(sources, [order[:start]])
 
 
-def _judge(shared: _Shared, bounds: Bounds) -> AxiomJudge:
+def _judge(shared: _Shared, bounds: Bounds, narrowed: tuple[int, ...]) -> AxiomJudge:
     made = AxiomJudge.__new__(AxiomJudge)
-    made.shared, made.bounds = shared, bounds
+    made.shared, made.bounds, made.narrowed, made.completion = shared, bounds, narrowed, None
     return made
 
 
 def judge(skeleton: Skeleton, model: Model, budget: Budget) -> Judge:
     root = Bounds(model, PartialExecution(skeleton.trace, model), budget)
-    return _judge(_Shared(skeleton, model, root), root)
+    return _judge(_Shared(skeleton, model, root), root, ())

@@ -9,8 +9,8 @@ class Judge:
     This one knows no model. It objects to nothing, and so owes no witness.
     """
 
-    def reading(self, read: int, source: int) -> "Judge | None":
-        """With one more choice; or `None`, if that is plainly ruled out."""
+    def reading(self, read: int, sources: list[int]) -> "Judge | None":
+        """Where `read` has one of these sources; or `None`, if that is plainly ruled out."""
         return self
 
     def ending(self, location: int, write: int) -> "Judge | None":

@@ -3,7 +3,7 @@ from mmsat.litmus.search.judge cimport Judge
 from mmsat.litmus.terms cimport Term
 from mmsat.trace.columns cimport Trace
 
-cdef int INITIAL, NONE, _NODES_TO_A_TICK
+cdef int INITIAL, NONE, _NODES_TO_A_TICK, _MAX_DEPTH
 
 @cython.final
 cdef class Search:
@@ -18,10 +18,10 @@ cdef class Search:
     cdef unsigned int _nodes
     cdef bint _is_judged
     cdef bint _explore(self, Judge judge, int at) except -1
-    @cython.locals(read=int, location=int, write=int, writes=list, found=bint, is_initial=bint)
+    @cython.locals(read=int, location=int, options=list, writes=list, found=bint)
     cdef bint _branch(self, Judge judge, int at, Term unknown) except -1
     @cython.locals(term=Term)
-    cdef _evaluate(self, value)
+    cdef _evaluate(self, value, int depth=*)
     cdef bint _conclude(self, Judge judge) except -1
     @cython.locals(sources="int[::1]", stored=list, loaded=list, event=int)
     cdef _fill_in(self, witness)

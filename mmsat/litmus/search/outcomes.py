@@ -1,15 +1,18 @@
 """A depth-first search that makes only the choices that some value is waiting for.
 
 It works out the guards, then the goals, and then whatever is stored. Each unknown that it meets is
-a choice. Once the goals are known, so is the outcome: one that was seen before ends the branch, and
-a new one needs just one execution, which the judge completes. No outcome is lost, as every
-execution agrees with one branch, and a branch ends only if a guard fails, the judge objects, its
-outcome is known, or a value depends on itself. Such a value, out of thin air, is never listed.
+a choice, of a value and not of a write. Once the goals are known, so is the outcome: one that was
+seen before ends the branch, and a new one needs just one execution, which the judge completes.
+
+No outcome is lost, as every execution agrees with one branch, and a branch ends only if a guard
+fails, the judge objects, its outcome is known, or a value depends on itself. Such a value, out of
+thin air, is never listed.
 """
 
 from typing import Any
 
 from mmsat.budget import Budget
+from mmsat.errors import UndecidedError
 from mmsat.evidence import Witness
 from mmsat.kinds import INITIAL, NONE
 from mmsat.litmus.search.judge import Judge
@@ -21,6 +24,7 @@ Outcome = tuple[int, ...]
 """The values of the goals."""
 
 _NODES_TO_A_TICK = 64
+_MAX_DEPTH = 5000  # compiled recursion has no check on its stack
 
 
 class Search:
@@ -79,18 +83,17 @@ class Search:
             at += 1
 
     def _branch(self, judge: Judge, at: int, unknown: Term) -> bool:
-        read, location, writes = self.skeleton.choices[unknown]
-        if len(writes) > 1 and judge.objects():
+        read, location, options = self.skeleton.choices[unknown]
+        if len(options) > 1 and judge.objects():
             return False
         known, found = len(self._known), False
-        for write in writes:
-            under = judge.ending(location, write) if read == NONE else judge.reading(read, write)
+        for value, writes in options:
+            under = (
+                judge.ending(location, writes[0]) if read == NONE else judge.reading(read, writes)
+            )
             if under is None:
                 continue
-            is_initial = write == INITIAL
-            self._chosen[unknown] = (
-                self.trace.initial[location] if is_initial else self.skeleton.stored[write]
-            )
+            self._chosen[unknown] = value
             found |= self._explore(under, at)
             del self._chosen[unknown]
             while len(self._known) > known:
@@ -99,7 +102,7 @@ class Search:
                 break
         return found
 
-    def _evaluate(self, value: Any) -> Any:
+    def _evaluate(self, value: Any, depth: int = 0) -> Any:
         """A number; or `None`, with the choice that is `_needed`, unless it needs itself."""
         if not isinstance(value, Term):
             return value
@@ -107,9 +110,11 @@ class Search:
         number = self._known.get(term)
         if number is not None:
             return number
+        if depth > _MAX_DEPTH:
+            raise UndecidedError(f"a value takes more than {_MAX_DEPTH:,} operations in a row")
         if term.function is not None:
-            left = self._evaluate(term.left)
-            right = None if left is None else self._evaluate(term.right)
+            left = self._evaluate(term.left, depth + 1)
+            right = None if left is None else self._evaluate(term.right, depth + 1)
             number = None if right is None else term.function(left, right)
         elif term not in self._chosen:
             self._needed = term
@@ -117,7 +122,7 @@ class Search:
             self._needed = None
         else:
             self._waiting.add(term)
-            number = self._evaluate(self._chosen[term])
+            number = self._evaluate(self._chosen[term], depth + 1)
             self._waiting.remove(term)
         if number is not None:
             self._known[term] = number

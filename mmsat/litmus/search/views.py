@@ -1,7 +1,7 @@
 """Judges choices under a model of views, by having the default backend decide them as a trace.
 
-Each write stores its own number there, so values say what the sources are. A read without a source
-is left out, which is sound as views that allow a trace allow it without any of its reads.
+There a number stands for each value that is written, known or not. A read that has none yet is left
+out, which is sound as views that allow a trace allow it without any of its reads.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from mmsat.backends import DEFAULT_BACKEND, find_backend
 from mmsat.budget import Budget
 from mmsat.buffers import longs
 from mmsat.evidence import Witness
-from mmsat.kinds import NONE, READ
+from mmsat.kinds import INITIAL, NONE, READ
 from mmsat.litmus.search.judge import Judge
 from mmsat.litmus.skeleton import Choice, Skeleton
 from mmsat.model.syntax import Model
@@ -26,53 +26,61 @@ class _Shared(NamedTuple):
     model: Model
     budget: Budget
     reads: list[Choice]
+    numbers: dict[int, int]  # by write; 0 stands for the initial value
 
 
 class ViewJudge(Judge):
-    def __init__(self, shared: _Shared, sources: dict[int, int], finals: tuple[Final, ...]) -> None:
+    def __init__(self, shared: _Shared, loaded: dict[int, int], finals: tuple[Final, ...]) -> None:
         self.shared = shared
-        self.sources = sources
+        self.loaded = loaded
         self.finals = finals
 
-    def reading(self, read: int, source: int) -> "ViewJudge":
-        return ViewJudge(self.shared, {**self.sources, read: source}, self.finals)
+    def reading(self, read: int, sources: list[int]) -> "ViewJudge":
+        return ViewJudge(
+            self.shared, {**self.loaded, read: self.shared.numbers[sources[0]]}, self.finals
+        )
 
     def ending(self, location: int, write: int) -> "ViewJudge":
-        return ViewJudge(self.shared, self.sources, (*self.finals, Final(location, write + 1, 0)))
+        final = Final(location, self.shared.numbers[write], 0)
+        return ViewJudge(self.shared, self.loaded, (*self.finals, final))
 
     def objects(self) -> bool:
         return self._decide() is None
 
     def witness(self) -> Witness | None:
-        open_reads = (choice for choice in self.shared.reads if choice.read not in self.sources)
+        open_reads = (choice for choice in self.shared.reads if choice.read not in self.loaded)
         if (choice := next(open_reads, None)) is None:
             return self._decide()
-        for tried, write in enumerate(choice.writes):
+        for tried, (_, writes) in enumerate(choice.options):
             if tried == 1 and self.objects():
                 break
-            if witness := self.reading(choice.read, write).witness():
+            if witness := self.reading(choice.read, writes).witness():
                 return witness
         return None
 
     def flaw(self, witness: Witness) -> str | None:
-        skeleton, model, budget, _ = self.shared
+        skeleton, model, budget, _, _ = self.shared
         return find_flaw(skeleton.trace, model, witness, budget)
 
     def _decide(self) -> Witness | None:
-        skeleton, model, budget, reads = self.shared
+        skeleton, model, budget, reads, numbers = self.shared
         budget.tick()
-        whole, sources = skeleton.trace, self.sources
-        unread = [choice.read for choice in reads if choice.read not in sources]
-        events = [e for e in range(whole.size) if whole.kind[e] != READ or e in sources]
+        whole, chosen = skeleton.trace, self.loaded
+        unread = [choice.read for choice in reads if choice.read not in chosen]
+        events = [e for e, kind in enumerate(whole.kind) if kind != READ or e in chosen]
         trace = parts.select(whole, events, unread, self.finals)
         trace.initial = longs(whole.location_count)
         loaded, stored = trace.loaded, trace.stored
         for place, event in enumerate(events):
-            loaded[place], stored[place] = sources.get(event, NONE) + 1, event + 1
+            loaded[place], stored[place] = chosen.get(event, 0), numbers.get(event, 0)
         answer = find_backend(DEFAULT_BACKEND)(trace, model, budget)
         return answer if isinstance(answer, Witness) else None
 
 
 def judge(skeleton: Skeleton, model: Model, budget: Budget) -> Judge:
     reads = [choice for choice in skeleton.choices.values() if choice.read != NONE]
-    return ViewJudge(_Shared(skeleton, model, budget, reads), {}, ())
+    numbers = {INITIAL: 0}
+    for location, writes in enumerate(skeleton.writes):
+        known = {skeleton.written(location, INITIAL): 0}
+        numbers |= {write: known.setdefault(skeleton.stored[write], len(known)) for write in writes}
+    return ViewJudge(_Shared(skeleton, model, budget, reads, numbers), {}, ())
