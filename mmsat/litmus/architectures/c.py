@@ -12,7 +12,7 @@ from mmsat.kinds import Mark
 from mmsat.litmus import terms
 from mmsat.litmus.architectures.language import Register
 from mmsat.litmus.executor import ZERO, Code, Thread, Word, compute, narrowed
-from mmsat.litmus.limits import MAX_INSTRUCTIONS
+from mmsat.litmus.limits import MAX_INSTRUCTIONS, MAX_THREADS
 from mmsat.litmus.memory import Memory
 from mmsat.litmus.scanner import NAME, Scanner, token
 from mmsat.litmus.terms import Function
@@ -137,7 +137,7 @@ class _Function:
         self.scanner = scanner
         self.parameters: dict[str, int] = {}
         self.variables: set[str] = set()
-        self.operators = 0
+        self.statements = self.operators = 0
         while not self._take(")"):
             name = scanner.expect(_PARAMETER, "a parameter such as 'atomic_int *x' or 'int *x'")[1]
             self.parameters[name] = memory.address(name)
@@ -158,6 +158,9 @@ class _Function:
         scanner = self.scanner
         scanner.skip_blanks()
         line, start = scanner.line(), scanner.at
+        self.statements += 1
+        if self.statements > MAX_INSTRUCTIONS:
+            raise too_many("statements in a thread", MAX_INSTRUCTIONS, scanner.file, line)
         with scanner.nested():
             if scanner.text.startswith("{", start):
                 return self.block()
@@ -302,7 +305,7 @@ class _C:
 
     def threads(self, scanner: Scanner, memory: Memory) -> list[Code]:
         threads: list[Code] = []
-        while heading := scanner.take(_FUNCTION):
+        while len(threads) <= MAX_THREADS and (heading := scanner.take(_FUNCTION)):
             if int(heading[1]) != len(threads):
                 raise scanner.error(f"found P{heading[1]}, expected P{len(threads)}")
             threads.append(_Function(scanner, memory).block())
