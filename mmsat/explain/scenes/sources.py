@@ -72,6 +72,12 @@ class Writes:
         self.of = cache(self._of)
         self.certain = cache(self._certain)
 
+    def own(self, read: int) -> int:
+        """The last certain write of its thread to its location before it, or `NONE`."""
+        own = self.certain(self.trace.location[read], self.trace.thread[read])
+        earlier = own.searchsorted(read)
+        return int(own[earlier - 1]) if earlier else NONE
+
     def _to(self, location: int) -> Column:
         return self._events[np.flatnonzero(self._locations == location)]
 
@@ -125,13 +131,11 @@ class Sources:
 
     def _tests(self, read: int, deadline: int) -> Iterator[_Test]:
         writes, clock = self.writes, self.clock
-        location, thread = writes.trace.location[read], writes.trace.thread[read]
+        thread = writes.trace.thread[read]
         if clock:
             yield from self._by_clock(read, deadline, clock)
         if self.coherent:
-            own = writes.certain(location, thread)
-            if earlier := own.searchsorted(read):
-                last = int(own[earlier - 1])
+            if (last := writes.own(read)) != NONE:
                 yield (
                     Ground.EARLIER,
                     last,

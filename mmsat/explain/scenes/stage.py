@@ -1,6 +1,6 @@
 """Sets some events of a long trace on their own, each read with the sources that it has left."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mmsat import buffers
@@ -62,6 +62,7 @@ class Stage:
             writes.update(d.by for d in dismissals if d.ground is not Ground.FAR)
             if INITIAL in left:
                 unseen.discard(trace.location[read])
+        writes.update(self._between(reads))
         writes.difference_update(leads, (NONE, INITIAL))
         writes.update(event for event in leads if trace.kind[event] & DIFFERS)
         events = sorted({*leads, *writes})
@@ -70,6 +71,16 @@ class Stage:
         initials = dict.fromkeys(unseen, min(set(range(len(taken) + 1)) - taken))
         _start_with(part, initials | {trace.location[e]: trace.loaded[e] for e, _ in sections})
         return Cast(part, events)
+
+    def _between(self, reads: Iterable[int]) -> Iterator[int]:
+        """A thread's write between two of its reads. An axiom may order those only without one."""
+        trace = self.trace
+        previous: dict[tuple[int, int], int] = {}
+        for read in sorted(reads):
+            key = trace.location[read], trace.thread[read]
+            if key in previous and (own := self.sources.writes.own(read)) > previous[key]:
+                yield own
+            previous[key] = read
 
     def dismissals(self, leads: list[int], cast: Cast) -> list[Dismissal]:
         """Of the sources that are not in the cast."""
