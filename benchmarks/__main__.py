@@ -38,7 +38,8 @@ _SUITES: list[Suite] = [
     *(litmus.litmus, litmus.litmus_large),
     *(calls.calls, calls.page, calls.jobs, recorded.recorded, recorded.reordering),
     *(commits.commits, transactions.transactions),
-    *(solvers.backends, solvers.encodings, solvers.lazy_solvers, solvers.sat_solvers),
+    *(solvers.backends, solvers.encodings, solvers.eager),
+    *(solvers.lazy_solvers, solvers.sat_solvers),
 ]
 SUITES = {suite.__name__.replace("_", "-"): suite for suite in _SUITES}
 

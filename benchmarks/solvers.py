@@ -1,7 +1,8 @@
 """Suites that compare solvers and backends, as `mmsat bench` does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from benchmarks.lines import Line, Target
 from benchmarks.session import Session
 from mmsat.bench import hard
 from mmsat.bench.cases import Case
@@ -34,6 +35,14 @@ def encodings(session: Session) -> str:
     """The four encodings, on the hard suites and the suite events"""
     large = (case for case in events(session.seed) if (case.size or 0) <= session.scaled(10_000))
     return _compare(session, "encodings", [*_hard_cases(session), *large], ["encodings"])
+
+
+def eager(session: Session) -> Iterator[Line]:
+    """sat on 10,000 events, 8 threads and 16 locations"""
+    for model in ("sc", "tso", "pso", "wmo", "causal", "pram"):
+        path = session.trace(model, 10_000, threads=8, locations=16)
+        run = session.check(path, model, "--backend=sat", expect="consistent")
+        yield Line(model, run, Target(seconds=30, megabytes=1000))
 
 
 def _hard_cases(session: Session) -> list[Case]:
