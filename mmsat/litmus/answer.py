@@ -133,11 +133,12 @@ class Answer:
         return self.section(self.to_text(), self.reasons)
 
     def section(self, text: str, reasons: "Iterable[Reason]") -> str:
-        from mmsat.report.markup import element, preformatted, to_html
+        from mmsat.report.fitting import fitted
+        from mmsat.report.markup import element, preformatted
 
         title = element("h2", " · ".join(filter(None, (self.test.name, self.test.file))))
         body = [part for reason in reasons for part in reason.html()]
-        return to_html(element("section", title, preformatted(text), *body))
+        return fitted(element("section", title, preformatted(text), *body))
 
     def _repr_html_(self) -> str:
         from mmsat.report import html
