@@ -65,6 +65,19 @@ def test_values_of_every_kind(text, expected):
     assert listed(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("level", "skews"), [("serializable", False), ("snapshot-isolation", True)]
+)
+def test_transactions_read_their_own_writes_and_aborted_ones_anything(level, skews):
+    text = """
+    0: begin\n0: y == ?\n0: x := 1\n0: x == ?\n0: commit
+    1: begin\n1: x == ?\n1: y := 1\n1: commit
+    2: begin\n2: x == ?\n2: abort
+    """
+    expected = {(0, 1, 1, "?"), (1, 1, 0, "?")} | ({(0, 1, 0, "?")} if skews else set())
+    assert listed(text, level) == expected
+
+
 def test_outcomes_come_lazily():
     trace = mmsat.parse("".join(f"a{n}: x{n} := 1\nb{n}: x{n} == ?\n" for n in range(40)))
     assert len(set(islice(mmsat.outcomes(trace, backend="sat"), 5))) == 5

@@ -45,7 +45,7 @@ def test_a_report_draws_the_cycle_and_the_witness():
         == 0
     )
     page = Path("r.html").read_text()
-    assert page.count("<svg") == 2
+    assert ["<svg" in section for section in page.split("<section")[1:]] == [True, True]
     assert "MP+&lt;b&gt;" in page
     assert "MP+<b>" not in page
 
