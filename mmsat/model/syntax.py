@@ -129,6 +129,7 @@ class Model:
         architecture: the events that it knows, and how it takes them.
         reserving: no other thread's write comes between the source of a load-reserved and its
             store-conditional. Only `linear` sets this, and only where the views keep `po-loc`.
+        updating: a bare family forbids lost updates. Only `linear` sets this.
         derived: it is the linear form of axioms, so part of a trace may fail though all holds.
     """
 
@@ -142,6 +143,7 @@ class Model:
     flags: tuple[Flag, ...] = ()
     architecture: Architecture = ANY_MACHINE
     reserving: bool = False
+    updating: bool = False
     derived: bool = False
 
     def __repr__(self) -> str:
@@ -161,6 +163,12 @@ class Model:
     @property
     def is_isolation_level(self) -> bool:
         return self.architecture is TRANSACTIONS
+
+    @cached_property
+    def loses_no_update(self) -> bool:
+        """Whether a transaction's write directly follows the source of its read there."""
+        views = (each for each in self.families if not (each.bare or each.forwarding))
+        return self.updating or any(family.is_of_all for family in views)
 
     @cached_property
     def is_one_view_of_all(self) -> bool:

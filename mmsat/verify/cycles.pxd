@@ -26,6 +26,8 @@ cdef class CycleCheck:
     cdef bint _holds(self, reason, tuple events) except -1
     cdef bint _is_visible(self, tuple path, int source) except -1
     cdef bint _is_overwritten(self, int read, int origin, int write) except -1
+    @cython.locals(read=int)
+    cdef bint _updates(self, int write, int source) except -1
     @cython.locals(load=int, store=int, earlier=int)
     cdef _held_behind(self, int write, bint outermost)
     cdef bint _assume_order(self, int first, int second) except -1

@@ -52,7 +52,9 @@ class CycleCheck:
         for read, source in self.sources.items():
             if self.choices.has_source(read):
                 self.assumed.append(self.choices.sources(read).get(source, -TRUE))
-            elif self._held_behind(self.choices.event(read, WRITE), False) != source:
+            elif self._updates(self.choices.event(read, WRITE), source):
+                pass
+            elif self._held_behind(read, False) != source:
                 raise FlawError("it has a write that no reservation holds where it says")
         for earlier, later in self.orders:
             if not self._writes_beside(
@@ -162,6 +164,17 @@ class CycleCheck:
             read = self.sources[read]
             if read == origin:
                 return self._assume_order(origin, write)
+        return False
+
+    def _updates(self, write: int, source: int) -> bool:
+        """Whether its transaction read `source` there, and so it directly follows that."""
+        if not (self.trace.transactional and self.model.loses_no_update):
+            return False
+        first = self.choices.group_of(write)
+        for read in range(first, write):
+            is_beside = self.choices.group_of(read) == first and self._writes_beside(write, read)
+            if is_beside and self.trace.kind[read] & READ and self.sources.get(read) == source:
+                return True
         return False
 
     def _held_behind(self, write: int, outermost: bool) -> int | None:

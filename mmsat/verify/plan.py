@@ -12,7 +12,7 @@ from mmsat.verify.circuits import both, table
 from mmsat.verify.tables import Tables, tables_of
 
 _ACCESSES = Events(ACCESSES, ACCESSES)
-_SCANNED = (Step.PO, Step.PO_LOC, Step.PO_RT, Step.RT)
+_SCANNED = (Step.PO, Step.PO_LOC, Step.PO_RT, Step.RT, Step.RF)
 
 
 @dataclass(frozen=True, slots=True)

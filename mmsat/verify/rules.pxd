@@ -19,6 +19,8 @@ cdef class Rules:
 
     @cython.locals(event=int)
     cdef void check(self, check, bint per_location)
+    @cython.locals(index=int, read=int, placed=int, has_source=bint)
+    cdef int _scan_sources(self) except -2
     @cython.locals(
         group="int[::1]", release="int[::1]", groups=int, event=int, stamped=bint, released=bint
     )

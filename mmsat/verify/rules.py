@@ -44,10 +44,30 @@ class Rules:
         middle = check.middle
         if isinstance(middle, Tables):
             event = self._search(middle, check)
+        elif middle is _RF:
+            event = self._scan_sources()
         else:
             event = self._scan_step(middle, per_location)
         if event != NOBODY:
             raise execution.flaw(event, f"is out of place for {check.label}")
+
+    def _scan_sources(self) -> int:
+        """A read whose source is an origin, and is not placed before the read's group."""
+        events, role, source = self.order.events, self.order.role, self.execution.source
+        group, due = self.execution.trace.group, buffers.octets(self.execution.size)
+        for index in range(self.order.size):
+            due[events[index]] = self.origins[role[index]]
+        placed = 0
+        for index in range(self.order.size):
+            read = events[index]
+            if not self.order.is_grouped or group[read] == read:
+                while placed < index:
+                    due[events[placed]] = False
+                    placed += 1
+            write, has_source = max(source[read], 0), source[read] >= 0
+            if has_source & (due[write] != 0) & (self.targets[role[index]] != 0):
+                return read
+        return NOBODY
 
     def _scan_step(self, step: Step, per_location: bool) -> int:
         execution, trace = self.execution, self.execution.trace

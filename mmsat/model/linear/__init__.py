@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from mmsat.model.linear.axioms import NonlinearError, Shapes, shapes_of
 from mmsat.model.linear.factoring import Factoring
-from mmsat.model.linear.groups import Grouping
+from mmsat.model.linear.groups import Grouping, Lifting
 from mmsat.model.regular import (
     ON_WRITE_ORDER,
     WITHIN_CAUSAL_ORDER,
@@ -53,12 +53,14 @@ def form_for(model: Model, sorts: int, grouping: Grouping = Grouping.NONE) -> Mo
         return "a read-modify-write that the axioms don't make atomic"
     commits = _commit_order(shapes, sorts) if grouping is Grouping.TRANSACTIONS else None
     families = [commits] if commits else _families(shapes, sorts)
+    lifting = Lifting(sorts | 1 << INITIAL_WRITE)
     return replace(
         model,
         families=tuple(families),
         agreeing=len(families) > 1,
         axioms=(),
         reserving=shapes.reserving,
+        updating=any(lifting.forbids_lost_updates(rule.relation) for rule in shapes.bare),
         derived=True,
     )
 

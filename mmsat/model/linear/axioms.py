@@ -208,7 +208,8 @@ class _Sorter:
             if self.coherent and keeps_location_order(union(*options), starts, self.writes):
                 options = [inside if option is outside else option for option in options]
         forwards = Step.RF not in options
-        has_sources = not forwards or (self.coherent and Step.RFE in options) or not self.reads
+        may_forward = self.coherent and self.grouping is not Grouping.TRANSACTIONS
+        has_sources = not forwards or (may_forward and Step.RFE in options) or not self.reads
         is_view = has_sources and Step.CO in options and (fr in options or not self.reads)
         given = {Step.RF, Step.RFE, Step.CO, fr} if is_view else set()
         rule = self._without_eco(union(*(option for option in options if option not in given)))

@@ -51,6 +51,27 @@ class Lifting:
             return self._bare(relation)
         return None
 
+    def forbids_lost_updates(self, rule: Relation) -> bool:
+        """Whether a group's write must directly follow what the group read there.
+
+        An earlier place closes a cycle of `co` and `rf`, and a write between one of `co ; si ; fr`.
+        """
+        words = self._short_words(rule)
+        steps_alone = ({(step,), (step, Step.SI)} & words for step in (Step.RF, Step.CO))
+        return all(steps_alone) and (Step.CO, Step.SI, Step.FR) in words
+
+    def _short_words(self, relation: Relation) -> set[tuple[Step, ...]]:
+        """Some paths of at most three steps, whose every pair it has."""
+        match relation:
+            case Step():
+                return {(relation,)}
+            case Union(options):
+                return set().union(*map(self._short_words, options))
+            case Path((first, *others)):
+                rests = self._short_words(path(*others))
+                return {a + b for a in self._short_words(first) for b in rests if len(a + b) <= 3}
+        return {()} if relation is self.identity else set()
+
     def _is_si(self, relation: Relation) -> bool:
         return relation is Step.SI or set(branches(relation)) == {self.identity, Step.SI}
 

@@ -26,9 +26,5 @@ cdef class Blocks:
     cdef bint share_group(self, int first, int second) noexcept nogil
     cdef bint is_final_head(self, int event) noexcept
     cdef add_edges(self, Edges edges, Links links, bint forwarding, bint grouped)
-    @cython.locals(overwriter=int)
-    cdef _put_initial_blocks_first(self, Edges edges, Links links, bint grouped)
-    cdef int[::1] _find_overwriters(self, Links links)
-    @cython.locals(is_last=bint)
-    cdef inline int _initial_read_beside(self, int write, Links links) noexcept
+    cdef _put_initial_blocks_first(self, Edges edges)
     cdef _put_final_blocks_last(self, Edges edges)

@@ -14,9 +14,9 @@ class Blocks:
     A slot names a write: its event, or `trace.size + location` for an initial write.
 
     Attributes:
-        sources: as given. `follows` is the same, but a write that a pin or a reservation holds in
-            its place counts there as an update of the write before it. It leaves out the reads
-            that have no place among the writes.
+        sources: as given. `follows` is the same, but a write that is held in its place counts
+            there as an update of the write before it; see `holding`. It leaves out the reads that
+            have no place among the writes.
         holds_writes: whether `follows` has a write that reads nothing.
         first_reader: by slot; `next_reader` leads on to the rest, in the order of the trace.
         successor: by slot, the read-modify-write that reads it, or NONE.
@@ -129,18 +129,13 @@ class Blocks:
                 edges.add(event, update)
                 if writes:  # two updates of one write: each would have to come first
                     edges.add(update, event)
-        self._put_initial_blocks_first(edges, links, grouped)
+        self._put_initial_blocks_first(edges)
         if self.trace.finals:
             self._put_final_blocks_last(edges)
 
-    def _put_initial_blocks_first(self, edges: Edges, links: Links, grouped: bool) -> None:
-        """A reader may have a write there in its own group, which can't wait for it.
-
-        One such write then follows the other readers, and the other blocks follow its reader.
-        """
+    def _put_initial_blocks_first(self, edges: Edges) -> None:
         size = self.trace.size
         relays = buffers.ints(self.trace.location_count, NONE)
-        overwriters = self._find_overwriters(links) if grouped else buffers.ints(0, 0)
         for location in range(self.trace.location_count):
             tail = self.tail(size + location)
             reader = self.first_reader[tail]
@@ -148,38 +143,14 @@ class Blocks:
                 relays[location] = edges.relay_after(tail, tail)
             elif reader != NONE:
                 relays[location] = edges.relay(reader)
-            overwriter = overwriters[location] if grouped else NONE
             while reader != NONE:
-                if overwriter == NONE or not self.share_group(reader, overwriter):
-                    edges.add(reader, relays[location])
+                edges.add(reader, relays[location])
                 reader = self.next_reader[reader]
-            if overwriter != NONE:
-                edges.add(relays[location], overwriter)
-                reader = self._initial_read_beside(overwriter, links)
-                relays[location] = edges.relay_after(reader, reader)
         for event in range(size):
             if self.starts_block(event):
-                location = self.trace.location[event]
-                if relays[location] != NONE and not (grouped and overwriters[location] == event):
-                    edges.add(relays[location], event)
-
-    def _find_overwriters(self, links: Links) -> Ints:
-        """By location, a head whose group reads the end of the initial block; or NONE."""
-        overwriters = buffers.ints(self.trace.location_count, NONE)
-        for event in range(self.trace.size):
-            if self.starts_block(event) and self._initial_read_beside(event, links) != NONE:
-                overwriters[self.trace.location[event]] = event
-        return overwriters
-
-    def _initial_read_beside(self, write: int, links: Links) -> int:
-        read = links.previous_here[write]
-        while read >= self.trace.group[write]:
-            source = self.follows[read]
-            is_last = source != NO_SOURCE and self.successor[self.followed_slot(read)] == NONE
-            if is_last and (source == INITIAL or self.follows[self.head[source]] == INITIAL):
-                return read
-            read = links.previous_here[read]
-        return NONE
+                relay = relays[self.trace.location[event]]
+                if relay != NONE:
+                    edges.add(relay, event)
 
     def _put_final_blocks_last(self, edges: Edges) -> None:
         """Where only one block ends in the final value. The scheduler sees to the other cases."""

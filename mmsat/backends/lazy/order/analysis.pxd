@@ -26,9 +26,9 @@ cdef class Analysis:
     cdef inline bint _closes_at(self, Schedule schedule, int at, int first) noexcept nogil
     @cython.locals(at=int)
     cdef int _find_shortcuts(self, Schedule schedule, int top, int first) noexcept nogil
-    cdef inline bint _may_wait_like(self, Schedule schedule, int head, int at) noexcept nogil
+    cdef inline bint _may_wait_like(self, int head, int at) noexcept nogil
     @cython.locals(above=int, is_head=bint, is_rival=bint)
-    cdef int _cut_short(self, Schedule schedule, int at, int top) noexcept nogil
+    cdef int _cut_short(self, int at, int top) noexcept nogil
     @cython.locals(at=int, start=int, member=int, gate=int, cause=int)
     cdef int learn_in_bare(self, Schedule schedule, int bottom, int top, int first) except -1 nogil
     cdef inline int _head_at(self, Schedule schedule, int gate) noexcept nogil

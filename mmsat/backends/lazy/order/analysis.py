@@ -40,7 +40,7 @@ class Analysis:
 
     def learn_in_view(self, schedule: Schedule, bottom: int, top: int, first: int) -> int:
         at = self._find_shortcuts(schedule, top, first)
-        last = self._cut_short(schedule, at, top)
+        last = self._cut_short(at, top)
         self.dropped = top - last
         has_member = False
         self.cycles.begin(schedule.number)
@@ -50,7 +50,7 @@ class Analysis:
             self._link_entry(schedule, at)
             if schedule.is_head(node):
                 shortcut = self.shortcuts[self.trace.location[node]]
-                if at < shortcut <= last and self._may_wait_like(schedule, node, shortcut):
+                if at < shortcut <= last and self._may_wait_like(node, shortcut):
                     at = shortcut
             cause = self.waits.causes[at]
             self.cycles.link(node, cause)
@@ -87,13 +87,11 @@ class Analysis:
                 self.shortcuts[location] = max(self.shortcuts[location], at)
         return at
 
-    def _may_wait_like(self, schedule: Schedule, head: int, at: int) -> bool:
-        """Not for its own group; nor if the assignment puts it first, as the clause would hold."""
-        if schedule.place_of(head) == schedule.place_of(self.waits.readers[at]):
-            return False
+    def _may_wait_like(self, head: int, at: int) -> bool:
+        """Unless the assignment already puts it first, which would make the clause true."""
         return not self.formula.puts_before(head, self.waits.causes[at])
 
-    def _cut_short(self, schedule: Schedule, at: int, top: int) -> int:
+    def _cut_short(self, at: int, top: int) -> int:
         """Shorten the cycle that starts at `at`, if that waits for a reader, and return its end.
 
         Say that head `a` waits for the reader `r`, `r` for the head `b` of the same location, and
@@ -109,7 +107,7 @@ class Analysis:
             head = nodes[above]
             is_head = head < self.trace.size and self.blocks.starts_block(head)
             is_rival = is_head and self.trace.location[head] == location
-            if is_rival and self._may_wait_like(schedule, head, at):
+            if is_rival and self._may_wait_like(head, at):
                 self.waits.entries[at] = self.waits.entries[above]
                 nodes[above] = nodes[at]
                 nodes[at] = head

@@ -9,14 +9,16 @@ from mmsat.backends.lazy.order.guess import Guess
 from mmsat.backends.lazy.order.lemmas import Lemmas
 from mmsat.backends.lazy.order.scheduler import Scheduler
 from mmsat.backends.lazy.order.search import Search
+from mmsat.backends.lazy.order.sessions import sources_around, with_sessions
 from mmsat.backends.lazy.order.strategies import Strategy, Timing, strategies_for
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
-from mmsat.kinds import ACCESS, NO_SOURCE, NONE, WRITE
+from mmsat.kinds import ACCESS, NONE, WRITE
 from mmsat.model.syntax import Family, Model, View
 from mmsat.parallel import in_parallel
+from mmsat.relations.sparse import holding
 from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.clocks import Clocks
 from mmsat.relations.sparse.graph import Graph
@@ -46,14 +48,6 @@ def order_writes(
     return _Engine(trace, model, sources, budget, solver).decide()
 
 
-def _with_pinned_writes(trace: Trace, sources: Ints) -> Ints:
-    follows = buffers.copy(sources)
-    for event in range(trace.size):
-        if trace.kind[event] & ACCESS == WRITE:
-            follows[event] = trace.pin[event]
-    return follows
-
-
 class _Engine:
     def __init__(
         self, trace: Trace, model: Model, sources: Ints, budget: Budget, solver: str
@@ -63,16 +57,14 @@ class _Engine:
         self.budget = budget
         self.solver = solver
         self.links = Links(trace)
-        follows = sources
-        if model.families and model.families[0].visibility:
-            follows = buffers.ints(trace.size, NO_SOURCE)
-        follows = _with_pinned_writes(trace, follows) if len(trace.pin) else follows
+        follows = holding.followed_writes(trace, self.links, model, sources)
         self.reservations = Reservations(trace, self.links, follows) if model.reserving else None
         follows = follows if self.reservations is None else self.reservations.follows
         self.blocks = Blocks(trace, sources, follows)
         self.known: dict[Branch, LocalPairs] = {}
         self.graphs: dict[Family, Graph] = {}
         self.guesses: dict[tuple[Family, Timing], Guess] = {}
+        self.tries_sessions = trace.transactional and len(trace.group) > 0
         self.is_brief = trace.thread_count > MANY_THREADS
         self.hint = buffers.ints(0, 0)
         if trace.size > SMALL and not all(family.bare for family in model.families):
@@ -144,19 +136,30 @@ class _Engine:
 
     def serialize(self, views: list[View], budget: Budget) -> dict[View, Ints] | Conflict:
         """Try each strategy briefly, then again with more patience, the most promising first."""
-        schedules = [(self.graphs[family], thread) for family, thread in views]
         family, thread = views[0]
         strategies = strategies_for(family, self.model.agreeing, len(self.hint) > 0, self.is_brief)
-        rates = {}
+        if self.tries_sessions and any(with_sessions(each) is not each for each, _ in views):
+            stricter = [each._replace(sessions=True) for each in strategies]
+            strategies = (strategies[0], *stricter, *strategies[1:])
+        rates: dict[Strategy, int] = {}
         patience = FIRST_PATIENCE
         while True:
             for strategy in strategies:
+                if strategy.sessions and not self.tries_sessions:
+                    continue
                 first_guess = self._guess(family, thread, strategy)
+                schedules = [(self._graph_for(each, strategy), viewer) for each, viewer in views]
                 scheduler = Scheduler(self.blocks, schedules, first_guess, budget)
                 search = Search(scheduler, views, self.reservations, self.solver)
                 ending = search.run(patience, budget)
                 if ending == DONE:
                     return search.orders()
+                if ending == REFUTED and strategy.sessions:
+                    self.tries_sessions = False
+                    if conflict := self._conflict_among(search.suspects()):
+                        return conflict
+                    rates = {each: rate for each, rate in rates.items() if not each.sessions}
+                    continue
                 if ending == REFUTED:
                     if self.trace.size < LARGE:
                         return Conflict(search.suspects, search.lemmas)
@@ -165,6 +168,19 @@ class _Engine:
                 rates[strategy] = search.steps_per_node(0)
             strategies = tuple(sorted(rates, key=rates.__getitem__))
             patience = 6 * min(rates.values())
+
+    def _graph_for(self, family: Family, strategy: Strategy) -> Graph:
+        family = with_sessions(family) if strategy.sessions else family
+        if family not in self.graphs:
+            self.graphs[family] = self._graph(family)
+        return self.graphs[family]
+
+    def _conflict_among(self, suspects: list[int]) -> Conflict | None:
+        sources = sources_around(suspects, self.links, self.blocks.sources)
+        engine = _Engine(self.trace, self.model, sources, self.budget, self.solver)
+        engine.tries_sessions = False
+        answer = engine.decide()
+        return answer if isinstance(answer, Conflict) else None
 
     def _times(self, family: Family, source: Timing) -> Ints:
         if source is Timing.HINTED:

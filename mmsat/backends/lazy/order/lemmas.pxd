@@ -1,6 +1,7 @@
 cimport cython
 from mmsat.backends.lazy.order.cycles cimport Cycles
 from mmsat.trace.columns cimport Trace
+from mmsat.relations.sparse cimport holding
 from mmsat.relations.sparse.blocks cimport Blocks
 from mmsat.relations.sparse.graph cimport Graph
 from mmsat.relations.sparse.reservations cimport Reservations

@@ -5,6 +5,7 @@ from mmsat.backends.lazy.order.cycles import Cycles
 from mmsat.evidence import Cycle, Edge, Lemma, Reason
 from mmsat.kinds import INITIAL, NO_SOURCE, NONE, READ, WRITE
 from mmsat.model.syntax import View
+from mmsat.relations.sparse import holding
 from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
 from mmsat.relations.sparse.reservations import Reservations
@@ -90,12 +91,15 @@ class Lemmas:
         self.sources, self.orders = {}, []
 
     def _assume_source(self, read: int) -> int:
-        """Or, for a write that a pin or a reservation holds, what it follows."""
+        """Or, for a write that is held in its place, what it follows."""
         reads = self.trace.kind[read] & READ
         source = self.blocks.sources[read] if reads else self.blocks.follows[read]
         self.sources[read] = source
         if self.reservations is not None and self.reservations.holder[read]:
             self._assume_reservation(self.reservations.holder[read] - 1)
+        elif not reads and not (len(self.trace.pin) and self.trace.pin[read] != NO_SOURCE):
+            links, sources = self.graph.links, self.blocks.sources
+            self._assume_source(holding.read_before(read, self.trace, links, sources))
         return source
 
     def _assume_reservation(self, row: int) -> None:

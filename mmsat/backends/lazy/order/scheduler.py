@@ -313,13 +313,9 @@ class Scheduler:
     def _waits_for_reader(self, schedule: Schedule, top: int, slot: int) -> bool:
         resumed = self.waits.readers[top] != NONE and self.waits.causes[top] == slot
         reader = self.waits.readers[top] if resumed else self.blocks.first_reader[slot]
-        head = self.waits.nodes[top]
-        while reader != NONE and (
-            schedule.state[reader] == PLACED
-            or (head < schedule.in_groups and self.trace.group[reader] == self.trace.group[head])
-        ):
+        while reader != NONE and schedule.state[reader] == PLACED:
             reader = self.blocks.next_reader[reader]
-        if reader != NONE and not self.blocks.is_open_order(slot, head):
+        if reader != NONE and not self.blocks.is_open_order(slot, self.waits.nodes[top]):
             reader = NONE  # the graph sees to an initial block, unless a group was passed over
         self.waits.causes[top] = slot
         self.waits.readers[top] = reader

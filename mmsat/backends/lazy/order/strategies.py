@@ -22,6 +22,7 @@ class Strategy(NamedTuple):
     by_location: bool = False  # where locations are independent, a conflict undoes only its own
     timing: Timing = Timing.MIDWAY
     rivals: bool = False  # with many locations, times tell the order of each one's writes
+    sessions: bool = False  # see the module of that name
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,9 @@ from hypothesis import settings
 from mmsat import buffers, load_model, parse, parse_model
 from mmsat.backends import find_backend
 from mmsat.backends.lazy.candidates import Candidates
+from mmsat.backends.lazy.order import engine
 from mmsat.backends.lazy.order.engine import order_writes
+from mmsat.backends.lazy.order.strategies import Strategy
 from mmsat.backends.solvers import DEFAULT_SOLVER
 from mmsat.budget import Budget
 from mmsat.certify import resolve
@@ -134,3 +136,18 @@ def test_the_verifier_takes_just_the_commit_orders_that_the_axioms_do(name):
 def test_an_order_that_may_tear_a_group_is_no_view():
     model = parse_model("acyclic po | rf | co | fr as torn\nacyclic (rf | co) ; si")
     assert "torn" in linear_form(model, history(random.Random(0), 9, False))
+
+
+@pytest.mark.parametrize("name", ["serializable", "snapshot-isolation"])
+def test_trying_sessions_changes_no_verdict(name, monkeypatch):
+    rng, model, outcomes = random.Random(name), load_model(name), Counter()
+    for _ in range(60 * THOROUGHNESS):
+        trace = history(rng, 16, True, 6, rng.random() / 4, 2)
+        expected = is_consistent(trace, model)
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                engine, "strategies_for", lambda *_: (Strategy(sessions=True), Strategy())
+            )
+            assert is_consistent(trace, model) == expected
+        outcomes[expected, is_consistent(trace, load_model(f"strong-session-{name}"))] += 1
+    assert len(outcomes) == 3
