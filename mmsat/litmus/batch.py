@@ -16,6 +16,7 @@ from mmsat.model.syntax import Model
 from mmsat.report.names import printable
 
 _MOST_FILES_TO_A_CALL = 64
+_CALLS_TO_A_WORKER = 3
 
 
 class Plan(NamedTuple):
@@ -69,7 +70,9 @@ def findings(
         return
     from mmsat.campaign.workers import Workers
 
-    size = min(len(files) // (8 * jobs) + 1, _MOST_FILES_TO_A_CALL)
+    size = len(files) // (_CALLS_TO_A_WORKER * jobs) + 1
+    if plan.log is None:  # which each call would have to carry
+        size = min(size, _MOST_FILES_TO_A_CALL)
     shares = [files[start : start + size] for start in range(0, len(files), size)]
     with Workers(jobs) as workers:
         calls = [workers.submit(_of_files, share, plan) for share in shares]
