@@ -19,8 +19,8 @@ class Transitivity(Protocol):
 
     def clauses(self) -> Iterator[tuple[int, ...]]: ...
 
-    def places(self, order: TotalOrder, true: Set[int]) -> dict[int, int]:
-        """Where each leader stands, given the variables that hold."""
+    def chosen(self, order: TotalOrder, true: Set[int]) -> Iterator[tuple[int, int]]:
+        """The pairs that the order has to keep, given the variables that hold."""
 
 
 class Cnf:
@@ -46,7 +46,7 @@ class Cnf:
     def witness(self, model: Iterable[int]) -> Witness:
         """Variables that `model` leaves out are false."""
         true = {literal for literal in model if literal > 0}
-        return self.formula.witness(true, lambda order: self._transitivity.places(order, true))
+        return self.formula.witness(true, lambda order: self._transitivity.chosen(order, true))
 
     def decode(self, output: str) -> Witness | Conflict:
         """Read what a solver printed, in the SAT competition's format or in MiniSat's."""

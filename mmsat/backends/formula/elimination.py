@@ -8,16 +8,14 @@ are each other's negation.
 """
 
 from array import array
-from collections.abc import Callable, Iterator, Set
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Iterator, Set
 from heapq import heapify, heappop, heappush
 from itertools import chain
 
 from mmsat.backends.formula.clauses import FALSE, TRUE, require_at_most
 from mmsat.backends.formula.encoding import Formula
 from mmsat.backends.formula.order import TotalOrder
-from mmsat.errors import UndecidedError
-from mmsat.relations.dense.masks import bits, highest, lowest, mask_of
+from mmsat.relations.dense.masks import mask_of
 
 MAX_VARIABLES = 2_000_000
 MAX_SHORTCUTS = 10_000_000
@@ -50,18 +48,10 @@ class Elimination:
         for clause in zip(literals, literals, literals, strict=True):
             yield clause if clause[2] else clause[:2]
 
-    def places(self, order: TotalOrder, true: Set[int]) -> dict[int, int]:
-        sorter = TopologicalSorter[int](dict.fromkeys(bits(order.leaders), ()))
-        for first, second in order.leading_edges():
-            sorter.add(second, first)
+    def chosen(self, order: TotalOrder, true: Set[int]) -> Iterator[tuple[int, int]]:
         for first, second, literal in self._open[order]:
             if (abs(literal) in true) == (literal > 0):
-                sorter.add(second, first)
-        try:
-            return {event: place for place, event in enumerate(sorter.static_order())}
-        except CycleError:
-            reason = f"found a model that is no witness: {order.name} has a cycle"
-            raise UndecidedError(reason) from None
+                yield first, second
 
 
 def _open_edges(order: TotalOrder, used: Set[int]) -> Iterator[Edge]:
@@ -113,8 +103,8 @@ class _Graph:
             del self.onward[start][node]
         for end in ends:
             del self.backward[end][node]
-        earlier = self._nearest(node, self.order.before, highest) if ends else []
-        later = self._nearest(node, self.order.after, lowest) if starts else []
+        earlier = self.order.next_before(node, self.left) if ends else []
+        later = self.order.next_after(node, self.left) if starts else []
         for start in earlier:
             self._shorten(start, TRUE, ends)
         ends |= dict.fromkeys(later, TRUE)
@@ -132,12 +122,3 @@ class _Graph:
                 onward[end] = self.backward[end][start] = shortcut
             clause = [literal for literal in (-entering, -leaving, shortcut) if literal != FALSE]
             self.stated.extend([*clause, 0][:3])
-
-    def _nearest(self, node: int, side: dict[int, int], pick: Callable[[int], int]) -> list[int]:
-        """The nodes on one side of `node` that no other there is fixed to be nearer than."""
-        pending, found, beyond = side[node] & self.left, [], 0
-        while pending:
-            found.append(step := pick(pending))
-            beyond |= side[step]
-            pending &= ~(1 << step | beyond)
-        return [step for step in found if not beyond >> step & 1]

@@ -1,7 +1,7 @@
 """States a trace's consistency as clauses over total orders, and reads a witness back."""
 
 from array import array
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Set
 from typing import cast
 
 from mmsat.backends.formula.axioms import Axioms
@@ -58,8 +58,10 @@ class Formula:
         self.refuted = () in self.clauses.stated
         self.orders = [] if self.refuted else self._stated.orders
 
-    def witness(self, true: Set[int], places: Callable[[TotalOrder], dict[int, int]]) -> Witness:
-        """From the variables that hold, and each leader's place. Lower indices win ties."""
+    def witness(
+        self, true: Set[int], pairs: Callable[[TotalOrder], Iterable[tuple[int, int]]]
+    ) -> Witness:
+        """From the variables that hold, and the pairs that they put in each order."""
         if self.refuted:
             raise UndecidedError("found a model of a formula that has an empty clause")
         true = {TRUE, *true}
@@ -73,7 +75,7 @@ class Formula:
         for group in self._stated.witnessed:
             events: list[int] = []
             for order in group:
-                place = places(order)
+                place = order.places(pairs(order))
                 present = order.after.keys() - omitted
                 events += [e for _, e in sorted((place[order.leader(e)], e) for e in present)]
             orders.append(_ints(events))

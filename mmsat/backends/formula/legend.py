@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mmsat.backends.formula.encoding import Formula
 from mmsat.formats.writer import event_text
+from mmsat.kinds import NONE
 from mmsat.model.syntax import Model
 from mmsat.relations.dense.execution import Nodes
 from mmsat.trace import Trace
@@ -22,9 +23,15 @@ def _lines(formula: Formula) -> Iterator[str]:
     if formula.refuted:
         yield "The trace is refuted without a search, so one of the clauses is empty"
     for event in range(trace.size):
-        yield f"e{event} is line {trace.line[event]}: {event_text(trace, event)}"
+        is_part = len(trace.group) and not trace.transactional and trace.location[event] != NONE
+        part = f"the part on {trace.locations[trace.location[event]]} of " if is_part else ""
+        yield f"e{event} is {part}line {trace.line[event]}: {event_text(trace, event)}"
     yield from _of_axioms(trace, model) if model.axioms else _of_views(trace, model)
-    if model.axioms or any(family.per_location for family in model.families):
+    if (
+        model.axioms
+        or len(trace.unknown_initial)
+        or any(family.per_location for family in model.families)
+    ):
         for location in sorted(set(trace.location) - {-1}):
             yield f"location {location} is {trace.locations[location]}"
     for variable in range(1, formula.clauses.variable_count + 1):

@@ -1,10 +1,13 @@
 """A total order on some events: the pairs that are fixed already, and variables for the others."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 
 from mmsat.backends.formula.clauses import FALSE, TRUE, Clauses
 from mmsat.buffers import to_list
-from mmsat.relations.dense.masks import bits, cover
+from mmsat.errors import UndecidedError
+from mmsat.relations.dense.masks import bits, cover, highest, lowest
 from mmsat.relations.dense.matrix import Matrix
 
 
@@ -92,10 +95,24 @@ class TotalOrder:
             for later in cover(self.after, event):
                 yield event, later
 
-    def leading_edges(self) -> list[tuple[int, int]]:
-        """The same for the leaders alone."""
-        edges = ((self.leader(first), self.leader(second)) for first, second in self.edges())
-        return [(first, second) for first, second in edges if first != second]
+    def next_after(self, event: int, among: int) -> list[int]:
+        """The earliest of the members in the mask `among` that are fixed to follow `event`."""
+        return _nearest(self.after, event, among, lowest)
+
+    def next_before(self, event: int, among: int) -> list[int]:
+        return _nearest(self.before, event, among, highest)
+
+    def places(self, chosen: Iterable[tuple[int, int]]) -> dict[int, int]:
+        """Where each leader stands in an order that has the fixed pairs and the `chosen` ones."""
+        sorter = TopologicalSorter[int](dict.fromkeys(bits(self.leaders), ()))
+        for first, second in chain(self.edges(), chosen):
+            if self.leader(first) != self.leader(second):
+                sorter.add(self.leader(second), self.leader(first))
+        try:
+            return {event: place for place, event in enumerate(sorter.static_order())}
+        except CycleError:
+            reason = f"found a model that is no witness: {self.name} has a cycle"
+            raise UndecidedError(reason) from None
 
     def _whole(self, events: int) -> int:
         """With all that share a place with one of them."""
@@ -103,3 +120,12 @@ class TotalOrder:
         while more := ((events & followers) >> 1 | events << 1 & followers) & ~events:
             events |= more
         return events
+
+
+def _nearest(side: dict[int, int], event: int, among: int, pick: Callable[[int], int]) -> list[int]:
+    pending, found, beyond = side[event] & among, [], 0
+    while pending:
+        found.append(step := pick(pending))
+        beyond |= side[step]
+        pending &= ~(1 << step | beyond)
+    return [step for step in found if not beyond >> step & 1]

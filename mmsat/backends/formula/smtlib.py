@@ -1,13 +1,14 @@
-"""A formula as an SMT-LIB 2 script in difference logic, with a position for each event."""
+"""A formula as an SMT-LIB 2 script in difference logic, with positions for events."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from mmsat.backends.formula.encoding import Formula
 from mmsat.backends.formula.order import TotalOrder
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
-from mmsat.relations.dense.masks import bits
+from mmsat.relations.dense.masks import mask_of
 
 _DEFINITION = re.compile(
     r"\(\s*define-fun\s+(\w+)\s*\(\s*\)\s*(?:Int|Bool)\s*(?:\(\s*(-)\s*)?(-?\d{1,40}|true|false)\b"
@@ -15,15 +16,18 @@ _DEFINITION = re.compile(
 
 
 class Script:
-    """Positions may be equal. The lower index then comes first, so every order is total."""
+    """Only the events that have a variable need a position: the fixed pairs skip the others.
+
+    Positions may be equal. The lower index then comes first, so every order is total.
+    """
 
     comment = ";"
     suffix = ".smt2"
 
     def __init__(self, formula: Formula) -> None:
         self.formula = formula
-        self._edges = [order.leading_edges() for order in formula.orders]
-        positions = sum(order.leaders.bit_count() for order in formula.orders)
+        self._edges = [_fixed_edges(order) for order in formula.orders]
+        positions = sum(len(_positions(order)) for order in formula.orders)
         atoms = sum(len(order.variables) for order in formula.orders)
         self.variable_count = formula.clauses.variable_count + positions
         self.clause_count = len(formula.clauses.stated) + atoms + sum(map(len, self._edges))
@@ -58,9 +62,12 @@ class Script:
         variables = range(1, self.formula.clauses.variable_count + 1)
         true = {variable for variable in variables if values.get(f"v{variable}") == "true"}
         numbers = {name: int(value) for name, value in values.items() if value[-1].isdigit()}
-        return self.formula.witness(
-            true, lambda order: {e: numbers.get(name, 0) for e, name in _positions(order).items()}
-        )
+
+        def chosen(order: TotalOrder) -> Iterator[tuple[int, int]]:
+            at = {event: numbers.get(name, 0) for event, name in _positions(order).items()}
+            return ((a, b) if at[a] <= at[b] else (b, a) for a, b in order.variables)
+
+        return self.formula.witness(true, chosen)
 
     def decode(self, output: str) -> Witness | Conflict:
         """Read what a solver printed for the script."""
@@ -73,4 +80,10 @@ class Script:
 
 def _positions(order: TotalOrder) -> dict[int, str]:
     name = order.name.replace(" ", "").replace(".", "_")
-    return {event: f"e{event}_in_{name}" for event in bits(order.leaders)}
+    return {event: f"e{event}_in_{name}" for event in sorted({*chain(*order.variables)})}
+
+
+def _fixed_edges(order: TotalOrder) -> list[tuple[int, int]]:
+    events = _positions(order)
+    placed = mask_of(events)
+    return [(event, later) for event in events for later in order.next_after(event, placed)]

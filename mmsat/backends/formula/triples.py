@@ -41,11 +41,8 @@ class Triples:
                 for start in bits(loose):
                     yield from_middle[start], back, first[start][last]
 
-    def places(self, order: TotalOrder, true: Set[int]) -> dict[int, int]:
-        place = {e: (order.before[e] & order.leaders).bit_count() for e in bits(order.leaders)}
-        for (first, second), variable in order.variables.items():
-            place[second if variable in true else first] += 1
-        return place
+    def chosen(self, order: TotalOrder, true: Set[int]) -> Iterator[tuple[int, int]]:
+        return (pair if v in true else pair[::-1] for pair, v in order.variables.items())
 
     def _corners(self, order: TotalOrder) -> Iterator[tuple[int, int, int, int]]:
         """Each cycle `start < middle < last < start` once, as `(middle, last, starts, starts)`.
