@@ -7,7 +7,7 @@ from pysat.formula import CNF
 from pysat.solvers import Solver
 
 from mmsat.backends.solvers import SOLVERS
-from mmsat.bench.suites import three_sat_trace
+from mmsat.bench.reduction import three_sat_trace
 from mmsat.cli import run
 
 STORE_BUFFERING = "0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0\n"
