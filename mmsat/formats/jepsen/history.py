@@ -21,7 +21,7 @@ from mmsat.kinds import NO_BEGIN, NO_END, NONE, UNCERTAIN, WRITE
 from mmsat.trace.columns import Trace
 
 _NEMESIS = keyword("nemesis")
-_SHORT_OPERATION_BYTES = 80
+_SHORT_OPERATION_BYTES = 32
 
 
 class _Process:
