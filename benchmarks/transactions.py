@@ -63,8 +63,8 @@ def _check(session: Session, case: Case, size: int, keys: str, bug: bool) -> tup
     if not path.exists():
         with whole_file(path) as file:
             file.writelines(format(store.Store(workload).run()))
-    # The levels that AWDIT has are too weak to forbid a lost update.
-    expected = "inconsistent" if bug and not case.awdit else "consistent"
+    # The levels that AWDIT has forbid a lost update only if one of its halves leads to the other.
+    expected = "consistent" if not bug else None if case.awdit else "inconsistent"
     return path, session.check(path, case.level, expect=expected)
 
 
