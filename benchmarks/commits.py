@@ -12,7 +12,7 @@ from mmsat.cli.files import whole_file
 
 _OK, _BAD = "consistent", "inconsistent"
 _SPIKE = Path(__file__).parent.parent / "tests" / "data" / "riscv" / "spike.commits.gz"
-_ROUNDS_FOR_A_MILLION = {4: 4450, 8: 1600, 16: 450}
+_ROUNDS_FOR_A_MILLION = {4: 4450, 8: 1800, 16: 450}
 _SEEDS, _FAULTY_RUNS, _LONGEST_CORE = 60, 3, 20
 
 
