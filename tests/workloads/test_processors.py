@@ -161,6 +161,15 @@ def test_a_machine_that_ignores_a_rule_is_caught(rule):
     assert refuses(load_model(machine), simulate(machine, replace(shape, fault=str(rule))))
 
 
+RVWMO_NAMES = {str(rule): f"rule {number}," for number, rule in enumerate([*Rule][:13], 1)}
+
+
+@pytest.mark.parametrize(("fault", "name"), [*RVWMO_NAMES.items(), ("atomicity", "'atomicity'")])
+def test_rvwmo_names_the_rule_that_a_machine_ignores(fault, name):
+    shape = Shape(ops=20_000, locations=3, window=16, marks=0.3, deps=0.4, rmws=0.15)
+    assert name in check(parse(simulate("rvwmo", replace(shape, fault=fault))), "rvwmo").to_text()
+
+
 @pytest.mark.parametrize("machine", PROCESSORS)
 def test_a_run_is_coherent_unless_it_is_misread(machine):
     for misread, verdict in [(False, "consistent"), (True, "inconsistent")]:

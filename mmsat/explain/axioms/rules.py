@@ -6,9 +6,10 @@ that has a label is shown, or else the innermost that asks for something of its 
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from mmsat.evidence import Reason
-from mmsat.explain.proof import NOBODY, Edge, Hop
+from mmsat.explain.proof import NOBODY, Edge, Hop, Violation
 from mmsat.kinds import FENCE, READ, Dependency, Mark
 from mmsat.model.relations import (
     IDENTITY,
@@ -18,13 +19,19 @@ from mmsat.model.relations import (
     Intersection,
     Inverse,
     Named,
+    Relation,
     Step,
+    steps,
+    terms,
 )
+from mmsat.model.syntax import Model
+from mmsat.relations.dense.bounds import Bounds
 from mmsat.relations.dense.derivations import Link, Route
 from mmsat.relations.dense.execution import Nodes
 from mmsat.sorts import NUMBERS, SORTS
 
 _COMMUNICATION = (Step.RF, Step.CO, Step.FR)
+_ONE_ADDRESS = {Step.PO_LOC, Step.RMW}
 _FILTERS = (Step.LOC, Step.INT, Step.EXT)
 
 
@@ -141,6 +148,31 @@ class Rules:
             for row in range(len(trace.dependency))
             if (trace.dependency[row], trace.dependency_read[row]) == (Dependency.CTRL, link.before)
         )
+
+
+def name_by_address(violation: Violation, bounds: Bounds, model: Model) -> Violation:
+    """Label a bare step of `po-loc` with a rule on one address that keeps that pair in order too.
+
+    Breaking such a rule breaks coherence, whose cycle is the simpler, but would not name it.
+    """
+    rules = [*filter(_is_on_one_address, terms(*(axiom.relation for axiom in model.axioms)))]
+    event, named = bounds.execution.nodes.event, {}
+    for link in violation.route:
+        for rule in rules if link.term is Step.PO_LOC else ():
+            if bounds.lower(rule).has(link.before, link.after):
+                named[event(link.before), event(link.after)] = rule  # the last is the narrowest
+
+    def labelled(edge: Edge) -> Edge:
+        rule = named.get((edge.before, edge.after))
+        is_bare = edge.path and not edge.name
+        return edge._replace(label=rule.label, name=rule.name) if rule and is_bare else edge
+
+    return violation._replace(edges=tuple(map(labelled, violation.edges)))
+
+
+def _is_on_one_address(term: Relation) -> TypeGuard[Named]:
+    ordering = steps(term) - {Step.RF}
+    return isinstance(term, Named) and bool(term.label and ordering) and ordering <= _ONE_ADDRESS
 
 
 def _with_fr(route: Route) -> list[Link]:

@@ -8,7 +8,7 @@ from mmsat.errors import UndecidedError
 from mmsat.evidence import Reason
 from mmsat.explain.axioms.case import AxiomCase, Basis, Pair, under
 from mmsat.explain.axioms.routes import holds, links_in
-from mmsat.explain.axioms.rules import Rules
+from mmsat.explain.axioms.rules import Rules, name_by_address
 from mmsat.explain.case import Grounds
 from mmsat.explain.proof import (
     NOBODY,
@@ -118,7 +118,8 @@ class _Tracer:
         for choice in self._also_needed(axiom, route, known, used):
             edge = self._use(choice, known, used)
             given += [edge] if edge else []
-        return Violation(axiom, self.nodes.event(start), (*edges,), (*given,), (*used,), route)
+        found = Violation(axiom, self.nodes.event(start), (*edges,), (*given,), (*used,), route)
+        return name_by_address(found, bounds, self.case.model)
 
     def _also_needed(self, axiom: Axiom, route: Route, known: _Known, used: _Known) -> list[Choice]:
         """A route shows the pairs that terms have, but not what keeps a pair out of one."""
