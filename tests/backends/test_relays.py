@@ -10,6 +10,7 @@ from strategies import random_cycle
 
 from mmsat import InputError, check, parse
 from mmsat.model.catalogue import load_model, parse_model
+from mmsat.sorts import RELAYS
 
 BACKENDS = ("lazy", "sat", "smt", "reference")
 RELAYED = """
@@ -57,8 +58,8 @@ def test_relays_change_no_verdict():
             assert check(relayed, model).verdict is check(parse(text), model).verdict, text
         result = check(relayed, rvwmo)
         assert check(relayed, rvwmo, backend="sat").verdict is result.verdict, text
-        seen[result.verdict.value, "through a register" in result.to_text()] += 1
-    assert seen["consistent", False] > 20
+        seen[result.verdict.value, bool(relayed.sorts & RELAYS)] += 1
+    assert seen["consistent", True] > 20
     assert seen["inconsistent", True] > 10
 
 
