@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -37,3 +39,10 @@ def test_an_archive_that_was_written_reads_back_and_can_be_written_again():
         assert command("check", "b.jsonl.gz", "--core", "core.trace.gz").status == 1
     assert command("check", "core.trace.gz").status == 1
     assert command("check", original, "--core", "b.jsonl.gz").status == 2
+
+
+def test_it_prints_utf8_under_an_ascii_locale():
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    arguments = [sys.executable, "-m", "mmsat", "convert", "-", "--to", "trace"]
+    text = "0: größe := 1\ncheck\n".encode()
+    assert subprocess.check_output(arguments, input=text, env=os.environ | ascii_only) == text
