@@ -15,13 +15,14 @@ cdef class Flood:
     cdef Stack pending, reached
     cdef int width, epoch
     cdef long long work
-    cdef int[::1] flat, starts
+    cdef int[::1] levels, starts, first_move, states, heads
+    cdef const unsigned char[::1] accepts
     cdef unsigned char[::1] roles, visited
     @cython.locals(own=bint)
     cdef load(self, Tables tables, int thread)
     cdef drain(self)
-    @cython.locals(event=int, state=int, top=int, count=int, row=int, move=int, slot=int, head=int)
-    cdef int pour(self, int origin, int[::1] levels, int horizon) except -1 nogil
+    @cython.locals(event=int, state=int, top=int, count=int, row=int, move=int, rest=int, head=int, onward=int)
+    cdef int pour(self, int origin, int horizon) except -1 nogil
     @cython.locals(is_new=bint)
     cdef inline bint _visits(self, int event, int state) noexcept nogil
     cdef inline int _push(self, int top, int event, int state) except -1 nogil

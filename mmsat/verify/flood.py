@@ -1,7 +1,7 @@
 """Finds all that a relation leads to from some events, by a search of events paired with states."""
 
 from mmsat import buffers
-from mmsat.buffers import Ints, Stack
+from mmsat.buffers import Stack
 from mmsat.sorts import INITIAL_WRITE
 from mmsat.verify.circuits import OWN
 from mmsat.verify.execution import Execution
@@ -18,25 +18,28 @@ class Flood:
     Attributes:
         reached: the events that the last `pour` reached. `size` stands for the initial writes.
         visited: by event and state, the `epoch` if it has been. A last state is for having reached.
-        starts: by letter of the tables, where its link starts.
+        starts: by move of the tables, where its link starts.
+        accepts, first_move, states, heads: as in the tables and the links, but nearer to hand.
+        levels: for the caller to set, if it gives a horizon.
         work: the pairs visited so far.
-        flat: levels that stop nothing.
     """
 
     def __init__(self, execution: Execution, links: Links) -> None:
         self.execution = execution
         self.links = links
-        self.flat = buffers.ints(self.execution.size + 1, 0)
         self.roles = buffers.octets(self.execution.size + 1)
         self.visited = buffers.octets(0)
         self.pending, self.reached = Stack(64), Stack(self.execution.size + 1)
+        self.levels = buffers.ints(0, 0)
         self.epoch = self.work = 0
 
     def load(self, tables: Tables, thread: int) -> None:
         """As the relation is in the view of `thread`. Its links have been listed."""
         execution = self.execution
         self.tables = tables
-        self.starts = buffers.ints_of([self.links.starts[letter] for letter in tables.letters])
+        self.accepts, self.first_move, self.states = tables.accepts, tables.first_move, tables.state
+        starts = buffers.ints_of([self.links.starts[letter] for letter in tables.letters])
+        self.starts, self.heads = buffers.gather(starts, tables.letter), self.links.heads.items
         self.width = tables.states + 1
         if len(self.visited) < self.width * len(self.roles):
             self.visited = buffers.octets(self.width * len(self.roles))
@@ -52,22 +55,22 @@ class Flood:
             buffers.clear(self.visited)
         self.epoch = self.epoch % _LAST_EPOCH + 1
 
-    def pour(self, origin: int, levels: Ints, horizon: int) -> int:
-        """Pass no event whose level is above the horizon. Returns the size of `reached`."""
+    def pour(self, origin: int, horizon: int) -> int:
+        """Pass no event above the horizon, unless that is 0. Returns the size of `reached`."""
         event, state, top, count = origin, 0, 0, 0
         while True:
             self.work += 1
             row = state * 2 * OWN + self.roles[event]
-            if self.tables.accepts[row] and self._visits(event, self.width - 1):
+            if self.accepts[row] and self._visits(event, self.width - 1):
                 self.reached.items[count] = event
                 count += 1
-            for move in range(self.tables.first_move[row], self.tables.first_move[row + 1]):
-                slot = self.starts[self.tables.letter[move]] + event
-                while self.links.heads.items[slot]:
-                    head = self.links.heads.items[slot] - 1
-                    if levels[head] <= horizon and self._visits(head, self.tables.state[move]):
-                        top = self._push(top, head, self.tables.state[move])
-                    slot = self.links.following.items[slot]
+            for move in range(self.first_move[row], self.first_move[row + 1]):
+                rest, onward = self.heads[self.starts[move] + event], self.states[move]
+                while rest:
+                    head = (rest if rest > 0 else self.heads[-rest]) - 1
+                    rest = 0 if rest > 0 else self.heads[1 - rest]
+                    if (not horizon or self.levels[head] <= horizon) and self._visits(head, onward):
+                        top = self._push(top, head, onward)
             if not top:
                 return count
             top -= 2

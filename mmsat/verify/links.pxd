@@ -12,12 +12,12 @@ cdef dict _DEPENDENCIES
 cdef class Links:
     cdef Execution execution
     cdef int[::1] overwritten
-    cdef Stack heads, following
+    cdef Stack heads
     cdef dict starts
     cdef int start
     cdef begin(self, letter)
+    @cython.locals(entry=int)
     cdef int add(self, int tail, int head) except -1
-    cdef int _move_aside(self, int slot) except -1
     @cython.locals(event=int, group="int[::1]")
     cdef _add_skips(self, bint here, unsigned long long sorts)
     cdef add_all(self, link)

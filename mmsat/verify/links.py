@@ -25,8 +25,8 @@ class Links:
         overwritten: for each write, the one before it in `co`.
         starts: for each link, the slot that has the first pair from event 0. The next slot has that
             from event 1, and so on.
-        heads, following: by slot, one more than a pair's head, and the slot of the next pair from
-            the same tail. Both are 0 where there is none.
+        heads: by slot, one more than a pair's head, or 0. Where a tail has several, it is minus
+            a slot with one of them, and the slot after that has the rest in the same way.
     """
 
     def __init__(self, execution: Execution, overwritten: Ints, room: int) -> None:
@@ -35,30 +35,25 @@ class Links:
         self.overwritten = overwritten
         self.starts: dict[Letter, int] = {}
         self.heads = Stack(2 * room * (self.execution.size + 1) + 1)
-        self.following = Stack(len(self.heads.items))
-        self.heads.size = self.following.size = self.start = 1
+        self.heads.size = self.start = 1
 
     def begin(self, letter: Letter) -> None:
         """Make `add` serve this link."""
         self.start = self.starts[letter] = self.heads.size
         end = self.start + self.execution.size + 1
         while len(self.heads.items) < end:
-            self.heads.size = self.following.size = len(self.heads.items)
+            self.heads.size = len(self.heads.items)
             self.heads.grow()
-            self.following.grow()
-        self.heads.size = self.following.size = end
+        self.heads.size = end
 
     def add(self, tail: int, head: int) -> int:
         slot = self.start + tail
+        entry = head + 1
         if self.heads.items[slot]:
-            aside = self._move_aside(slot)
-            self.following.items[slot] = aside
-        self.heads.items[slot] = head + 1
+            entry = -self.heads.push(entry)
+            self.heads.push(self.heads.items[slot])
+        self.heads.items[slot] = entry
         return 0
-
-    def _move_aside(self, slot: int) -> int:
-        self.following.push(self.following.items[slot])
-        return self.heads.push(self.heads.items[slot])
 
     def add_all(self, link: Link | Skip | Step) -> None:
         execution = self.execution

@@ -22,7 +22,7 @@ class Check:
     Attributes:
         middle: a step that one scan of the order can check, or else a circuit.
         leaves_location: whether it can relate events that are in different views of one order.
-        is_causal: if it can, whether all its steps are within `(po | rf)+`.
+        is_causal: whether all its steps are within `(po | rf)+`; only if it can, or is bare.
         opening: if it can, and `regular.opening` has `middle` as a lead, some sorts and a rest.
     """
 
@@ -78,7 +78,8 @@ def _checks(rule: Rule, family: Family, has_groups: bool) -> Iterator[Check]:
             others.append(branch)
     if others:
         tables = tables_of(union(*others), has_groups)
-        yield Check(rule.label, family.members, tables, family.members)
+        is_causal = family.bare and relations.steps(*others) <= regular.WITHIN_CAUSAL_ORDER
+        yield Check(rule.label, family.members, tables, family.members, False, is_causal)
 
 
 def _across_locations(

@@ -19,6 +19,7 @@ cdef class Rules:
 
     @cython.locals(event=int)
     cdef void check(self, check, bint per_location)
+    cdef bint _is_in_causal_order(self) except -1
     @cython.locals(index=int, read=int, placed=int, has_source=bint)
     cdef int _scan_sources(self) except -2
     @cython.locals(

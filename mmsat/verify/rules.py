@@ -5,7 +5,7 @@ import cython
 from mmsat import buffers
 from mmsat.buffers import Ints, Longs
 from mmsat.kinds import NO_BEGIN
-from mmsat.model.relations import Step
+from mmsat.model.relations import EVERY_EVENT, Step
 from mmsat.verify.circuits import NOBODY, OWN, TOO_WIDE, table
 from mmsat.verify.orders import LoadedOrder
 from mmsat.verify.plan import Check
@@ -39,6 +39,8 @@ class Rules:
         origins, targets, sorts = check.origins, check.targets, execution.trace.sorts
         if not (origins.own & sorts and targets.own & sorts):
             return
+        if check.is_causal and not per_location and self._is_in_causal_order():
+            return
         buffers.load(self.origins, table(origins))
         buffers.load(self.targets, table(targets))
         middle = check.middle
@@ -50,6 +52,12 @@ class Rules:
             event = self._scan_step(middle, per_location)
         if event != NOBODY:
             raise execution.flaw(event, f"is out of place for {check.label}")
+
+    def _is_in_causal_order(self) -> bool:
+        """For an order of all events."""
+        buffers.load(self.origins, table(EVERY_EVENT))
+        buffers.load(self.targets, table(EVERY_EVENT))
+        return self._scan_step(Step.PO, False) == NOBODY and self._scan_sources() == NOBODY
 
     def _scan_sources(self) -> int:
         """A read whose source is an origin, and is not placed before the read's group."""

@@ -121,7 +121,7 @@ class Spreader:
                 if origins[index] != NOBODY and self.sweep is not None:
                     marks[origins[index]] = index + 1
                 elif origins[index] != NOBODY:
-                    for each in range(self.flood.pour(origins[index], self.flood.flat, 0)):
+                    for each in range(self.flood.pour(origins[index], 0)):
                         marks[self.flood.reached.items[each]] = index + 1
             if self.sweep is not None:
                 self.sweep.spread(marks)

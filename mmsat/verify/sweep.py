@@ -17,7 +17,7 @@ class Sweep:
 
     def _list_edges(self, flood: Flood) -> tuple[Ints, Stack]:
         """Where each node's edges start, and their heads."""
-        tables, links, starts, roles = flood.tables, flood.links, flood.starts, flood.roles
+        tables, links, starts, roles = flood.tables, flood.heads, flood.starts, flood.roles
         self.stride = len(roles)
         nodes = flood.width * self.stride
         first, heads = buffers.ints(nodes + 1, 0), Stack(min(4 * nodes, 1 << 30))
@@ -27,10 +27,11 @@ class Sweep:
                 if tables.accepts[row]:
                     heads.push(tables.states * self.stride + event)
                 for move in range(tables.first_move[row], tables.first_move[row + 1]):
-                    slot = starts[tables.letter[move]] + event
-                    while links.heads.items[slot]:
-                        heads.push(tables.state[move] * self.stride + links.heads.items[slot] - 1)
-                        slot = links.following.items[slot]
+                    rest = links[starts[move] + event]
+                    while rest:
+                        head = (rest if rest > 0 else links[-rest]) - 1
+                        rest = 0 if rest > 0 else links[1 - rest]
+                        heads.push(tables.state[move] * self.stride + head)
                 first[state * self.stride + event + 1] = heads.size
         buffers.refill(first[tables.states * self.stride + 1 :], heads.size)
         return first, heads

@@ -44,6 +44,7 @@ class Windows:
         if self.spreader.sweep is not None:
             return TOO_WIDE
         self.flood = self.spreader.flood
+        self.flood.levels = self.levels
         self.step = allowed / (self.order.size + 1)
         self.allowed = self.flood.work + _CREDIT * allowed
         for location in range(self.trace.location_count):
@@ -83,7 +84,7 @@ class Windows:
         bar = self.last[location]
         while bar:
             origin = self.order.events[bar - 1]
-            for index in range(self.flood.pour(origin, self.levels, self.horizon[bar])):
+            for index in range(self.flood.pour(origin, max(self.horizon[bar], 1))):
                 event = self.flood.reached.items[index]
                 position = self.position[event] if self.trace.location[event] == location else 0
                 if 0 < position <= bar and self.targets[self.order.role[position - 1]]:

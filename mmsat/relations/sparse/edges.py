@@ -18,11 +18,12 @@ class Edges:
     in; such an edge stores `~source`. So does the edge from itself that marks a channel's gate.
     """
 
-    def __init__(self, event_count: int) -> None:
+    def __init__(self, event_count: int, room: int = 6) -> None:
+        """`room` is for so many edges an event. Only what is used takes memory; growing is slow."""
         self.event_count = event_count
-        self.sources = Stack(6 * event_count)
-        self.targets = Stack(6 * event_count)
-        self.relay_events = Stack(event_count)
+        self.sources = Stack(min(room * event_count, MAX_EDGES))
+        self.targets = Stack(len(self.sources.items))
+        self.relay_events = Stack(len(self.sources.items) // 2)
         self.gated = False
 
     def node_count(self) -> int:

@@ -19,6 +19,7 @@ from mmsat.relations.sparse.plan import (
     is_transitive,
     local_closures,
     orders_own_writes,
+    room_for,
 )
 from mmsat.relations.sparse.reachability import Reachability
 from mmsat.relations.sparse.visibility import Visibility
@@ -74,7 +75,7 @@ class Graph(Network):
 
     def _build(self, blocks: Blocks, family: Family, budget: Budget) -> None:
         trace = self.trace
-        edges = Edges(trace.size)
+        edges = Edges(trace.size, room_for(*[rule.relation for rule in family.rules]))
         paths = Paths(trace, self.links, blocks.sources, edges, self.known)
         for branch in local_closures(family):
             if branch not in self.known:

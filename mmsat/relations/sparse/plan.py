@@ -12,6 +12,7 @@ from mmsat.sorts import ACCESSES, WRITES
 
 CO_OR_FR = relations.union(Step.CO, Step.FR)
 _SELECTIVE = {*regular.WITHIN_A_THREAD, Step.RF, Step.RFE, Step.RFI} - {Step.FOREIGN}
+_LEAST_ROOM, _MOST_ROOM = 6, 64
 _ALL_ACCESSES = Events(ACCESSES, ACCESSES)
 
 
@@ -78,6 +79,17 @@ def local_closures(family: Family) -> tuple[Branch, ...]:
     """A branch for each `Here` in its rules, inner ones first."""
     terms = relations.terms(*(rule.relation for rule in family.rules))
     return tuple(local_closure(term) for term in terms if isinstance(term, Here))
+
+
+@lru_cache(maxsize=256)
+def room_for(*rules: Relation) -> int:
+    """A guess at the edges for each event. In and after a closure, most events have a port."""
+    if not any(isinstance(term, Closure) for term in relations.terms(*rules)):
+        return _LEAST_ROOM
+    sizes: dict[Relation, int] = {}
+    for term in relations.terms(*rules):
+        sizes[term] = sum(map(sizes.__getitem__, relations.children(term))) + isinstance(term, Step)
+    return min(max(sum(sizes[rule] for rule in rules), _LEAST_ROOM), _MOST_ROOM)
 
 
 def local_closure(term: Here) -> Branch:

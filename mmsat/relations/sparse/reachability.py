@@ -12,7 +12,7 @@ from mmsat.relations.sparse.edges import Edges
 from mmsat.relations.sparse.links import Links
 from mmsat.relations.sparse.network import LocalPairs, Network
 from mmsat.relations.sparse.paths import Paths
-from mmsat.relations.sparse.plan import Branch, is_transitive
+from mmsat.relations.sparse.plan import Branch, is_transitive, room_for
 from mmsat.sorts import EVENTS
 
 
@@ -43,7 +43,7 @@ class Reachability:
         self.blocks = blocks
         self.pairs = Edges(trace.size)
         self.network = Network()
-        edges = Edges(trace.size)
+        edges = Edges(trace.size, room_for(branch.relation))
         paths = Paths(trace, links, self.blocks.sources, edges, known)
         self._build(paths, branch)
         self.network.take_first_edges(edges, paths.crossings)

@@ -1,7 +1,5 @@
 cimport cython
-from mmsat cimport buffers
-from mmsat.backends.lazy.order cimport guess, hints, timing
-from mmsat.backends.lazy.order.guess cimport Guess
+from mmsat.backends.lazy.order.guesser cimport Guesser
 from mmsat.backends.lazy.order.lemmas cimport Lemmas
 from mmsat.backends.lazy.order.scheduler cimport Scheduler
 from mmsat.backends.lazy.order.search cimport Search
@@ -12,22 +10,22 @@ from mmsat.relations.sparse.graph cimport Graph
 from mmsat.relations.sparse.links cimport Links
 from mmsat.relations.sparse.reservations cimport Reservations
 
-cdef int ACCESS, DONE, NONE, REFUTED, SMALL, LARGE, WRITE
+cdef int DONE, NONE, REFUTED, LARGE
 
 @cython.final
 cdef class _Engine:
     cdef Trace trace
     cdef Links links
-    cdef int[::1] hint
-    cdef bint is_brief, tries_sessions
-    @cython.locals(engine=_Engine)
-    cdef _conflict_among(self, list suspects)
-    cdef int[::1] _times(self, family, source)
     cdef Blocks blocks
+    cdef Guesser guesser
     cdef object model, budget, solver
     cdef Reservations reservations
-    cdef dict graphs, guesses, known
+    cdef dict graphs, known
+    cdef bint tries_sessions
     cdef decide(self)
     cdef _order(self, list groups, dict orders)
-    @cython.locals(by_time=Guess)
-    cdef Guess _guess(self, family, int thread, strategy)
+    cdef Graph _graph(self, family)
+    cdef _serialize_all(self, list groups, dict orders)
+    cdef Graph _graph_for(self, family, strategy)
+    @cython.locals(engine=_Engine)
+    cdef _conflict_among(self, list suspects)

@@ -2,21 +2,21 @@
 
 from itertools import chain, repeat
 
-from mmsat import buffers
-from mmsat.backends.lazy.order import guess, hints, timing
 from mmsat.backends.lazy.order.codes import DONE, REFUTED
-from mmsat.backends.lazy.order.guess import Guess
+from mmsat.backends.lazy.order.guesser import Guesser
 from mmsat.backends.lazy.order.lemmas import Lemmas
 from mmsat.backends.lazy.order.scheduler import Scheduler
 from mmsat.backends.lazy.order.search import Search
 from mmsat.backends.lazy.order.sessions import sources_around, with_sessions
-from mmsat.backends.lazy.order.strategies import Strategy, Timing, strategies_for
+from mmsat.backends.lazy.order.strategies import Strategy, strategies_for
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
-from mmsat.kinds import ACCESS, NONE, WRITE
-from mmsat.model.syntax import Family, Model, View
+from mmsat.kinds import NONE
+from mmsat.model.regular import WITHIN_CAUSAL_ORDER
+from mmsat.model.relations import EVERY_EVENT, Step, union
+from mmsat.model.syntax import Family, Model, Rule, View
 from mmsat.parallel import in_parallel
 from mmsat.relations.sparse import holding
 from mmsat.relations.sparse.blocks import Blocks
@@ -24,15 +24,15 @@ from mmsat.relations.sparse.clocks import Clocks
 from mmsat.relations.sparse.graph import Graph
 from mmsat.relations.sparse.links import Links
 from mmsat.relations.sparse.network import LocalPairs
-from mmsat.relations.sparse.plan import Branch, local_closures
+from mmsat.relations.sparse.plan import Branch
 from mmsat.relations.sparse.reservations import Reservations
 from mmsat.trace.columns import Trace
 
-SMALL = 32  # events; up to here a wrong guess costs less than making a good one
-LARGE = 1 << 14  # from here on, views are worth a thread each
+LARGE = 1 << 14  # events; from here on, views are worth a thread each
 MAX_VIEW_EVENTS = 1 << 30  # views times events; the orders alone would take gigabytes
-MANY_THREADS = 256  # so many seldom all run from start to end
 FIRST_PATIENCE = 10  # steps for each node; a search that never backs up takes about 3
+
+_CAUSAL = Family(False, False, EVERY_EVENT, (Rule(union(Step.PO, Step.RF), ""),), False, bare=True)
 
 
 def order_writes(
@@ -63,12 +63,8 @@ class _Engine:
         self.blocks = Blocks(trace, sources, follows)
         self.known: dict[Branch, LocalPairs] = {}
         self.graphs: dict[Family, Graph] = {}
-        self.guesses: dict[tuple[Family, Timing], Guess] = {}
+        self.guesser = Guesser(self.links, self.blocks, model)
         self.tries_sessions = trace.transactional and len(trace.group) > 0
-        self.is_brief = trace.thread_count > MANY_THREADS
-        self.hint = buffers.ints(0, 0)
-        if trace.size > SMALL and not all(family.bare for family in model.families):
-            self.hint = hints.hinted_times(trace, sources)
 
     def decide(self) -> Witness | Conflict:
         views = self.model.views(self.trace.thread_count)
@@ -84,6 +80,8 @@ class _Engine:
         orders: dict[View, Ints] = {}
         # A cycle in one of these is often one of relays alone in the others, so it must come first.
         for view in [view for view in views if view.family.is_static] if len(views) > 1 else ():
+            if self._orders_causally(view, orders):
+                continue
             if conflict := self._order([[view]], orders):
                 return conflict
         rest = [view for view in views if view not in orders] if orders else views
@@ -92,8 +90,18 @@ class _Engine:
             self.blocks.sources, [orders[view] for view in views]
         )
 
+    def _orders_causally(self, view: View, orders: dict[View, Ints]) -> bool:
+        """An order of `po | rf` serves any rule within it. It is usual, and far cheaper."""
+        steps, found = view.family.steps, dict[View, Ints]()
+        if self.trace.size < LARGE or not steps <= WITHIN_CAUSAL_ORDER or steps <= _CAUSAL.steps:
+            return False
+        if self._order([[View(_CAUSAL, NONE)]], found):
+            return False
+        (orders[view],) = found.values()
+        return True
+
     def _order(self, groups: list[list[View]], orders: dict[View, Ints]) -> Conflict | None:
-        """The views of a group agree. Adds their orders."""
+        """The views of a group agree. Adds their orders. Clocks may ask for another round."""
         unconfirmed: list[tuple[Clocks, View]] = []
         while True:
             self.graphs = {}
@@ -107,19 +115,8 @@ class _Engine:
                 return None
 
     def _graph(self, family: Family) -> Graph:
-        by_time = None
-        if self._stops_clocks(family):
-            times = self._times(family, Timing.HINTED if len(self.hint) else Timing.RELATIVE)
-            by_time = guess.in_order(times)
+        by_time = self.guesser.by_time() if self.guesser.stops_clocks(family) else None
         return Graph(self.links, self.blocks, family, self.known, self.budget, by_time)
-
-    def _stops_clocks(self, family: Family) -> bool:
-        """Not where another family takes pairs from them, and nothing would confirm its order."""
-        if not (self.is_brief and family.per_location):
-            return False
-        others = [other for other in self.model.families if other is not family]
-        is_shared = any(local_closures(other) or other.per_location for other in others)
-        return not (is_shared or local_closures(family))
 
     def _serialize_all(self, groups: list[list[View]], orders: dict[View, Ints]) -> Conflict | None:
         if self.trace.size >= LARGE and len(groups) > 1:
@@ -136,8 +133,10 @@ class _Engine:
 
     def serialize(self, views: list[View], budget: Budget) -> dict[View, Ints] | Conflict:
         """Try each strategy briefly, then again with more patience, the most promising first."""
-        family, thread = views[0]
-        strategies = strategies_for(family, self.model.agreeing, len(self.hint) > 0, self.is_brief)
+        family = views[0].family
+        strategies = strategies_for(
+            family, self.model.agreeing, self.guesser.has_hint, self.guesser.is_brief
+        )
         if self.tries_sessions and any(with_sessions(each) is not each for each, _ in views):
             stricter = [each._replace(sessions=True) for each in strategies]
             strategies = (strategies[0], *stricter, *strategies[1:])
@@ -147,7 +146,7 @@ class _Engine:
             for strategy in strategies:
                 if strategy.sessions and not self.tries_sessions:
                     continue
-                first_guess = self._guess(family, thread, strategy)
+                first_guess = self.guesser.guess(views[0], self.graphs[family], strategy, budget)
                 schedules = [(self._graph_for(each, strategy), viewer) for each, viewer in views]
                 scheduler = Scheduler(self.blocks, schedules, first_guess, budget)
                 search = Search(scheduler, views, self.reservations, self.solver)
@@ -181,28 +180,3 @@ class _Engine:
         engine.tries_sessions = False
         answer = engine.decide()
         return answer if isinstance(answer, Conflict) else None
-
-    def _times(self, family: Family, source: Timing) -> Ints:
-        if source is Timing.HINTED:
-            return buffers.copy(self.hint)
-        if source is Timing.RELATIVE:
-            return timing.relative_times(self.trace, self.links, self.blocks)
-        late = source is Timing.LATEST
-        return timing.estimate_times(self.trace, self.links, self.graphs[family], late)
-
-    def _guess(self, family: Family, thread: int, strategy: Strategy) -> Guess:
-        if self.trace.size <= SMALL or family.bare:
-            return guess.no_guess(self.trace)
-        key = family, strategy.timing
-        if key not in self.guesses:
-            # Clocks that stop early need the reads in the order of time too.
-            kinds = ACCESS if self._stops_clocks(family) else WRITE
-            times = self._times(family, strategy.timing)
-            self.guesses[key] = guess.guess_from(times, self.trace, self.blocks, kinds)
-        by_time = self.guesses[key]
-        if strategy.own_first:
-            threads = self.links.threads
-            return by_time.after(threads.items[threads.start[thread] : threads.start[thread + 1]])
-        if strategy.by_location:
-            return by_time.by_location(self.trace)
-        return by_time.with_rivals(self.trace, self.blocks) if strategy.rivals else by_time

@@ -14,6 +14,8 @@ class Timing(Enum):
     MIDWAY = auto()  # between the earliest and the latest that the graph allows
     LATEST = auto()  # threads that run in bursts are idle midway between their bounds
     RELATIVE = auto()  # to their neighbours, for short threads
+    SATURATED = auto()  # midway too, but with the orders that the sources force
+    SNAPSHOTS = auto()  # the same, where a transaction reads at one time and writes at another
     HINTED = auto()  # the order of the lines, or of the stamps
 
 
@@ -45,4 +47,6 @@ def strategies_for(
         *[Strategy(timing=Timing.RELATIVE, rivals=True)] * brief,
         Strategy(timing=Timing.LATEST),
         Strategy(timing=Timing.LATEST, rivals=True),
+        *[Strategy(timing=Timing.SNAPSHOTS)] * (family.per_location and not family.rules),
+        *[Strategy(timing=Timing.SATURATED)] * (not family.per_thread),
     )

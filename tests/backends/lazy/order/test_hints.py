@@ -8,7 +8,7 @@ import pytest
 import mmsat
 from mmsat.backends import find_backend
 from mmsat.backends.lazy.candidates import Candidates
-from mmsat.backends.lazy.order import engine
+from mmsat.backends.lazy.order import guesser
 from mmsat.backends.lazy.order.hints import hinted_times
 from mmsat.budget import Budget
 from mmsat.evidence import Witness
@@ -75,7 +75,7 @@ def test_clocks_that_stop_early_change_no_verdict(model, monkeypatch):
         trace = parsed(rows, rng.choice([None, by_thread, scattered]))
         stopped = mmsat.check(trace, model)
         with monkeypatch.context() as patch:
-            patch.setattr(engine, "MANY_THREADS", len(trace))
+            patch.setattr(guesser, "MANY_THREADS", len(trace))
             assert mmsat.check(trace, model).verdict == stopped.verdict
         assert stopped.checked
         verdicts[stopped.verdict] += 1
