@@ -16,3 +16,5 @@ cdef class Carrier:
     cpdef int[::1] order(self, int[::1] order)
 
 cdef int[::1] _by_origin(int[::1] origins, int size, bint last)
+@cython.locals(own="unsigned long long", other="unsigned long long", thread=int, event=int)
+cpdef int[::1] view_of(Trace trace, int[::1] order, view)

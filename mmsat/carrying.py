@@ -3,6 +3,7 @@
 from mmsat import buffers
 from mmsat.buffers import Ints
 from mmsat.kinds import NO_SOURCE, NONE, READ
+from mmsat.model.syntax import View
 from mmsat.relations.sparse import grouping
 from mmsat.trace.columns import Trace
 from mmsat.trace.preparing import Prepared
@@ -49,6 +50,21 @@ class Carrier:
                 keys.push(position)
                 latest[thread] = position
         return grouping.group(events.used(), keys.used(), len(order) + 1).items
+
+
+def view_of(trace: Trace, order: Ints, view: View) -> Ints:
+    """Its members, in that order."""
+    own, other = view.family.members
+    thread = view.thread
+    if not trace.sorts & ~other:
+        return order
+    kept = buffers.ints(len(order), 0)
+    count = 0
+    for index in range(len(order)):
+        event = kept[count] = order[index]
+        members = own if trace.thread[event] == thread else other
+        count += members >> trace.sort[event] & 1
+    return kept[:count]
 
 
 def _by_origin(origins: Ints, size: int, last: bool) -> Ints:

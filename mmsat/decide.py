@@ -17,7 +17,6 @@ from mmsat.model.syntax import Model
 from mmsat.sorts import RELAYS, describe
 from mmsat.trace import Trace
 from mmsat.trace.preparing import prepare
-from mmsat.unfinished import require_handled
 from mmsat.verify import find_flaw, find_gap
 
 FALSE_CONFLICT = (
@@ -112,7 +111,6 @@ def decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Deci
 
 
 def _decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Decision:
-    require_handled(trace, "preparing")
     answer = backend(trace, model, budget)
     if isinstance(answer, Conflict):
         return _refuted(trace, model, answer, budget)

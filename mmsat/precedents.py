@@ -6,11 +6,9 @@ witness goes to the verifier, and a borrowed conflict is refuted again and check
 
 from contextlib import suppress
 
-from mmsat import buffers
 from mmsat.backends import Backend
 from mmsat.budget import Budget
-from mmsat.buffers import Ints
-from mmsat.carrying import Carrier
+from mmsat.carrying import Carrier, view_of
 from mmsat.decide import Decision, decide
 from mmsat.evidence import Conflict, Witness
 from mmsat.explain.piece import Piece, around
@@ -105,7 +103,7 @@ class Precedents:
             if offer is None:
                 return None
             same = offer.family.members == view.family.members
-            orders.append(offers[offer] if same else _cut(trace, offers[offer], view))
+            orders.append(offers[offer] if same else view_of(trace, offers[offer], view))
         return witness._replace(orders=orders)
 
 
@@ -121,15 +119,3 @@ def _covers(offer: View, view: View) -> bool:
         and not wanted.members.own & ~offered.members.own
         and not wanted.members.other & ~offered.members.other
     )
-
-
-def _cut(trace: Trace, order: Ints, view: View) -> Ints:
-    own, other = view.family.members
-    thread = view.thread
-    kept = buffers.ints(len(order), 0)
-    count = 0
-    for index in range(len(order)):
-        event = kept[count] = order[index]
-        members = own if trace.thread[event] == thread else other
-        count += members >> trace.sort[event] & 1
-    return kept[:count]

@@ -9,13 +9,13 @@ BUFFERED = "0: x := 1\n0: y == ?\n1: y := 1\n1: x == ?"
 
 
 def listed(text, model=None):
-    found = list(mmsat.outcomes(mmsat.parse(text), model, backend="sat"))
+    found = list(mmsat.outcomes(mmsat.parse(text), model))
     assert len(set(found)) == len(found)
     return set(found)
 
 
 def test_an_outcome_has_its_lines_and_its_witness():
-    found = sorted(mmsat.outcomes(mmsat.parse(BUFFERED), "sc", backend="sat"))
+    found = sorted(mmsat.outcomes(mmsat.parse(BUFFERED), "sc"))
     assert found == [(0, 1), (1, 0), (1, 1)]
     assert found[0].lines == (2, 4)
     assert [event.loaded for event in found[0].result.trace] == [None, 0, None, 1]
@@ -80,7 +80,7 @@ def test_transactions_read_their_own_writes_and_aborted_ones_anything(level, ske
 
 def test_outcomes_come_lazily():
     trace = mmsat.parse("".join(f"a{n}: x{n} := 1\nb{n}: x{n} == ?\n" for n in range(40)))
-    assert len(set(islice(mmsat.outcomes(trace, backend="sat"), 5))) == 5
+    assert len(set(islice(mmsat.outcomes(trace), 5))) == 5
 
 
 def test_bad_arguments_are_refused_at_once_and_a_timeout_is_no_outcome():

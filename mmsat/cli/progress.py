@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from time import monotonic
 from typing import TYPE_CHECKING, Self, TextIO
 
+from mmsat.budget import Stalled
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -24,6 +26,7 @@ class ProgressBar:
         self.label = label
         self.total = total
         self.done = 0.0
+        self.note = ""
         self._drawing = sys.stderr.isatty()
         self._opened = self._quiet_since = monotonic()
         self._shown: Progress | None = None
@@ -46,6 +49,7 @@ class ProgressBar:
     def show_share(self, share: float) -> None:
         """Fits the `progress` argument of `mmsat.check` and `Budget`."""
         self.done, self.total = share, 1.0
+        self.note = share.note if isinstance(share, Stalled) else ""
 
     def write(self, text: str, stream: TextIO | None = None) -> None:
         """Put `text` on `stream`, standard output by default, at once and clear of the bar."""
@@ -68,6 +72,7 @@ class ProgressBar:
             self._shown.start()
         task = self._shown.tasks[0]
         task.description, task.completed, task.total = self.label, self.done, self.total
+        task.fields["note"] = self.note
         task.start_time = self._opened
         self._shown.refresh()
 
@@ -81,12 +86,14 @@ class ProgressBar:
 def _rich_bar() -> "Progress":
     from rich import progress
     from rich.console import Console
+    from rich.table import Column
 
     bar = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.TaskProgressColumn(),
         progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.fields[note]}", markup=False, table_column=Column(ratio=1)),
         console=Console(stderr=True),
         get_time=monotonic,
         auto_refresh=False,
@@ -94,5 +101,5 @@ def _rich_bar() -> "Progress":
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    bar.add_task("")
+    bar.add_task("", note="")
     return bar

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mmsat.buffers import to_list
 from mmsat.evidence import TRUE, Count, Tally
-from mmsat.kinds import DIFFERS, NO_SOURCE, NOTIFY, READ, UNSIGNED, WOKEN, WRITE
+from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, NOTIFY, READ, UNSIGNED, WOKEN, WRITE
 from mmsat.model.syntax import Model
 from mmsat.verify.choices import Choices
 from mmsat.verify.cycles import order_of_writes
@@ -53,9 +53,16 @@ def _state_lost_update(choices: Choices, updates: set[int]) -> None:
             values.add((location, trace.loaded[update]))
     for location, value in values:
         sources.update((location, write) for write in choices.writes_of(location, value))
-    if len(sources) >= len(updates):
+    happened = [choices.happened(update) for update in updates]
+    if len(sources) == len(updates) and len(trace.unknown_initial):
+        # Each source is then used, so unknown memory has the value that one of them read.
+        for location in [location for location, write in sources if write == INITIAL]:
+            here = (choices.sources(u) for u in updates if trace.location[u] == location)
+            choices.forbid(happened + [-options.get(INITIAL, -TRUE) for options in here])
+    elif len(sources) >= len(updates):
         raise FlawError("there are enough writes for the updates that it counts")
-    choices.forbid([choices.happened(update) for update in updates])
+    else:
+        choices.forbid(happened)
 
 
 def _state_wake_ups(choices: Choices, location: int) -> None:

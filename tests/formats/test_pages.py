@@ -23,7 +23,7 @@ def test_the_manuals_files_are_read_and_allowed(format):
     for example in examples(format):
         [trace] = read_chunks([example.encode()], "example", format)
         model = "serializable" if trace.transactional else "tso"
-        assert check(trace, model, backend="sat").verdict == "consistent"
+        assert check(trace, model).verdict == "consistent"
 
 
 def test_the_manuals_programs_run():

@@ -19,7 +19,6 @@ from mmsat.model.syntax import Model
 from mmsat.relations.dense.bounds import Bounds
 from mmsat.relations.dense.execution import PartialExecution
 from mmsat.trace import Trace
-from mmsat.unfinished import require_handled
 
 MAX_EVENTS = 20_000
 MAX_EVENTS_UNDER_AXIOMS = 5_000
@@ -40,7 +39,6 @@ class Formula:
     """
 
     def __init__(self, trace: Trace, model: Model, budget: Budget, simplify: bool = True) -> None:
-        require_handled(trace, "preparing")
         require_at_most(
             trace.size, MAX_EVENTS_UNDER_AXIOMS if model.axioms else MAX_EVENTS, "events"
         )

@@ -1,6 +1,7 @@
 """The default backend: ordering variables and transitivity on demand."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from mmsat.backends import Backend, find_backend
 from mmsat.backends.lazy.candidates import Candidates
@@ -13,7 +14,9 @@ from mmsat.kinds import UNCERTAIN
 from mmsat.model.forms import linear_form
 from mmsat.model.syntax import Model
 from mmsat.trace import Trace
-from mmsat.unfinished import require_handled
+
+if TYPE_CHECKING:
+    from mmsat.backends.lazy.unknown_memory import Decide
 
 MAX_NONLINEAR_EVENTS = 2000
 
@@ -29,6 +32,8 @@ def prove(trace: Trace, model: Model, budget: Budget, passes: int) -> Witness | 
     """
     from mmsat.backends.lazy import sources
 
+    if len(trace.unknown_initial):
+        return _by_initial_values(partial(prove, model=model, budget=budget, passes=passes), trace)
     candidates = Candidates(trace)
     return _without_a_source(candidates) or sources.prove(
         passes, trace, model, candidates, budget, DEFAULT_SOLVER
@@ -36,8 +41,6 @@ def prove(trace: Trace, model: Model, budget: Budget, passes: int) -> Witness | 
 
 
 def _decide(solver: str, trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
-    if any(trace.unknown_initial):
-        require_handled(trace, "lazy")
     try:
         if not model.axioms:
             return _decide_views(solver, trace, model, budget)
@@ -66,17 +69,28 @@ def _decide_densely(
 
 
 def _decide_views(solver: str, trace: Trace, model: Model, budget: Budget) -> Witness | Conflict:
+    if len(trace.unknown_initial):
+        answer = _by_initial_values(
+            partial(_decide_views, solver, model=model, budget=budget), trace
+        )
+        assert answer is not None
+        return answer
     candidates = Candidates(trace)
     if conflict := _without_a_source(candidates):
         return conflict
     if candidates.open_count or trace.waits or trace.kinds & UNCERTAIN:
         from mmsat.backends.lazy import sources
 
-        require_handled(trace, "lazy")
         return sources.decide(trace, model, candidates, budget, solver)
     known = candidates.sources
     del candidates  # its tables are a fifth of the peak memory
     return order_writes(trace, model, known, budget, solver)
+
+
+def _by_initial_values(decide: "Decide", trace: Trace) -> Witness | Conflict | None:
+    from mmsat.backends.lazy.unknown_memory import by_initial_values
+
+    return by_initial_values(decide, trace)
 
 
 def _without_a_source(candidates: Candidates) -> Conflict | None:

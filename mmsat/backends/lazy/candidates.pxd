@@ -17,6 +17,9 @@ cdef class Candidates:
     cdef int[::1] table
     cdef int touched
     cpdef int number(self, int location, long long value) noexcept
+    cdef int first_write(self, int location, long long value) noexcept
+    cdef int value_of(self, int write, int location) noexcept
+    cdef bint serves(self, int write, int read) noexcept
     cdef inline Py_ssize_t _home(self, int location, long long value) noexcept
     cdef void _prefetch(self, int start, long long[::1] values) noexcept
     cdef Py_ssize_t _bucket(self, int location, long long value) noexcept

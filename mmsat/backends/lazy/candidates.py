@@ -50,7 +50,21 @@ class Candidates:
         """The number of `value` at `location`; NONE if nothing wrote it."""
         if value == self.trace.initial[location]:
             return self.trace.size + location
+        return self.first_write(location, value)
+
+    def first_write(self, location: int, value: int) -> int:
+        """Of any but the initial value; NONE if there is none."""
         return self.table[self._bucket(location, value)] - 1
+
+    def value_of(self, write: int, location: int) -> int:
+        return self.wrote[write] if write != INITIAL else self.trace.size + location
+
+    def serves(self, write: int, read: int) -> bool:
+        """Whether a write to its location, or INITIAL, is one of the read's possible sources."""
+        if self.sources[read] != NO_SOURCE:
+            return write == self.sources[read]
+        matches = self.value_of(write, self.trace.location[read]) == self.read[read]
+        return matches != (self.trace.kind[read] & DIFFERS != 0)
 
     def _bucket(self, location: int, value: int) -> int:
         """Where the table has the first write of the value, plus one, or else has room for it."""

@@ -11,4 +11,4 @@ cpdef int[::1] hinted_times(Trace trace, int[::1] sources)
 @cython.locals(total="long long", read=int, source=int)
 cdef long long _disorder(int[::1] times, int[::1] sources, long long limit) noexcept
 @cython.locals(event=int, place=int)
-cdef int[::1] _places_by_stamps(Trace trace)
+cpdef int[::1] places_by_stamps(Trace trace)

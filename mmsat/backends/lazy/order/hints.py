@@ -17,7 +17,7 @@ def hinted_times(trace: Trace, sources: Ints) -> Ints:
     times = grouping.indices(trace.size)
     disorder = _disorder(times, sources, limit)
     if disorder and len(trace.begin):
-        stamped = _places_by_stamps(trace)
+        stamped = places_by_stamps(trace)
         if _disorder(stamped, sources, limit) < min(disorder, limit):
             return stamped
     return times if disorder <= limit else buffers.ints(0, 0)
@@ -34,7 +34,7 @@ def _disorder(times: Ints, sources: Ints, limit: int) -> int:
     return total
 
 
-def _places_by_stamps(trace: Trace) -> Ints:
+def places_by_stamps(trace: Trace) -> Ints:
     """By the middle of each event. One without stamps goes with the last of its thread."""
     moments, latest = buffers.longs(trace.size), buffers.longs(trace.thread_count)
     for event in range(trace.size):

@@ -1,13 +1,13 @@
-"""Splits on one read's source at a time, with backjumping. Unlike a sweep, it leaves a proof."""
+"""Splits on one read's source at a time, with backjumping. It leaves a proof."""
 
 from typing import NamedTuple
 
 from mmsat import buffers
 from mmsat.backends.lazy.sources.problem import Answer, Problem, readers_of
-from mmsat.backends.lazy.sources.reading import Nearest, times_in_step
+from mmsat.backends.lazy.sources.reading import Nearest
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict, Count, Lemma, Tally, Witness, events_in, reads_in
-from mmsat.kinds import DIFFERS, NO_SOURCE, READ
+from mmsat.kinds import NO_SOURCE, READ
 
 _MAX_DEPTH = 200
 
@@ -44,12 +44,10 @@ class _Cases:
         self.problem = problem
         self.passes = passes
         trace, links = problem.trace, problem.links
-        self.nearest = Nearest(trace, links, problem.candidates, times_in_step(trace, links))
+        self.nearest = Nearest(trace, links, problem.candidates, problem.times_in_step())
         known = buffers.to_list(problem.candidates.sources)
         kinds = enumerate(buffers.to_list(trace.kind))
-        reads = (
-            e for e, kind in kinds if kind & (READ | DIFFERS) == READ and known[e] == NO_SOURCE
-        )
+        reads = (e for e, kind in kinds if kind & READ and known[e] == NO_SOURCE)
         writers, values = problem.candidates.writers, problem.candidates.read
         self.queue = sorted(reads, key=lambda read: writers[max(values[read], 0)])
 
@@ -58,7 +56,8 @@ class _Cases:
         whole = self.split(buffers.copy(self.problem.candidates.sources), given, depth)
         if isinstance(whole, Witness):
             return whole
-        for write in [write for write in given if write in whole.suspects and write not in sure]:
+        involved = given if len(self.problem.trace.group) else whole.suspects
+        for write in [write for write in given if write in involved and write not in sure]:
             case = self.split_on_finals(
                 [other for other in given if other != write], sure, depth + 1
             )

@@ -15,7 +15,7 @@ FINAL = 2  # memory must end with it
 
 
 class Heuristic(NamedTuple):
-    """What a sweep expects of a run, as the costs that rank states. A stalled round costs 10.
+    """What a beam search expects of a run, as the costs that rank states. A stalled round costs 10.
 
     Attributes:
         width: how many states to keep, until a dead end asks for more.
@@ -23,12 +23,16 @@ class Heuristic(NamedTuple):
         stale: in sixteenths of a stall, for each write that a coming read would have to see past.
         horizon: chains are to be in step again within so many events, or at their ends.
         switch: for each move by another thread than the last. If set, chains need not keep in step.
-        times: a likely time for each event. Waits are to queue in the order that they go on.
+        patience: for how many levels a chain may stand still; 0 for any number.
+        rounds: how far to look ahead.
+        times: a likely place for each event, to keep to instead of in step.
     """
 
     width: int = 4
-    gain: int = 6
-    stale: int = 16
+    gain: int = 4
+    stale: int = 8
     horizon: int = 2**31 - 1
     switch: int = 0
+    patience: int = 0
+    rounds: int = 20
     times: Ints | None = None

@@ -5,7 +5,7 @@ from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.sources.codes import CERTAIN
 from mmsat.buffers import Bytes
 from mmsat.evidence import Conflict, Count, Lemma, Tally
-from mmsat.kinds import ACCESS, NONE, WRITE
+from mmsat.kinds import ACCESS, DIFFERS, NONE, WRITE
 from mmsat.trace.columns import Trace
 
 
@@ -17,7 +17,7 @@ def overused_value(trace: Trace, candidates: Candidates, status: Bytes) -> int:
     used = buffers.ints(candidates.value_count, 0)
     found = NONE
     for event in range(trace.size):
-        if trace.kind[event] & ACCESS == ACCESS and status[event] == CERTAIN:
+        if trace.kind[event] & (ACCESS | DIFFERS) == ACCESS and status[event] == CERTAIN:
             value = candidates.read[event]
             used[value] += 1
             writers = candidates.writers[value]
@@ -33,7 +33,8 @@ def lost_update(trace: Trace, candidates: Candidates, status: Bytes, value: int)
         kind = trace.kind[event]
         if kind & WRITE and candidates.wrote[event] == value:
             writes.append(event)
-        if kind & ACCESS == ACCESS and candidates.read[event] == value and status[event] == CERTAIN:
+        is_update = kind & (ACCESS | DIFFERS) == ACCESS and status[event] == CERTAIN
+        if is_update and candidates.read[event] == value:
             updates.append(event)
     lemmas: list[Lemma] = [Count(Tally.UPDATES, updates)]
     return Conflict(sorted({*writes, *updates}).copy, lemmas.copy)

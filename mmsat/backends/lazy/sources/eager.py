@@ -1,4 +1,4 @@
-"""The whole formula, for the small traces that take a solver's learning to decide."""
+"""The whole formula, for the traces with waits that take a solver's learning to decide."""
 
 from mmsat.backends import find_backend
 from mmsat.backends.lazy.sources.problem import Method, Problem
@@ -32,4 +32,4 @@ def by_the_whole_formula(problem: Problem) -> Method:
             problem.budget.tick()
         problem.meter.seconds += seconds
         seconds *= 2
-        yield 0.5  # it can't tell, and must not starve beside sweeps that are stuck near the end
+        yield 0.0

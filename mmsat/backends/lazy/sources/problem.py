@@ -1,16 +1,19 @@
 """A trace and a model to decide, with what every method needs to know about them."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterable
+from copy import copy
+from typing import TYPE_CHECKING
 
 from mmsat import buffers
 from mmsat.backends.lazy.candidates import Candidates
-from mmsat.backends.lazy.order.engine import order_writes
-from mmsat.backends.lazy.sources import subsets
+from mmsat.backends.lazy.order.engine import MAX_VIEW_EVENTS, order_writes
+from mmsat.backends.lazy.sources import hints, subsets
 from mmsat.backends.lazy.sources.meter import Meter
 from mmsat.backends.lazy.sources.presence import Presence
-from mmsat.backends.lazy.sources.reading import read_off, times_in
+from mmsat.backends.lazy.sources.reading import read_off
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
+from mmsat.carrying import view_of
 from mmsat.evidence import (
     Conflict,
     Count,
@@ -22,19 +25,21 @@ from mmsat.evidence import (
     lifted,
 )
 from mmsat.kinds import NO_SOURCE, NONE, READ, UNCERTAIN
-from mmsat.model.syntax import Model
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Family, Model
+from mmsat.relations.sparse.grouping import indices
 from mmsat.relations.sparse.links import Links
 from mmsat.trace import Final, Trace
-from mmsat.trace.parts import select
+from mmsat.trace.parts import subset
 from mmsat.verify import find_flaw
+
+if TYPE_CHECKING:
+    from mmsat.backends.lazy.sources.beam.program import Program
 
 Answer = Witness | Conflict
 
 Method = Generator[float, None, Answer | None]
 """Works in short steps, and yields the share that it has done. It ends in None if it gives up."""
-
-Solve = Callable[["Problem"], Method]
-"""All the methods together, for those that need them on a part of the trace."""
 
 
 class Problem:
@@ -57,30 +62,26 @@ class Problem:
         self.meter = meter
         self.view_count = len(model.views(trace.thread_count))
         self.links = Links(trace)
-        self.presence = Presence(trace, candidates)
+        self.presence = Presence(candidates, self.links)
         self.known = self.presence.sources
         idle_reads = (event for event in self.presence.idle if trace.kind[event] & READ)
         unread = sum(candidates.sources[event] == NO_SOURCE for event in idle_reads)
         self.open_count = candidates.open_count - unread
+        self.outlined: Ints | None = None
+        self.programs: dict[Family, Program] = {}
 
-    def about(self, part: Trace) -> "Problem":
+    def about(self, part: Trace, model: Model) -> "Problem":
         self.meter.add_pass(part.size)
-        return Problem(part, self.model, Candidates(part), self.budget, self.solver, self.meter)
+        return Problem(part, model, Candidates(part), self.budget, self.solver, self.meter)
+
+    def under(self, model: Model) -> "Problem":
+        twin = copy(self)
+        twin.model, twin.view_count, twin.outlined = model, 1, None
+        return twin
 
     def order_part(self, part: Trace, sources: Ints) -> Answer:
         self.meter.add_pass(part.size * self.view_count)
         return order_writes(part, self.model, sources, self.budget, self.solver)
-
-    def own_writes(self, events: Iterable[int]) -> list[int]:
-        """The writes that a part with `events` must hold besides their sources, to prove anything.
-
-        With forwarding, a read answers to its thread's latest write. Leave that out and an older
-        one takes its place.
-        """
-        if not any(family.forwarding for family in self.model.families):
-            return []
-        reads = (event for event in events if self.trace.kind[event] & READ)
-        return [write for read in reads if (write := self.links.own_write[read]) != NONE]
 
     def order(
         self, sources: Ints, omitted: list[int], finals: Iterable[Final] | None = None
@@ -89,7 +90,8 @@ class Problem:
         if not omitted:
             return self.order_part(self.trace, sources)
         kept = subsets.all_but(self.trace.size, omitted)
-        part = select(self.trace, buffers.to_list(kept), finals=finals)
+        part = subset(self.trace, kept, ())
+        part.finals = part.finals if finals is None else tuple(finals)
         if part.finals and Candidates(part).impossible_final:
             return counted(Tally.FINALS, [])
         within = subsets.sources_within(sources, kept, part)
@@ -111,7 +113,7 @@ class Problem:
         for event in omitted:
             sources[event] = NO_SOURCE
         for event in reasons:
-            if self.trace.kind[event] & READ and self.candidates.read[event] == NONE:
+            if self.trace.kind[event] & READ and not presence.may_read(event):
                 return sources, reasons, counted(Tally.SOURCES, [event])
         return sources, reasons, self.order(sources, omitted)
 
@@ -128,14 +130,26 @@ class Problem:
 
         return Conflict(suspects, with_readers)
 
+    def logged_order(self) -> Ints:
+        trace = self.trace
+        return hints.by_stamps(trace, self.links) if len(trace.begin) else indices(trace.size)
+
+    def times_in_step(self) -> Ints:
+        return hints.between_anchors(self.trace, self.links, self.known, buffers.ints(0, 0))
+
     def outline(self) -> Ints | Conflict:
-        """Orders what is known. That refutes the trace, or gives each event a likely time."""
-        unsure = {self.trace.location[write] for write in self.optional_finals()}
-        finals = [final for final in self.trace.finals if final.location not in unsure]
-        answer = self.order(self.known, self.presence.idle + self.presence.optional, finals)
-        if isinstance(answer, Conflict):
-            return answer
-        return times_in(max(answer.orders, key=len), self.links)
+        """Orders what is known. That refutes the trace, or gives a likely order of all events."""
+        if self.outlined is None:
+            trace, presence = self.trace, self.presence
+            unsure = {trace.location[write] for write in self.optional_finals()}
+            finals = [final for final in trace.finals if final.location not in unsure]
+            answer = self.order(self.known, presence.idle + presence.optional, finals)
+            if isinstance(answer, Conflict):
+                return answer
+            places = hints.places_in(max(answer.orders, key=len), trace.size)
+            times = hints.between_anchors(trace, self.links, self.known, places)
+            self.outlined = hints.by_times(trace, self.links, times)
+        return self.outlined
 
     def optional_finals(self) -> list[int]:
         """The optional events that write a final value."""
@@ -155,13 +169,30 @@ class Problem:
             sources, [order], tuple(subsets.absent_from(order, uncertain, self.trace.size))
         )
 
+    def witness_from(self, order: Ints, forwarding: bool) -> Witness | None:
+        """From a legal order of all events: its own views if they will do, or else its sources."""
+        trace, model = self.trace, self.model
+        witness = self.witness_of(order, forwarding)
+        views = model.views(trace.thread_count)
+        if len(views) * trace.size > MAX_VIEW_EVENTS:
+            return None
+        cut = witness._replace(orders=[view_of(trace, order, view) for view in views])
+        # With program order kept and nothing forwarded, every other step leads forwards.
+        is_plain = not (forwarding or model.reserving or trace.waits or len(trace.group))
+        if is_plain and model.steps.isdisjoint((Step.RT, Step.PO_RT, Step.SI)):
+            return cut
+        return self.checked(cut) or (None if trace.waits else self.confirm(witness))
+
+    def checked(self, witness: Witness) -> Witness | None:
+        return None if find_flaw(self.trace, self.model, witness, self.budget) else witness
+
     def confirm(self, proposal: Witness) -> Witness | None:
         """A witness with the proposed sources, if the model has one.
 
         The engine knows nothing of queues, so with those the proposed order itself must do.
         """
         if self.trace.waits:
-            return None if find_flaw(self.trace, self.model, proposal, self.budget) else proposal
+            return self.checked(proposal)
         answer = self.order(proposal.sources, list(proposal.omitted))
         return answer if isinstance(answer, Witness) else None
 

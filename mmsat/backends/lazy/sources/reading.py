@@ -9,6 +9,7 @@ from mmsat.relations.sparse.links import Links
 from mmsat.trace.columns import Trace
 
 _UNLIKELY = 1 << 32  # farther than any two times
+_IMPOSSIBLE = 1 << 34
 
 
 def read_off(trace: Trace, links: Links, order: Ints, forwarding: bool, sources: Ints) -> None:
@@ -26,27 +27,20 @@ def read_off(trace: Trace, links: Links, order: Ints, forwarding: bool, sources:
             placed[event] = True
 
 
-def times_in_step(trace: Trace, links: Links) -> Ints:
-    """Times below `trace.size`, as if every thread ran at a steady pace from start to end."""
-    times = buffers.ints(trace.size, 0)
-    threads = links.threads
-    for thread in range(trace.thread_count):
-        first = threads.start[thread]
-        length = threads.start[thread + 1] - first
-        for index in range(length):
-            times[threads.items[first + index]] = (2 * index + 1) * trace.size // (2 * length)
-    return times
-
-
-def times_in(order: Ints, links: Links) -> Ints:
-    """Places in `order`. An event that is not there has the time of the one before it."""
-    times = buffers.ints(len(links.previous), NONE)
+def explains(candidates: Candidates, order: Ints) -> bool:
+    """Whether each read returns the latest write in `order`, and memory ends as it should."""
+    trace = candidates.trace
+    latest = buffers.ints(trace.location_count, INITIAL)
     for index in range(len(order)):
-        times[order[index]] = index
-    for event in range(len(times)):
-        if times[event] == NONE:
-            times[event] = times[links.previous[event]] if links.previous[event] != NONE else 0
-    return times
+        event = order[index]
+        if trace.kind[event] & READ and not candidates.serves(latest[trace.location[event]], event):
+            return False
+        if trace.kind[event] & WRITE:
+            latest[trace.location[event]] = event
+    for location, value, _ in trace.finals:
+        if candidates.value_of(latest[location], location) != candidates.number(location, value):
+            return False
+    return True
 
 
 class Nearest:
@@ -72,21 +66,19 @@ class Nearest:
             write = by_time[index]
             self.replaced[write] = self.first_written[trace.location[write]]
             self.first_written[trace.location[write]] = self.times[write]
-        writes.size = 0
+        keys = buffers.ints(len(by_time), 0)
         for index in range(len(by_time)):
-            if candidates.writers[candidates.wrote[by_time[index]]] > 1:
-                writes.push(by_time[index])
-        by_time = writes.used()
-        values = buffers.ints(len(by_time), 0)
-        for index in range(len(by_time)):
-            values[index] = candidates.wrote[by_time[index]]
-        self.writes = grouping.group(by_time, values, candidates.value_count)
+            keys[index] = candidates.wrote[by_time[index]]
+        self.by_value = grouping.group(by_time, keys, candidates.value_count)
+        by_time = by_time if trace.kinds & DIFFERS else buffers.ints(0, 0)
+        locations = buffers.gather(trace.location, by_time)
+        self.by_location = grouping.group(by_time, locations, trace.location_count)
 
     def guesses(self) -> Ints:
-        """The nearest source of each read. A wait that may read almost anything gets none."""
+        """The nearest source of each read."""
         sources = buffers.copy(self.candidates.sources)
         for event in range(self.trace.size):
-            if self.trace.kind[event] & (READ | DIFFERS) == READ and sources[event] == NO_SOURCE:
+            if self.trace.kind[event] & READ and sources[event] == NO_SOURCE:
                 sources[event] = self._nearest(event)
         return sources
 
@@ -94,39 +86,40 @@ class Nearest:
         """All its possible sources."""
         if self.candidates.sources[read] != NO_SOURCE:
             return [self.candidates.sources[read]]
-        value = self.candidates.read[read]
-        first, end = self.writes.start[value], self.writes.start[value + 1]
-        writes = buffers.to_list(self.writes.items[first:end])
-        if value >= self.trace.size:
-            writes.append(INITIAL)
-        ranks = sorted([(self._distance(read, write), write) for write in writes if write != read])
-        return [write for _, write in ranks]
+        writes = [INITIAL, *buffers.to_list(self._writes_for(read))]
+        ranks = sorted([(self._distance(read, write), write) for write in writes])
+        return [write for distance, write in ranks if distance < _IMPOSSIBLE]
+
+    def _writes_for(self, read: int) -> Ints:
+        """By time; they include all that may be its source."""
+        differs = self.trace.kind[read] & DIFFERS
+        writes = self.by_location if differs else self.by_value
+        key = self.trace.location[read] if differs else self.candidates.read[read]
+        return writes.items[writes.start[max(key, 0)] : writes.start[key + 1]]
 
     def _nearest(self, read: int) -> int:
-        value = self.candidates.read[read]
-        if value == NONE:
-            return NO_SOURCE
-        first = low = self.writes.start[value]
-        end = high = self.writes.start[value + 1]
+        writes = self._writes_for(read)
+        low, high = 0, len(writes)
         while low < high:
             middle = (low + high) // 2
-            if self.times[self.writes.items[middle]] < self.times[read]:
+            if self.times[writes[middle]] < self.times[read]:
                 low = middle + 1
             else:
                 high = middle
-        best = INITIAL if value >= self.trace.size else read
-        for index in range(max(low - 2, first), min(low + 2, end)):
-            write = self.writes.items[index]
-            if self._distance(read, write) < self._distance(read, best):
-                best = write
-        return best
+        best = INITIAL
+        for index in range(max(low - 2, 0), min(low + 2, len(writes))):
+            if self._distance(read, writes[index]) < self._distance(read, best):
+                best = writes[index]
+        if self._distance(read, best) < _IMPOSSIBLE:
+            return best
+        return (self.ranked(read) or [NO_SOURCE])[0]
 
     def _distance(self, read: int, write: int) -> int:
         """Few models let a thread read its own future, or past its own latest write."""
         own_write = self.links.own_write[read]
         time = self.times[read]
-        if write == read:
-            return 2 * _UNLIKELY
+        if write == read or not self.candidates.serves(write, read):
+            return _IMPOSSIBLE
         if write == INITIAL:
             late = time - self.first_written[self.trace.location[read]]
             return max(late, 0) + (0 if own_write == NONE else _UNLIKELY)

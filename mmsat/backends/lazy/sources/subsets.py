@@ -3,15 +3,17 @@
 `kept` is always ascending, and its event `kept[i]` is event `i` of the part.
 """
 
+from collections.abc import Iterable
+
 from mmsat import buffers
-from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.sources.codes import CERTAIN, IDLE
-from mmsat.buffers import Bytes, Ints
-from mmsat.kinds import NO_SOURCE, NONE, READ
+from mmsat.buffers import Bytes, Ints, Stack
+from mmsat.kinds import BLOCKED, NO_SOURCE, NONE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
 from mmsat.model.syntax import View
 from mmsat.relations.sparse import grouping
+from mmsat.sorts import HALVES
 from mmsat.trace import parts
-from mmsat.trace.columns import Trace
+from mmsat.trace.columns import Final, Trace
 
 
 def all_but(size: int, omitted: list[int]) -> Ints:
@@ -33,13 +35,80 @@ def absent_from(order: Ints, events: list[int], size: int) -> list[int]:
     return [event for event in events if not present[event]]
 
 
-def by_location(trace: Trace) -> grouping.Groups:
-    """The events of each location; plain fences come after the last."""
+def components(trace: Trace) -> Ints:
+    """By location, the first of all those that a chain of threads links it with."""
+    parent, first = grouping.indices(trace.location_count), buffers.ints(trace.thread_count, NONE)
+    for event in range(trace.size):
+        location, thread = trace.location[event], trace.thread[event]
+        if location != NONE and first[thread] == NONE:
+            first[thread] = location
+        elif location != NONE:
+            one, other = _root(parent, location), _root(parent, first[thread])
+            parent[max(one, other)] = min(one, other)
+    for location in range(trace.location_count):
+        parent[location] = _root(parent, location)
+    return parent
+
+
+def _root(parent: Ints, item: int) -> int:
+    while parent[item] != item:
+        parent[item] = parent[parent[item]]
+        item = parent[item]
+    return item
+
+
+def partition(trace: Trace, part_of: Ints, whole_threads: bool) -> grouping.Groups:
+    """The events by the part of their location. Plain fences go with their thread, or else last."""
     keys = buffers.ints(trace.size, 0)
+    of_thread = buffers.ints(trace.thread_count, trace.location_count)
+    for event in range(trace.size if whole_threads else 0):
+        if trace.location[event] != NONE:
+            of_thread[trace.thread[event]] = part_of[trace.location[event]]
     for event in range(trace.size):
         location = trace.location[event]
-        keys[event] = location if location >= 0 else trace.location_count
+        keys[event] = part_of[location] if location != NONE else of_thread[trace.thread[event]]
     return grouping.group(grouping.indices(trace.size), keys, trace.location_count + 1)
+
+
+def parts_with_choices(trace: Trace, groups: grouping.Groups, known: Ints) -> list[int]:
+    found = []
+    for number in range(trace.location_count):
+        for index in range(groups.start[number], groups.start[number + 1]):
+            kind = trace.kind[groups.items[index]]
+            is_open = kind & READ != 0 and known[groups.items[index]] == NO_SOURCE
+            if is_open or kind & (UNCERTAIN | WOKEN | BLOCKED | NOTIFY):
+                found.append(number)
+                break
+    return found
+
+
+def with_whole_updates(trace: Trace, kept: Stack) -> Trace:
+    """The trace with each update that was split in halves as one event, the second of them."""
+    halves = HALVES
+    for event in range(trace.size):
+        if not (halves >> trace.sort[event] & 1 and trace.kind[event] & READ):
+            kept.push(event)
+    whole = parts.subset(trace, kept.used(), ())
+    for index in range(whole.size):
+        if halves >> whole.sort[index] & 1:
+            whole.kind[index] |= trace.kind[kept.items[index] - 1]
+            whole.loaded[index] = trace.loaded[kept.items[index] - 1]
+            whole.sort[index] = READ | WRITE
+    sort = whole.sort
+    kinds = whole.dependency
+    reads = whole.dependency_read
+    events = whole.dependency_event
+    whole.annotate(sort, kinds, reads, events)  # for the mask of its sorts
+    return whole
+
+
+def with_both_halves(trace: Trace, order: Ints, kept: Ints) -> Ints:
+    halves, events = HALVES, Stack(trace.size)
+    for index in range(len(order)):
+        if halves >> trace.sort[kept[order[index]]] & 1:
+            events.push(kept[order[index]] - 1)
+        events.push(kept[order[index]])
+    return events.used()
 
 
 def only_in(trace: Trace, status: Bytes, view: View, location: int) -> Bytes:
@@ -65,32 +134,6 @@ def open_places(trace: Trace, status: Bytes, sources: Ints, events: Ints) -> lis
     return places
 
 
-def sources_outside(events: Ints, sources: Ints, marks: Bytes) -> list[int]:
-    """The sources of `events` that are not among them. `marks` is all zero, before and after."""
-    outside = []
-    for index in range(len(events)):
-        marks[events[index]] = True
-    for index in range(len(events)):
-        source = sources[events[index]]
-        if source >= 0 and not marks[source]:
-            outside.append(source)
-    for index in range(len(events)):
-        marks[events[index]] = False
-    return outside
-
-
-def keeps_every_choice(whole: Candidates, part: Candidates, kept: Ints) -> bool:
-    """Whether each read of the part may have any source that it may have in the whole."""
-    for index in range(len(kept)):
-        if part.trace.kind[index] & READ and whole.sources[kept[index]] == NO_SOURCE:
-            value = part.read[index]
-            if value == NONE or part.sources[index] != NO_SOURCE:
-                return False
-            if part.writers[value] < whole.writers[whole.read[kept[index]]]:
-                return False
-    return True
-
-
 def sources_within(sources: Ints, kept: Ints, part: Trace) -> Ints:
     """The sources of the part's reads, as its own; NO_SOURCE where they are not kept."""
     within = buffers.ints(len(kept), 0)
@@ -114,8 +157,8 @@ def events_at(indices: Ints, kept: Ints) -> Ints:
     return events
 
 
-def without_unused_locations(part: Trace) -> Trace:
-    """So that nothing in the search of a part grows with the rest. Final values are left out."""
+def without_unused_locations(part: Trace, finals: Iterable[Final]) -> Trace:
+    """So that nothing in the search of a part grows with the rest."""
     numbers: dict[int, int] = {}
     locations = buffers.ints(part.size, NONE)
     for event in range(part.size):
@@ -126,7 +169,11 @@ def without_unused_locations(part: Trace) -> Trace:
         part.kind, part.thread, locations, part.loaded, part.stored, part.line, part.threads, names
     )
     compact.begin, compact.end, compact.pin = part.begin, part.end, part.pin
-    compact.operator = part.operator
+    compact.operator, compact.group = part.operator, part.group
+    compact.transactional = part.transactional
+    compact.finals = tuple(
+        [f._replace(location=numbers[f.location]) for f in finals if f.location in numbers]
+    )
     compact.annotate(part.sort, part.dependency, part.dependency_read, part.dependency_event)
     for location, number in numbers.items():
         compact.initial[number] = part.initial[location]

@@ -8,12 +8,12 @@ from random import Random
 
 from mmsat import buffers
 from mmsat.backends.lazy.sources import subsets
+from mmsat.backends.lazy.sources.beam.search import Stuck, program_of, search
 from mmsat.backends.lazy.sources.codes import Heuristic
 from mmsat.backends.lazy.sources.problem import Method, Problem
-from mmsat.backends.lazy.sources.proposals import repair
-from mmsat.backends.lazy.sources.race import within
 from mmsat.backends.lazy.sources.reading import read_off
-from mmsat.backends.lazy.sources.sweep import Stuck, program_of, sweep
+from mmsat.backends.lazy.sources.refinement import refine
+from mmsat.backends.lazy.sources.schedule import within
 from mmsat.buffers import Bytes
 from mmsat.evidence import Conflict, Witness
 from mmsat.kinds import NONE
@@ -22,16 +22,15 @@ from mmsat.model.syntax import Family, Rule, View
 from mmsat.relations.sparse import grouping
 
 _PROGRAM_ORDER = Rule(Step.PO, "program order")
-_REPAIRS = 600  # conflicts to mend one source at a time, before sweeping again
+_CONFLICTS = 600  # to mend one source at a time, before searching again
 _LEAST_REACH = 8  # events on each side of a failure
 
 
-def view_by_view(problem: Problem, in_program_order: bool) -> Method:
+def view_by_view(problem: Problem) -> Method:
     """Most runs keep program order even where a view need not, and it leaves far fewer states."""
     views = problem.model.views(problem.trace.thread_count)
-    if in_program_order:
-        views = [View(_with_program_order(family), thread) for family, thread in views]
-    return (yield from _Turns(problem, views, can_refute=not in_program_order).run())
+    views = [View(_with_program_order(family), thread) for family, thread in views]
+    return (yield from _Turns(problem, views).run())
 
 
 def _with_program_order(family: Family) -> Family:
@@ -39,17 +38,16 @@ def _with_program_order(family: Family) -> Family:
 
 
 class _Turns:
-    """A view's sweep respects the sources that the others chose, but may spoil their orders."""
+    """A view's search respects the sources that the others chose, but may spoil their orders."""
 
-    def __init__(self, problem: Problem, views: list[View], can_refute: bool) -> None:
+    def __init__(self, problem: Problem, views: list[View]) -> None:
         self.problem = problem
-        self.can_refute = can_refute
         self.sources = buffers.copy(problem.known)
         self.events = grouping.indices(problem.trace.size)
         self.views = views
-        self.random = Random(can_refute)  # where program order adds nothing, the two still differ
+        self.random = Random(0)
         self.failures = 0
-        self.heuristic = Heuristic(width=8, stale=4, horizon=1000)
+        self.heuristic = Heuristic(width=8, gain=6, stale=4, horizon=1000)
 
     def run(self) -> Method:
         problem = self.problem
@@ -57,36 +55,35 @@ class _Turns:
             for view in self.views:
                 everywhere = range(problem.trace.location_count)
                 for location in everywhere if view.family.per_location else (NONE,):
-                    if conflict := (yield from self._take_turn(view, location)):
-                        return conflict if self.can_refute else None
+                    if not (yield from self._take_turn(view, location)):
+                        return None
             if not self._has_open_reads(problem.presence.status):
                 answer = problem.order(self.sources, problem.presence.idle)
                 if isinstance(answer, Witness):
                     return answer
-                repairs = within(repair(problem, self.sources), 0, 1, _REPAIRS)
-                if repaired := (yield from repairs):
-                    return repaired
+                if refined := (yield from within(refine(problem, self.sources), 0, 0, _CONFLICTS)):
+                    return refined
                 self._take_back(answer.suspects() if answer.suspects else self.events)
             self.random.shuffle(self.views)
             yield 0.0
 
-    def _take_turn(self, view: View, location: int) -> Generator[float, None, Conflict | None]:
-        """Ends in a conflict only if that rests on no choice."""
+    def _take_turn(self, view: View, location: int) -> Generator[float, None, bool]:
+        """False if the view has no order, whatever the others choose."""
         problem = self.problem
         trace = problem.trace
         status = subsets.only_in(trace, problem.presence.status, view, location)
         while self._has_open_reads(status):
             program = program_of(problem, view, self.sources, location)
-            patience = 2 + log2(1 + self.failures) / 2
-            order = yield from sweep(problem, program, self.heuristic, patience)
+            effort = 2 + log2(1 + self.failures) / 2
+            order = yield from search(problem, program, self.heuristic, effort)
             if not isinstance(order, Conflict | Stuck):
                 read_off(trace, problem.links, order, view.family.forwarding, self.sources)
             elif isinstance(order, Conflict) and self._has_chosen_nothing():
-                return order
+                return False
             else:
                 self._take_back(order.suspects() if order.suspects else self.events)
             yield 0.0
-        return None
+        return True
 
     def _has_open_reads(self, status: Bytes) -> bool:
         return bool(subsets.open_places(self.problem.trace, status, self.sources, self.events))

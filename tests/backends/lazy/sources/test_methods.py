@@ -1,9 +1,8 @@
-"""Each method alone: in a race, a quicker one would hide its mistakes."""
+"""Each method alone: in turns, a quicker one would hide its mistakes."""
 
 import random
 from collections import Counter
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 
 import pytest
@@ -11,32 +10,39 @@ from corpus import ROOT
 from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
 
 from mmsat.backends import find_backend
-from mmsat.backends.lazy import sources as repeats
 from mmsat.backends.lazy.candidates import Candidates
-from mmsat.backends.lazy.sources import proposals, windows
+from mmsat.backends.lazy.sources import beam, repair
+from mmsat.backends.lazy.sources.beam.checkpoints import Checkpoints
 from mmsat.backends.lazy.sources.cases import by_cases
-from mmsat.backends.lazy.sources.checkpoints import Checkpoints
 from mmsat.backends.lazy.sources.codes import Heuristic
-from mmsat.backends.lazy.sources.locations import location_by_location
+from mmsat.backends.lazy.sources.decomposition import by_locations, by_threads
 from mmsat.backends.lazy.sources.meter import Meter
+from mmsat.backends.lazy.sources.methods import solve
 from mmsat.backends.lazy.sources.problem import Problem
-from mmsat.backends.lazy.sources.sweep import program_of
+from mmsat.backends.lazy.sources.refinement import by_refinement
+from mmsat.backends.lazy.sources.stronger import under
 from mmsat.backends.lazy.sources.turns import view_by_view
-from mmsat.backends.lazy.sources.views import by_the_one_view, by_wake_times
 from mmsat.budget import Budget
 from mmsat.decide import refusal
 from mmsat.errors import TangledError
 from mmsat.evidence import Conflict, Witness
 from mmsat.formats import parse
 from mmsat.model.catalogue import built_in_models, load_model, parse_model
+from mmsat.model.forms import views_for
+from mmsat.trace.preparing import prepare
 from mmsat.verify import find_flaw
+from mmsat.workloads import programs
 from mmsat.workloads.machines import Shape, simulate
 
 
 def problem_of(trace, model):
     """None where the backend answers before it comes to a method."""
-    candidates = Candidates(trace)
-    if refusal(trace, model) or candidates.unwritten >= 0 or candidates.impossible_final:
+    if refusal(trace, model):
+        return None
+    prepared = prepare(trace, model.architecture.ignored, model.architecture.splits)
+    trace = prepared.trace if prepared else trace
+    model, candidates = views_for(model, trace), Candidates(trace)
+    if candidates.unwritten >= 0 or candidates.impossible_final:
         return None
     problem = Problem(trace, model, candidates, Budget(20), "glucose4", Meter())
     return problem if problem.presence.unwritten < 0 else None
@@ -75,15 +81,6 @@ def judge(problem, answer, backend="reference"):
     return type(answer)
 
 
-def swept(problem, heuristic):
-    build = partial(program_of, problem, *problem.model.views(0), problem.known)
-    return by_the_one_view(problem, build, heuristic)
-
-
-def proposed(problem):
-    return proposals.by_proposals(problem, repeats._solve)
-
-
 def split(problem):
     with suppress(TangledError):
         return by_cases(problem, 10_000)
@@ -95,19 +92,19 @@ def assert_both_verdicts(kinds, least):
     assert kinds[Conflict] >= least
 
 
-def test_a_sweep_agrees_with_the_reference():
+def test_beam_search_agrees_with_the_reference():
     problems = random_problems(1500, True, ALL_FEATURES, events=11, threads=4)
-    assert_both_verdicts(Counter(judge(q, finish(swept(q, Heuristic()))) for q in problems), 200)
+    assert_both_verdicts(Counter(judge(q, finish(beam.freely(q))) for q in problems), 200)
 
 
 def test_an_uncertain_event_does_not_wait_for_a_twin_that_cannot_move():
     reports = ROOT / "tests" / "data" / "reports"
     trace = parse((reports / "twin-maybes.trace").read_text())
     problem = problem_of(trace, load_model(reports / "twin-maybes.model"))
-    assert judge(problem, finish(swept(problem, Heuristic()))) is Witness
+    assert judge(problem, finish(beam.freely(problem))) is Witness
 
 
-def test_a_sweep_agrees_with_the_reference_where_many_events_are_uncertain():
+def test_beam_search_agrees_with_the_reference_where_many_events_are_uncertain():
     rng, kinds = random.Random(0), Counter()
     forms = ["x := {}", "x == {}", "y := {}", "y == {}", "sync"]
     endings = ["maybe {{ x == {}; x := {} }}"] * 3 + ["maybe x := {}", "x == {}"]
@@ -119,20 +116,53 @@ def test_a_sweep_agrees_with_the_reference_where_many_events_are_uncertain():
         ]
         model = random_model(rng, True) + "forwarding" * (rng.random() < 0.5)
         if problem := problem_of(parse("\n".join(lines)), parse_model(model)):
-            kinds[judge(problem, finish(swept(problem, Heuristic())))] += 1
+            kinds[judge(problem, finish(beam.freely(problem)))] += 1
     assert_both_verdicts(kinds, 100)
 
 
-def test_a_sweep_by_wake_times_agrees_with_the_reference():
-    kinds = Counter()
-    for problem in random_problems(300, True, {"waits"}, events=11, threads=4, locations=1):
-        build = partial(program_of, problem, *problem.model.views(0), problem.known)
-        kinds[judge(problem, finish(by_wake_times(problem, build)))] += 1
-    assert_both_verdicts(kinds, 30)
+def test_beam_search_by_the_outline_agrees_with_the_reference():
+    problems = random_problems(300, True, {"waits"}, events=11, threads=4, locations=1)
+    assert_both_verdicts(Counter(judge(q, finish(beam.by_the_outline(q))) for q in problems), 30)
 
 
-def test_proposals_decide_every_model():
-    kinds = Counter(judge(q, finish(proposed(q))) for q in random_problems(1000, False))
+def test_repair_finds_nearly_every_witness_and_no_wrong_one():
+    found = missed = 0
+    for problem in random_problems(1500, True, FEATURES - {"uncertain"}, events=12, threads=4):
+        if judge(problem, finish(repair.from_the_log(problem), 5)) is Witness:
+            found += 1
+        elif problem.model in built_in_models().values():
+            answer = find_backend("reference")(problem.trace, problem.model, Budget())
+            missed += isinstance(answer, Witness)
+    assert found >= 200
+    assert missed * 20 < found
+
+
+@pytest.mark.parametrize("name", ["tso", "pso", "wmo", "rvwmo", "armv8"])
+@pytest.mark.parametrize("values", [2, 16])
+def test_repair_mends_the_log_of_a_weak_machine(name, values):
+    shape = Shape(ops=3000, threads=6, values=values, rmws=0.05, fences=0.05, interleaved=True)
+    problem = problem_of(parse(simulate(name, shape)), load_model(name))
+    assert finish(repair.as_logged(problem)) is None
+    assert judge(problem, finish(repair.from_the_log(problem), 2000)) is Witness
+
+
+def test_repair_keeps_sized_accesses_whole():
+    shape = Shape(ops=3000, threads=6, sizes=True, interleaved=True)
+    problem = problem_of(parse(simulate("rvwmo", shape)), load_model("rvwmo"))
+    assert len(problem.trace.group)
+    assert judge(problem, finish(repair.from_the_log(problem), 2000)) is Witness
+
+
+@pytest.mark.parametrize("name", built_in_models())
+def test_an_order_for_sc_serves_every_weaker_model(name):
+    trace = parse(programs.simulate("lock", Shape(ops=600, stamps=True)))
+    stronger = "linearizable" if name == "linearizable" else "sc"
+    problem = problem_of(trace, load_model(name))
+    assert judge(problem, finish(under(stronger, beam.freely)(problem))) is Witness
+
+
+def test_refinement_decides_every_model():
+    kinds = Counter(judge(q, finish(by_refinement(q))) for q in random_problems(1000, False))
     assert_both_verdicts(kinds, 100)
     assert kinds[type(None)] < 10
 
@@ -142,17 +172,19 @@ def test_splitting_on_sources_decides_every_model():
     assert_both_verdicts(kinds, 50)
 
 
-@pytest.mark.parametrize("in_program_order", [False, True])
-def test_views_in_turn_agree_with_the_reference(in_program_order):
+def test_views_in_turn_agree_with_the_reference():
     problems = (q for q in random_problems(600, False) if not q.presence.optional)
-    kinds = Counter(judge(q, finish(view_by_view(q, in_program_order), 40)) for q in problems)
-    assert kinds[Witness] >= 100
-    assert in_program_order or kinds[Conflict] >= 30
+    assert Counter(judge(q, finish(view_by_view(q), 40)) for q in problems)[Witness] >= 100
+
+
+def test_threads_apart_agree_with_the_reference():
+    problems = random_problems(1500, False, ALL_FEATURES, events=6, threads=4, locations=4)
+    assert_both_verdicts(Counter(judge(q, finish(by_threads(solve, q))) for q in problems), 20)
 
 
 def test_locations_alone_agree_with_the_reference():
     problems = random_problems(600, False, ALL_FEATURES)
-    methods = ((q, location_by_location(q, repeats._solve)) for q in problems)
+    methods = ((q, by_locations(solve, q)) for q in problems)
     assert_both_verdicts(Counter(judge(q, finish(method)) for q, method in methods), 50)
 
 
@@ -174,27 +206,17 @@ def near_misses(count, names, **shape):
             yield problem
 
 
-def test_a_narrow_sweep_backs_up_to_the_right_answer(monkeypatch):
+def test_a_narrow_beam_backs_up_to_the_right_answer(monkeypatch):
     retreats = []
     back_to = Checkpoints.back_to
     monkeypatch.setattr(Checkpoints, "back_to", lambda *a: retreats.append(a) or back_to(*a))
     problems = near_misses(60, ["sc", "tso"], ops=60, threads=6, locations=3, values=8)
-    kinds = Counter(judge(q, finish(swept(q, Heuristic(width=1))), "smt") for q in problems)
+    kinds = Counter(judge(q, finish(beam._by(q, Heuristic(width=1))), "smt") for q in problems)
     assert_both_verdicts(kinds, 3)
     assert not kinds[type(None)]
     assert len(retreats) >= 20
 
 
-def test_windows_refute_only_what_is_inconsistent(monkeypatch):
-    monkeypatch.setattr(windows, "_MARGIN", 1)
-    monkeypatch.setattr(proposals, "_TINY", 0)
-    names = ["sc", "tso", "causal", "cache"]
-    problems = near_misses(80, names, ops=72, threads=3, locations=2, values=12)
-    assert_both_verdicts(Counter(judge(q, finish(proposed(q), 300), "smt") for q in problems), 10)
-
-
 def test_states_that_differ_in_one_of_many_locations_stay_apart():
     problems = near_misses(40, ["sc"], ops=240, threads=3, locations=50, values=2)
-    assert_both_verdicts(
-        Counter(judge(q, finish(swept(q, Heuristic())), "smt") for q in problems), 1
-    )
+    assert_both_verdicts(Counter(judge(q, finish(beam.freely(q)), "smt") for q in problems), 1)

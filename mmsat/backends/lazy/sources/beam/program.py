@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mmsat import buffers
 from mmsat.backends.lazy.candidates import Candidates
-from mmsat.backends.lazy.sources.chains import Chains
+from mmsat.backends.lazy.sources.beam.chains import Chains
 from mmsat.backends.lazy.sources.codes import FINAL, KEPT
 from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NO_SOURCE, NONE, READ, UNCERTAIN, WRITE

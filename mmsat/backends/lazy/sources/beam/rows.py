@@ -1,7 +1,7 @@
 """Stores a machine's states, at a cost that does not grow with the locations that they agree on."""
 
 from mmsat import buffers
-from mmsat.backends.lazy.sources.machine import Machine
+from mmsat.backends.lazy.sources.beam.machine import Machine
 from mmsat.buffers import Ints
 
 _MAX_ITEMS = 1 << 24  # integers in all rows

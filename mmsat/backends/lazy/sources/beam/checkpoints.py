@@ -45,8 +45,8 @@ class Checkpoints:
 
 
 def moves_of(route: Route) -> Ints:
-    legs = []
+    parts = []
     while route:
-        route, leg = route
-        legs.append(leg)
-    return buffers.ints_of([move for leg in reversed(legs) for move in leg])
+        route, part = route
+        parts.append(part)
+    return buffers.ints_of([move for part in reversed(parts) for move in part])

@@ -1,8 +1,8 @@
 """Runs one view: which events may come next in a state, and what they do to it."""
 
 from mmsat import buffers
+from mmsat.backends.lazy.sources.beam.program import Program
 from mmsat.backends.lazy.sources.codes import FINAL
-from mmsat.backends.lazy.sources.program import Program
 from mmsat.buffers import Ints, Stack
 from mmsat.kinds import BLOCKED, DIFFERS, NONE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE
 
@@ -81,13 +81,26 @@ class Machine:
             return self._is_due(at, position)
         return not kind & UNCERTAIN or self._is_called_for(at, position)
 
+    def is_uncontested(self, at: int, position: int, sight: int) -> bool:
+        """Whether no other chain could next use its location as it is, within so many events."""
+        program = self.program
+        location = program.location[position]
+        for chain in range(self.chains.certain):
+            other = self.rows[at + chain]
+            end = min(other + sight, self.chains.start[chain + 1] - 1)
+            while other < end and program.location[other] != location:
+                other += 1
+            if other < end and other != position and self._matches(at, other):
+                return False
+        return True
+
     def move(self, at: int, position: int) -> bool:
         """Place it, and whatever is free then. False if that leaves a read without any source."""
         kind = self.program.kind[position]
         location = self.program.location[position]
         lost = self.rows[at + self.memory + location]
         self._place(at, position)
-        if kind & WRITE and lost != DEAD and self._strands(at, lost, self.program.gives[position]):
+        if kind & WRITE and lost != DEAD and self._orphans(at, lost, self.program.gives[position]):
             return False
         self._settle(at)
         return True
@@ -205,7 +218,7 @@ class Machine:
             reader = self.program.next_reader[reader - 1]
         return reader != 0
 
-    def _strands(self, at: int, lost: int, given: int) -> bool:
+    def _orphans(self, at: int, lost: int, given: int) -> bool:
         """Whether `given` replaced the last of something that is still wanted."""
         program = self.program
         if lost >= program.value_count:

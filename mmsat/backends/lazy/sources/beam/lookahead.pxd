@@ -1,8 +1,8 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.backends.lazy.sources.chains cimport Chains
-from mmsat.backends.lazy.sources.machine cimport Machine
-from mmsat.backends.lazy.sources.program cimport Program
+from mmsat.backends.lazy.sources.beam.chains cimport Chains
+from mmsat.backends.lazy.sources.beam.machine cimport Machine
+from mmsat.backends.lazy.sources.beam.program cimport Program
 
 cdef int DIFFERS, NONE, READ, WRITE, STALL, _SEVERAL
 cdef int WANTS, GIVES, LOCATION, EARLIER, EARLIER_CHAIN, SAME, NEED, NEED_CHAIN, FIELDS

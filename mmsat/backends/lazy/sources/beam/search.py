@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from mmsat import buffers
 from mmsat.backends.lazy.sources import subsets
-from mmsat.backends.lazy.sources.chains import Chains
-from mmsat.backends.lazy.sources.checkpoints import Checkpoints
+from mmsat.backends.lazy.sources.beam.chains import Chains
+from mmsat.backends.lazy.sources.beam.checkpoints import Checkpoints
+from mmsat.backends.lazy.sources.beam.frontier import Frontier
+from mmsat.backends.lazy.sources.beam.machine import Machine
+from mmsat.backends.lazy.sources.beam.program import Program
 from mmsat.backends.lazy.sources.codes import Heuristic
-from mmsat.backends.lazy.sources.frontier import Frontier
-from mmsat.backends.lazy.sources.machine import Machine
 from mmsat.backends.lazy.sources.problem import Problem
-from mmsat.backends.lazy.sources.program import Program
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict
 from mmsat.kinds import NO_SOURCE, NONE, WRITE, Operator
@@ -22,19 +22,21 @@ from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
 from mmsat.trace import Trace
 
-FIRST_RETREAT = 64  # levels
-RETREAT_GROWTH = 1.7  # each time that the width doubles
+FIRST_RETREAT = 16  # levels
+RETRIES_TO_WIDEN = 3  # after which the width has doubled
+SLACK_GROWTH = 1.2  # of retreats and patience, each time that it does
+SIGHT = 20  # events of each chain that may contest a move
 LEVELS_TO_EASE = 64  # past the farthest dead end, the width halves this often
 _SHOWN = 6  # events on each side of where a search failed
 
 
 class Stuck(NamedTuple):
-    """A sweep gave up, near these events."""
+    """A search gave up, near these events."""
 
     suspects: Callable[[], list[int]]
 
 
-Sweep = Generator[float, None, Ints | Conflict | Stuck]
+Search = Generator[float, None, Ints | Conflict | Stuck]
 """Ends in an order of the view, in that there is none, or in giving up."""
 
 
@@ -52,33 +54,44 @@ def program_of(problem: Problem, view: View, sources: Ints, location: int = NONE
     return Program(trace, links, problem.candidates, chains, sources, finals, family.forwarding)
 
 
-def sweep(problem: Problem, program: Program, heuristic: Heuristic, patience: float = inf) -> Sweep:
-    """`patience` is how many times the width may double."""
+def search(
+    problem: Problem, program: Program, heuristic: Heuristic, most_effort: float = inf
+) -> Search:
+    """`most_effort` is how many times the width may double."""
     frontier = Frontier(Machine(program), heuristic, problem.budget)
     failure = partial(_around_the_failure, frontier, program)
     checkpoints = Checkpoints()
     effort = 0.0  # how many times it has
+    retries = 0
     wall = NONE  # the farthest dead end
     while frontier.found == NONE:
+        slack = min(SLACK_GROWTH**effort, 1e3)
         if frontier.count:
             checkpoints.add(frontier.save())
         else:
-            resume = frontier.level - FIRST_RETREAT * RETREAT_GROWTH**effort
+            retries += 1
+            # Mostly a short way back, and now and then a long one, as in Luby's sequence.
+            retreat = heuristic.patience + FIRST_RETREAT * (retries & -retries) ** 0.8
+            resume = frontier.level - retreat * slack
             widest = heuristic.width * 2**effort >= frontier.max_width
-            if effort >= patience or (widest and resume < 0):
+            if effort >= most_effort or (widest and resume < 0):
                 return Stuck(failure)
+            stuck = frontier.heads(frontier.farthest())
+            problem.meter.note_dead_end(frontier.done(), [problem.trace.line[e] for e in stuck])
             wall = max(wall, frontier.level)
             frontier.restore(checkpoints.back_to(resume))
-            effort += 1
+            effort += 1 / RETRIES_TO_WIDEN
         level, work = frontier.level, frontier.work
-        frontier.advance(min(int(heuristic.width * 2**effort), frontier.max_width))
-        problem.meter.add_frontier_work(frontier.work - work)
+        width = min(heuristic.width * 2**effort, frontier.max_width)
+        frontier.advance(int(width), int(SIGHT * slack**2), int(heuristic.patience * slack))
+        problem.meter.add_work(frontier.work - work)
         if frontier.found != NONE:
             break
         if frontier.whole and not frontier.count:
             return Conflict(failure)
         if frontier.count and level > wall:
             effort = max(effort - (frontier.level - level) / LEVELS_TO_EASE, 0.0)
+            retries = 0
         yield frontier.done()
     return frontier.machine.replay(frontier.moves(frontier.found))
 

@@ -1,7 +1,7 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.backends.lazy.candidates cimport Candidates
-from mmsat.backends.lazy.sources.chains cimport Chains
+from mmsat.backends.lazy.sources.beam.chains cimport Chains
 from mmsat.trace.columns cimport Trace
 from mmsat.relations.sparse.links cimport Links
 

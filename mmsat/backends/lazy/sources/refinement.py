@@ -1,62 +1,49 @@
-"""The complete method: a SAT solver proposes sources, and each conflict becomes a clause."""
+"""Refinement, or CEGAR: a SAT solver proposes sources, and each conflict becomes a clause.
+
+It is complete for every model, but knows nothing of queues.
+"""
 
 from itertools import count
 
 from mmsat import buffers
 from mmsat.backends.lazy.sources import subsets
-from mmsat.backends.lazy.sources.problem import Answer, Method, Problem, Solve, readers_of
-from mmsat.backends.lazy.sources.reading import Nearest, times_in_step
-from mmsat.backends.lazy.sources.windows import mend_guesses
+from mmsat.backends.lazy.sources.hints import places_in
+from mmsat.backends.lazy.sources.problem import Answer, Method, Problem, readers_of
+from mmsat.backends.lazy.sources.reading import Nearest
 from mmsat.backends.solvers import Solver
 from mmsat.buffers import Ints
-from mmsat.evidence import Conflict, Witness, events_in, reads_in
+from mmsat.evidence import Conflict, Count, Lemma, Tally, Witness, events_in, reads_in
 from mmsat.relations.sparse import grouping
 
 _TINY = 32  # events; too few for their times to tell anything
-_WORTH_REPAIRING = 4000  # events
+_WORTH_REFINING = 4000  # events
 
 Choices = dict[int, int]
 """For a read, its source. For `~event`, whether that optional write happens even if unread."""
 
 
-def by_proposals(problem: Problem, solve: Solve) -> Method:
-    """The engine knows nothing of queues, so with those this is only a guess."""
-    answer = yield from _propose(problem, solve)
-    if isinstance(answer, Witness) and problem.trace.waits:
-        forwarding = problem.model.families[0].forwarding
-        return problem.confirm(problem.witness_of(answer.orders[0], forwarding))
-    return answer
-
-
-def repair(problem: Problem, sources: Ints) -> Method:
-    """Start from sources that nearly do. Each conflict costs a pass, so not on long traces."""
-    trace, links = problem.trace, problem.links
-    if trace.size > _WORTH_REPAIRING:
-        return None
-    nearest = Nearest(trace, links, problem.candidates, times_in_step(trace, links))
-    proposals = _Proposals(problem, nearest)
-    subsets.copy_sources_back(sources, grouping.indices(trace.size), proposals.guesses)
-    return (yield from proposals.run(proposals.try_all()))
-
-
-def _propose(problem: Problem, solve: Solve) -> Method:
-    trace, links, candidates = problem.trace, problem.links, problem.candidates
-    nearest = Nearest(trace, links, candidates, times_in_step(trace, links))
-    first = _Proposals(problem, nearest)
+def by_refinement(problem: Problem) -> Method:
+    """Starts with threads in step, or else with the times of the outline."""
+    first = _Proposals(problem, problem.times_in_step())
     answer = first.try_all()
-    if isinstance(answer, Witness):
-        return answer
-    if trace.size <= _TINY:
+    if isinstance(answer, Witness) or problem.trace.size <= _TINY:
         return (yield from first.run(answer))
+    del first, answer
     outline = problem.outline()
     if isinstance(outline, Conflict):
         return outline
-    nearest = Nearest(trace, links, candidates, outline)
-    second = _Proposals(problem, nearest)
-    del first, answer, outline
-    if conflict := (yield from mend_guesses(problem, nearest, second.guesses, solve)):
-        return conflict
+    yield 0.0
+    second = _Proposals(problem, places_in(outline, problem.trace.size))
     return (yield from second.run(second.try_all()))
+
+
+def refine(problem: Problem, sources: Ints) -> Method:
+    """Start from sources that nearly do. Each conflict costs a pass, so not on long traces."""
+    if problem.trace.size > _WORTH_REFINING:
+        return None
+    proposals = _Proposals(problem, problem.times_in_step())
+    subsets.copy_sources_back(sources, grouping.indices(len(sources)), proposals.guesses)
+    return (yield from proposals.run(proposals.try_all()))
 
 
 class _Proposals:
@@ -66,17 +53,17 @@ class _Proposals:
     that stands for the rest. Escapes are assumed false, and each that fails doubles its offer.
     """
 
-    def __init__(self, problem: Problem, nearest: Nearest) -> None:
+    def __init__(self, problem: Problem, times: Ints) -> None:
         self.problem = problem
-        self.nearest = nearest
-        self.guesses = nearest.guesses()
+        self.nearest = Nearest(problem.trace, problem.links, problem.candidates, times)
+        self.guesses = self.nearest.guesses()
         self.flags = [~write for write in problem.optional_finals()]
         self.choices: Choices = dict.fromkeys(self.flags, 0)
         self.options: dict[int, list[int]] = {}
         self.variables: dict[int, dict[int, int]] = {}  # by choice and option
         self.escapes: dict[int, int] = {}  # the choice of each
         self.new_variable = count(1).__next__
-        self.suspects: set[int] = set()
+        self.lemmas: list[Lemma] = []
 
     def try_all(self) -> Answer:
         self.sources, self.reasons, answer = self._try(self.guesses, self.choices)
@@ -90,7 +77,7 @@ class _Proposals:
             while isinstance(answer, Conflict):
                 self._forbid(solver, self._culprits(answer))
                 if not self._choose(solver):
-                    return Conflict(self.suspects.copy)
+                    return Conflict(events_in(self.lemmas).copy, self._proof)
                 yield 0.0
                 answer = self.try_all()
         return answer
@@ -107,11 +94,14 @@ class _Proposals:
     def _culprits(self, conflict: Conflict) -> Choices:
         """The choices of the last try that the conflict's lemmas assume."""
         lemmas = conflict.lemmas() if conflict.lemmas else []
-        events = events_in(lemmas)
-        self.suspects.update(events)
-        reads = reads_in(lemmas) | readers_of(events, self.reasons)
+        readers = readers_of(events_in(lemmas), self.reasons)
+        self.lemmas += [*lemmas, Count(Tally.SOURCES, [*readers])]
+        reads = reads_in(lemmas) | readers
         known = self.problem.known
         return self._choices_of([read for read in reads if self.sources[read] != known[read]])
+
+    def _proof(self) -> list[Lemma]:
+        return [*self.lemmas, Count(Tally.SOURCES, [key for key in self.options if key >= 0])]
 
     def _choices_of(self, reads: list[int]) -> Choices:
         flags = {flag: self.choices[flag] for flag in self.flags}

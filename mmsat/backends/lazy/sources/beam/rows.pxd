@@ -1,6 +1,6 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.backends.lazy.sources.machine cimport Machine
+from mmsat.backends.lazy.sources.beam.machine cimport Machine
 
 cdef int _MAX_ITEMS, _FEW_LOCATIONS
 

@@ -1,7 +1,7 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.backends.lazy.sources.chains cimport Chains
-from mmsat.backends.lazy.sources.program cimport Program
+from mmsat.backends.lazy.sources.beam.chains cimport Chains
+from mmsat.backends.lazy.sources.beam.program cimport Program
 from mmsat.buffers cimport Stack
 from mmsat.trace.columns cimport Trace
 
@@ -24,6 +24,7 @@ cdef class Machine:
     cdef bint has_run_out(self, int at) noexcept
     @cython.locals(location=int, token=int)
     cdef bint may_end(self, int at) except -1
+    cdef bint is_uncontested(self, int at, int position, int sight) noexcept
     cdef bint can_move(self, int at, int position) noexcept
     cdef bint move(self, int at, int position) noexcept
     cdef void _settle(self, int at) noexcept
@@ -39,7 +40,7 @@ cdef class Machine:
     cdef void note_change(self, int location) noexcept
     cdef int _alive(self, int at, int token) noexcept
     cdef inline bint _has_reader(self, int at, int token) noexcept
-    cdef bint _strands(self, int at, int lost, int given) noexcept
+    cdef bint _orphans(self, int at, int lost, int given) noexcept
     @cython.locals(last=bint)
     cdef bint _is_due(self, int at, int position) noexcept
     @cython.locals(served=bint)

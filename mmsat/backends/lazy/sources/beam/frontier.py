@@ -1,11 +1,11 @@
 """All the states that one number of moves can reach, or the most promising of them."""
 
 from mmsat import buffers
-from mmsat.backends.lazy.sources.checkpoints import Checkpoint, Route, moves_of
+from mmsat.backends.lazy.sources.beam.checkpoints import Checkpoint, Route, moves_of
+from mmsat.backends.lazy.sources.beam.machine import Machine
+from mmsat.backends.lazy.sources.beam.ranking import Ranking
+from mmsat.backends.lazy.sources.beam.rows import Rows
 from mmsat.backends.lazy.sources.codes import Heuristic
-from mmsat.backends.lazy.sources.machine import Machine
-from mmsat.backends.lazy.sources.ranking import Ranking
-from mmsat.backends.lazy.sources.rows import Rows
 from mmsat.budget import Budget
 from mmsat.buffers import Ints, Stack
 from mmsat.kinds import NONE
@@ -25,8 +25,8 @@ _DROPPED = -2
 # Work is counted in integers touched.
 _RANKING_WORK = 32  # for each chain of a state
 _TICK_WORK = 1 << 20
-_LEG_WORK = 1 << 17
-_FEWEST_LEVELS = 16  # in a leg
+_TURN_WORK = 1 << 17
+_FEWEST_LEVELS = 16  # in a turn
 _MOST_LEVELS = 1 << 10
 
 
@@ -35,6 +35,11 @@ class Frontier:
 
     A level places one certain event that is not free. Optional events stay within a level, where
     a state makes way for an equal one that has used up only some of the same optional events.
+
+    Attributes:
+        whole: whether no state was ever cut. Only then does an empty frontier prove anything, and
+            until then only the machine's own rules apply.
+        reached: by position, the `clock` when a state first came to it, if since `restored`.
     """
 
     def __init__(self, machine: Machine, heuristic: Heuristic, budget: Budget) -> None:
@@ -52,15 +57,18 @@ class Frontier:
         self.whole = True
         self.found = NONE
         self.heuristic = heuristic
+        self.reached = buffers.ints(len(self.chains.event), 0)
+        self.clock = self.restored = self.sight = self.patience = 0
         self._begin_level()
         self.machine.start(0)
         self._label(0, ~0, NONE)
         self._admit(0)
         self._end_level(self.max_width)
 
-    def advance(self, width: int) -> None:
-        """Go on for one leg, or until a state is `found` or none is left."""
-        enough = self.work + _LEG_WORK
+    def advance(self, width: int, sight: int, patience: int) -> None:
+        """Go on for a while, or until a state is `found` or none is left."""
+        self.sight, self.patience = sight, patience
+        enough = self.work + _TURN_WORK
         for levels in range(_MOST_LEVELS):
             if not self.count or self.found != NONE:
                 return
@@ -106,18 +114,20 @@ class Frontier:
 
     def restore(self, checkpoint: Checkpoint) -> None:
         self.level, self.whole, rows, self.routes = checkpoint
-        self.count = len(self.routes)
+        self.count, self.restored = len(self.routes), self.clock
+        if self.ranking is not None:
+            self.ranking.vary()
         self.steps.size = 0
         self.rows.restore(rows)
 
     def _route(self, row: int) -> Route:
         step = self._note_step(row)
-        leg = []
+        moves = []
         while step >= 0:
-            leg.append(self.steps.items[step + 1])
+            moves.append(self.steps.items[step + 1])
             step = self.steps.items[step]
-        leg.reverse()
-        return (self.routes[~step], leg)
+        moves.reverse()
+        return (self.routes[~step], moves)
 
     def _extra(self, row: int) -> int:
         return row * self.stride + self.machine.size
@@ -137,6 +147,7 @@ class Frontier:
 
     def _begin_level(self) -> None:
         self.end = self.parents = self.count
+        self.clock += 1
         self.bucket_count = (self.count + 1) * self.chains.count + 1
         if self.bucket_count > len(self.buckets):
             self.buckets = buffers.ints(2 * self.bucket_count, 0)
@@ -170,8 +181,38 @@ class Frontier:
                 thread = machine.trace.thread[self.chains.event[position]]
                 machine.rows[extra + SWITCHES] += machine.rows[extra + THREAD] != thread
                 machine.rows[extra + THREAD] = thread
-                self._admit(self.end)
+                if self.whole or (self._go_on(self.end) and not self._starves(self.end)):
+                    self._admit(self.end)
         self._spend(end_chain - first_chain)
+
+    def _go_on(self, row: int) -> bool:
+        """Make the uncontested moves, or their interleavings would fill the beam."""
+        machine, at = self.machine, row * self.stride
+        chain = idle = 0
+        while idle < self.chains.certain:
+            position = machine.rows[at + chain]
+            if machine.can_move(at, position) and machine.is_uncontested(at, position, self.sight):
+                self._label(row, self._note_step(row), position)
+                self.work += self.sight * self.chains.certain
+                if not machine.move(at, position):
+                    return False
+                idle = 0
+            else:
+                idle += 1
+                chain = chain + 1 if chain + 1 < self.chains.certain else 0
+        return True
+
+    def _starves(self, row: int) -> bool:
+        """Whether a chain has stood still too long. The others might go far before they miss it."""
+        for chain in range(self.chains.certain if self.patience else 0):
+            head = self.machine.rows[row * self.stride + chain]
+            if self.reached[head] <= self.restored:
+                self.reached[head] = self.clock
+            elif (
+                self.machine.program.kind[head] and self.clock - self.reached[head] > self.patience
+            ):
+                return True
+        return False
 
     def _admit(self, row: int) -> None:
         """Make the row just past `end` a state of the next level, unless one is as good."""

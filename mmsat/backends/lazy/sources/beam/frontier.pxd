@@ -1,14 +1,14 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.backends.lazy.sources.chains cimport Chains
-from mmsat.backends.lazy.sources.machine cimport Machine
-from mmsat.backends.lazy.sources.ranking cimport Ranking
-from mmsat.backends.lazy.sources.rows cimport Rows
+from mmsat.backends.lazy.sources.beam.chains cimport Chains
+from mmsat.backends.lazy.sources.beam.machine cimport Machine
+from mmsat.backends.lazy.sources.beam.ranking cimport Ranking
+from mmsat.backends.lazy.sources.beam.rows cimport Rows
 from mmsat.buffers cimport Stack
 
 cdef int NONE, STEP, MOVE, SAME_BUCKET, SWITCHES, THREAD, EXTRA, _DROPPED
 cdef int _MAX_WIDTH, _WORTH_KEEPING_WHOLE
-cdef int _RANKING_WORK, _TICK_WORK, _LEG_WORK, _FEWEST_LEVELS, _MOST_LEVELS
+cdef int _RANKING_WORK, _TICK_WORK, _TURN_WORK, _FEWEST_LEVELS, _MOST_LEVELS
 
 @cython.final
 cdef class Frontier:
@@ -19,13 +19,13 @@ cdef class Frontier:
     cdef object heuristic, budget
     cdef list routes
     cdef Stack steps
-    cdef int[::1] buckets
-    cdef int stride, parents, end, bucket_count
+    cdef int[::1] buckets, reached
+    cdef int stride, parents, end, bucket_count, clock, restored, sight, patience
     cdef readonly int max_width, level, count, found
     cdef readonly long long work
     cdef long long ticked
     cdef readonly bint whole
-    cpdef advance(self, int width)
+    cpdef advance(self, int width, int sight, int patience)
     cpdef int _placed(self, int row)
     @cython.locals(position=int)
     cpdef list heads(self, int row)
@@ -38,6 +38,9 @@ cdef class Frontier:
     cdef void _begin_level(self)
     cdef void _end_level(self, int width)
     cdef void _expand(self, int row, int first_chain, int end_chain)
+    @cython.locals(chain=int, idle=int, at=int)
+    cdef bint _go_on(self, int row) except -1
+    cdef bint _starves(self, int row) noexcept
     cdef void _admit(self, int row)
     @cython.locals(steadier=bint)
     cdef void _keep_the_steadier(self, int row, int other) noexcept

@@ -1,11 +1,10 @@
 """Scores a state by how smoothly the next events of each chain could go."""
 
 from mmsat import buffers
+from mmsat.backends.lazy.sources.beam.machine import Machine
 from mmsat.backends.lazy.sources.codes import Heuristic
-from mmsat.backends.lazy.sources.machine import Machine
 from mmsat.kinds import DIFFERS, NONE, READ, WRITE
 
-ROUNDS = 20
 FADING = 0.94  # of the costs, from one round to the next
 STALL = 16  # the cost of a round in which a chain can't go on
 # The fields of a position in `table`.
@@ -31,7 +30,9 @@ class Lookahead:
         self.machine = machine
         self.chains = self.machine.chains
         self.cursor = buffers.ints(self.chains.count, 0)
-        self.weights = buffers.ints_of([round(16 * FADING**turn) for turn in range(ROUNDS)])
+        self.weights = buffers.ints_of(
+            [round(16 * FADING**turn) for turn in range(heuristic.rounds)]
+        )
         self.run = 0
         self.stale = heuristic.stale
         tokens = 2 * self.machine.program.value_count

@@ -1,0 +1,52 @@
+"""Beam search: build one view's order from the front, keeping the most promising states."""
+
+from mmsat.backends.lazy.sources import hints
+from mmsat.backends.lazy.sources.beam.search import Stuck, program_of, search
+from mmsat.backends.lazy.sources.codes import Heuristic
+from mmsat.backends.lazy.sources.problem import Method, Problem
+from mmsat.buffers import Ints
+from mmsat.evidence import Conflict
+from mmsat.kinds import NONE
+from mmsat.model.syntax import View
+
+
+def freely(problem: Problem) -> Method:
+    return _by(problem, Heuristic())
+
+
+def in_step(problem: Problem) -> Method:
+    """Expects no thread to stand still for long."""
+    return _by(problem, Heuristic(patience=32))
+
+
+def in_bursts(problem: Problem) -> Method:
+    return _by(problem, Heuristic(switch=200))
+
+
+def by_the_log(problem: Problem) -> Method:
+    times = hints.places_in(problem.logged_order(), problem.trace.size)
+    return (yield from _by(problem, Heuristic(times=times)))
+
+
+def by_the_outline(problem: Problem) -> Method:
+    """The order of a long queue shows only when it empties, too late for the lookahead."""
+    order = problem.outline()
+    if isinstance(order, Conflict):
+        return order
+    times: Ints = hints.places_in(order, problem.trace.size)
+    return (yield from _by(problem, Heuristic(gain=16, rounds=8, times=times)))
+
+
+def _by(problem: Problem, heuristic: Heuristic) -> Method:
+    """For a model with one view of all events. Complete, unless a rule rests on the sources."""
+    (family,) = problem.model.families
+    if family not in problem.programs:
+        problem.programs[family] = program_of(problem, View(family, NONE), problem.known)
+    program = problem.programs[family]
+    order = yield from search(problem, program, heuristic)
+    if isinstance(order, Conflict | Stuck):
+        return order if isinstance(order, Conflict) else None
+    witness = problem.witness_of(order, family.forwarding)
+    if program.chains.exact and not (family.rests_on_sources or problem.model.reserving):
+        return witness
+    return problem.confirm(witness)

@@ -1,0 +1,107 @@
+"""Scores a state by how its chains keep time: with one another, or with a hint."""
+
+from array import array
+from random import Random
+
+from mmsat import buffers
+from mmsat.backends.lazy.sources.beam.machine import Machine
+from mmsat.backends.lazy.sources.codes import Heuristic
+from mmsat.buffers import Ints, Stack
+from mmsat.kinds import NONE
+
+DRIFT = 24  # for each squared standard deviation by which a chain leads or lags
+SUDDEN = 0.02  # of that, for each squared event by which its lead is not what it lately was
+LATELY = 0.05  # the weight of each level in that
+LATE = 0.6  # for each place by which the hint has a chain's next event earlier than now,
+ON_TIME = 15  # beyond this many
+URGE = 3  # the most that a retry adds to the gain of one chain's events, or takes off
+
+
+class Pace:
+    """
+    Attributes:
+        paced: the chains that are expected to keep in step.
+        lead: for each of those, how far ahead of the others it has lately been.
+        gain: by chain, what each event placed takes off the cost.
+        times: by position, the time that the hint gives it; empty without one.
+        now: how many events the best state has placed.
+    """
+
+    def __init__(self, machine: Machine, heuristic: Heuristic) -> None:
+        self.machine = machine
+        self.chains = self.machine.chains
+        self.horizon, self.usual_gain = heuristic.horizon, heuristic.gain
+        self.random = Random(0)
+        self.gain = buffers.ints(self.chains.count, heuristic.gain)
+        for chain in range(self.chains.certain, self.chains.count):
+            self.gain[chain] = -heuristic.gain  # an optional event is best kept in hand
+        self.times = buffers.ints(0, 0)
+        if heuristic.times is not None:
+            self._take_times(heuristic.times)
+        # The farther a viewer is ahead of the writes that it has seen, the better.
+        self.paced = Stack(0)
+        self.paced_events = 0
+        for chain in range(0 if heuristic.switch or len(self.times) else self.chains.certain):
+            first = self.chains.event[self.chains.start[chain]]
+            if self.machine.trace.thread[first] != self.chains.viewer:
+                self.paced.push(chain)
+                self.paced_events += self._length(chain)
+        self.lead = array("d", [0.0] * self.chains.count)
+        self.lost = True
+
+    def _take_times(self, times: Ints) -> None:
+        chains = self.chains
+        self.times = buffers.ints(len(chains.event), len(times))
+        for position in range(len(chains.event)):
+            if chains.event[position] != NONE:
+                self.times[position] = times[chains.event[position]]
+
+    def vary(self) -> None:
+        """For a retry: favour other chains. Dead ends are mostly bad luck, so that often does."""
+        for chain in range(self.chains.certain):
+            self.gain[chain] = self.usual_gain + self.random.randint(-URGE, URGE)
+        self.lost = True
+
+    def follow(self, at: int) -> None:
+        """This is the best state of its level."""
+        share, weight = self._share(at), 1.0 if self.lost else LATELY
+        for index in range(self.paced.size):
+            chain = self.paced.items[index]
+            lead = self._placed(at, chain) - share * self._length(chain)
+            self.lead[chain] += weight * (lead - self.lead[chain])
+        self.now = 0
+        for chain in range(self.chains.count):
+            self.now += self._placed(at, chain)
+        self.lost = False
+
+    def cost(self, at: int) -> float:
+        if self.lost:
+            self.follow(at)
+        cost = DRIFT * self._drift(at)
+        for chain in range(self.chains.count):
+            cost -= self.gain[chain] * float(self._placed(at, chain))
+        for chain in range(self.chains.certain if len(self.times) else 0):
+            cost += LATE * max(self.now - ON_TIME - self.times[self.machine.rows[at + chain]], 0)
+        return cost
+
+    def _share(self, at: int) -> float:
+        placed = 0.0
+        for index in range(self.paced.size):
+            placed += self._placed(at, self.paced.items[index])
+        return placed / max(self.paced_events, 1.0)
+
+    def _drift(self, at: int) -> float:
+        share, drift = self._share(at), 0.0
+        for index in range(self.paced.size):
+            chain = self.paced.items[index]
+            length = self._length(chain)
+            lead = self._placed(at, chain) - share * length
+            drift += lead * lead / (min(length * (1 - share), self.horizon) + 4)
+            drift += SUDDEN * (lead - self.lead[chain]) * (lead - self.lead[chain])
+        return drift
+
+    def _placed(self, at: int, chain: int) -> int:
+        return self.machine.rows[at + chain] - self.chains.start[chain]
+
+    def _length(self, chain: int) -> int:
+        return self.chains.start[chain + 1] - 1 - self.chains.start[chain]

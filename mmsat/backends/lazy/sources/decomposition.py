@@ -1,0 +1,58 @@
+"""Decomposition: decide parts alone. That refutes the trace, or gives sources to try on it all."""
+
+from collections.abc import Callable, Generator
+
+from mmsat import buffers
+from mmsat.backends.lazy.sources import subsets
+from mmsat.backends.lazy.sources.problem import Answer, Method, Problem
+from mmsat.backends.lazy.sources.refinement import refine
+from mmsat.backends.lazy.sources.schedule import within
+from mmsat.buffers import Ints
+from mmsat.evidence import Witness, lifted
+from mmsat.relations.sparse import grouping
+from mmsat.trace import Final
+from mmsat.trace.parts import subset
+
+Solve = Callable[[Problem], Method]
+
+
+def by_locations(solve: Solve, problem: Problem) -> Method:
+    """Leaving out other locations takes no source away, so it only loosens a model."""
+    trace = problem.trace
+    answer = yield from _by_parts(solve, problem, grouping.indices(trace.location_count), False)
+    if not isinstance(answer, Witness) or trace.waits:
+        return None if isinstance(answer, Witness) else answer
+    return problem.confirm(answer) or (yield from refine(problem, answer.sources))
+
+
+def by_threads(solve: Solve, problem: Problem) -> Method:
+    """Where the threads fall into sets that share no location."""
+    answer = yield from _by_parts(solve, problem, subsets.components(problem.trace), True)
+    if not isinstance(answer, Witness) or problem.trace.waits:
+        return None if isinstance(answer, Witness) else answer
+    return problem.confirm(answer)
+
+
+def _by_parts(
+    solve: Solve, problem: Problem, part_of: Ints, whole_threads: bool
+) -> Generator[float, None, Answer | None]:
+    """`part_of` is by location. A witness has no orders yet."""
+    trace = problem.trace
+    parts = subsets.partition(trace, part_of, whole_threads)
+    finals: dict[int, list[Final]] = {}
+    for final in trace.finals:
+        finals.setdefault(part_of[final.location], []).append(final)
+    sources = buffers.copy(problem.known)
+    omitted: list[int] = []
+    for number in subsets.parts_with_choices(trace, parts, problem.known):
+        kept = parts.items[parts.start[number] : parts.start[number + 1]]
+        if len(kept) == trace.size:
+            return None
+        part = subsets.without_unused_locations(subset(trace, kept, ()), finals.get(number, ()))
+        method = solve(problem.about(part, problem.model))
+        answer = yield from within(method, parts.start[number] / trace.size, len(kept) / trace.size)
+        if not isinstance(answer, Witness):
+            return answer and lifted(answer, kept)
+        subsets.copy_sources_back(answer.sources, kept, sources)
+        omitted += (kept[event] for event in answer.omitted)
+    return Witness(sources, [], tuple(omitted))

@@ -1,0 +1,59 @@
+"""Repair: keep one order of all events, near a hint, and mend it by local search.
+
+It only ever finds witnesses. Where it stalls, the engine is asked for a refutation.
+"""
+
+from mmsat.backends.lazy.sources.locks import refute_by_locks
+from mmsat.backends.lazy.sources.problem import Method, Problem
+from mmsat.backends.lazy.sources.reading import explains
+from mmsat.backends.lazy.sources.repair.frontier import Frontier
+from mmsat.backends.lazy.sources.repair.precedence import Precedence
+from mmsat.buffers import Ints
+from mmsat.evidence import Conflict
+from mmsat.relations.sparse.grouping import indices
+
+_STALLED = 6  # searches that failed at one place
+
+
+def as_logged(problem: Problem) -> Method:
+    """Tries the order of the lines, and that of the stamps, as they are."""
+    trace = problem.trace
+    for stamped in (False, True) if len(trace.begin) else (False,):
+        order = problem.logged_order() if stamped else indices(trace.size)
+        if explains(problem.candidates, order) and (witness := problem.witness_from(order, False)):
+            return witness
+        yield 0.0
+    return None
+
+
+def from_the_log(problem: Problem) -> Method:
+    return (yield from _repair(problem, problem.logged_order()))
+
+
+def from_the_outline(problem: Problem) -> Method:
+    order = problem.outline()
+    return order if isinstance(order, Conflict) else (yield from _repair(problem, order))
+
+
+def _repair(problem: Problem, hint: Ints) -> Method:
+    """For a model with one view of all events."""
+    trace, model, meter = problem.trace, problem.model, problem.meter
+    (family,) = model.families
+    meter.add_pass(trace.size)
+    precedence = Precedence(trace, problem.links, family, problem.budget)
+    if not precedence.sort(hint):
+        return None
+    frontier = Frontier(problem.candidates, problem.links, precedence)
+    frontier.slots.follow(family.forwarding, model.reserving)
+    work = 0
+    while not frontier.advance():
+        meter.add_work(3 * (frontier.work() - work))
+        work = frontier.work()
+        if frontier.stage == _STALLED:
+            meter.note_dead_end(frontier.done(), [trace.line[slot] for slot in frontier.wrong()])
+            if conflict := refute_by_locks(problem):
+                return conflict
+        yield frontier.done()
+    witness = problem.witness_of(frontier.order(), family.forwarding)
+    del frontier, precedence
+    return problem.checked(witness) if family.rests_on_sources else witness
