@@ -52,7 +52,7 @@ def form_for(model: Model, sorts: int, grouping: Grouping = Grouping.NONE) -> Mo
     if not shapes.atomic:
         return "a read-modify-write that the axioms don't make atomic"
     commits = _commit_order(shapes, sorts) if grouping is Grouping.TRANSACTIONS else None
-    families = [commits] if commits else _families(shapes, sorts)
+    families = [commits] if commits else _families(shapes, sorts, grouping)
     lifting = Lifting(sorts | 1 << INITIAL_WRITE)
     return replace(
         model,
@@ -89,13 +89,14 @@ def _commit_order(shapes: Shapes, sorts: int) -> Family | None:
     return replace(family, bare=True, visibility=visibility)
 
 
-def _families(shapes: Shapes, sorts: int) -> list[Family]:
+def _families(shapes: Shapes, sorts: int, grouping: Grouping) -> list[Family]:
     factoring = Factoring(sorts | 1 << INITIAL_WRITE)
-    # A view with nothing but `po-loc` is coherence, which is added below.
+    # A view with nothing but `po-loc` is coherence, which is added below. With groups it is more.
+    is_added = shapes.coherent and grouping is Grouping.NONE
     views = [
         (rule, forwarding)
         for rule, forwarding in shapes.views
-        if not (shapes.coherent and steps(rule.relation) <= {Step.PO_LOC, Step.RMW})
+        if not (is_added and steps(rule.relation) <= {Step.PO_LOC, Step.RMW})
     ]
     bare = [rule for rule in dict.fromkeys(shapes.bare) if not _follows(rule, shapes.bare)]
     needs_spine = any(steps(rule.relation) & ON_WRITE_ORDER for rule in bare)

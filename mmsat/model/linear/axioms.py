@@ -81,6 +81,8 @@ def shapes_of(axioms: tuple[Axiom, ...], sorts: int, grouping: Grouping) -> Shap
         if (term := second.take(axiom)) is not None:
             named = (second.rewriter.names.get(each) for each in _around(term, second.relation))
             raise NonlinearError(axiom, term, next(filter(None, named), None))
+    # Its rule is `po-loc`, which has no graph among transactions. What implied it is still there.
+    second.shapes.coherent &= grouping is not Grouping.TRANSACTIONS
     return second.shapes
 
 
@@ -94,7 +96,8 @@ class _Sorter:
     def __init__(self, sorts: int, grouping: Grouping, shapes: Shapes, assuming: bool) -> None:
         self.grouping = grouping
         self.shapes = shapes
-        self.coherent, self.atomic = assuming and shapes.coherent, assuming and shapes.atomic
+        self.coherent = assuming and shapes.coherent and grouping is not Grouping.TRANSACTIONS
+        self.atomic = assuming and shapes.atomic
         self.rewriter = Rewriter(sorts, self.coherent, grouping)
         self.sorts = self.rewriter.sorts
         self.lifting = Lifting(self.sorts)
@@ -208,8 +211,7 @@ class _Sorter:
             if self.coherent and keeps_location_order(union(*options), starts, self.writes):
                 options = [inside if option is outside else option for option in options]
         forwards = Step.RF not in options
-        may_forward = self.coherent and self.grouping is not Grouping.TRANSACTIONS
-        has_sources = not forwards or (may_forward and Step.RFE in options) or not self.reads
+        has_sources = not forwards or (self.coherent and Step.RFE in options) or not self.reads
         is_view = has_sources and Step.CO in options and (fr in options or not self.reads)
         given = {Step.RF, Step.RFE, Step.CO, fr} if is_view else set()
         rule = self._without_eco(union(*(option for option in options if option not in given)))

@@ -34,6 +34,7 @@ USERS_LEVELS = [
     "acyclic wr | ww | wr ; rw | ww ; rw",
     "acyclic (rt | wr | ww) ; rw?",
     "acyclic wr | ww | rw\nacyclic so | ww",
+    "acyclic wr | ww\nacyclic so | wr | ww | rw",
     "acyclic (po | rf | co | fr) ; si",
     "irreflexive (so | wr | ww)+",
 ]
@@ -151,3 +152,12 @@ def test_trying_sessions_changes_no_verdict(name, monkeypatch):
             assert is_consistent(trace, model) == expected
         outcomes[expected, is_consistent(trace, load_model(f"strong-session-{name}"))] += 1
     assert len(outcomes) == 3
+
+
+@pytest.mark.parametrize("name", ["rvwmo", "armv8"])
+def test_writes_alone_are_not_torn(name):
+    halves = "0: x := 1\n0: y := 1\n1: x := 2\n1: y := 2\nfinal x == 1\nfinal y == 2\n"
+    trace = parse(halves + "".join(f"2: z := {value}\n" for value in range(1, 2000)))
+    assert is_consistent(trace, load_model(name))
+    trace.group = buffers.ints_of([0, 0, 2, 2, *range(4, trace.size)])
+    assert not is_consistent(trace, load_model(name))
