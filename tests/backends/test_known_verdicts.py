@@ -14,6 +14,7 @@ BACKENDS = ["lazy", "sat", "smt", "reference"]
 STRIDES = {
     "verdicts": {"sat": 2, "smt": 8, "reference": 3},
     "marked": {"smt": 4},
+    "transactions": {"sat": 2, "smt": 8, "reference": 8},
     "litmus": {"smt": 4},
     "random": {"sat": 50, "smt": 150, "reference": 50},
 }
@@ -21,7 +22,9 @@ STRIDES = {
 
 def wrong_verdicts(cases, model, backend, strides):
     stride = 1 if os.environ.get("MMSAT_EVERY_TRACE") else strides.get(backend, 1)
-    sample = cases[[*corpus.MODELS, *corpus.AXIOMATIC].index(model) % stride :: stride]
+    sample = cases[
+        [*corpus.MODELS, *corpus.AXIOMATIC, *corpus.LEVELS].index(model) % stride :: stride
+    ]
     assert sample
     return [
         f"{to_text(trace)}is {expected}, but {backend} says {result.reason or result.verdict}"
@@ -63,3 +66,11 @@ def test_herds_own_files_give_its_verdicts(model):
 def test_axes_traces_get_its_answers(backend, suite, model):
     cases = list(zip(corpus.axe_traces(suite), corpus.axe_verdicts(suite, model), strict=True))
     assert not wrong_verdicts(cases, model, backend, STRIDES[suite])
+
+
+@pytest.mark.parametrize("level", corpus.LEVELS)
+@pytest.mark.parametrize("format", ["trace", "edn"])
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_transactions_get_their_verdicts(backend, format, level):
+    cases = [(case.trace, case.verdict(level)) for case in corpus.transactions(format, level)]
+    assert not wrong_verdicts(cases, level, backend, STRIDES["transactions"])
