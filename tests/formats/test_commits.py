@@ -2,6 +2,8 @@ import gzip
 import pickle
 import random
 import re
+import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -274,7 +276,8 @@ def test_a_read_that_nothing_explains_suggests_the_range_to_ignore(tmp_path, job
     path = write(tmp_path / "run.commits", TIMER)
     ending = command("check", path, *jobs)
     assert ending.status == 1
-    assert command("check", path, "--ignore", "0x200bff8+8", "--backend=sat", *jobs).status == 0
+    assert "--ignore 0x200bff8+8" in ending.out
+    assert command("check", path, "--ignore", "0x200bff8+8", *jobs).status == 0
 
 
 def test_a_stale_read_of_the_initial_value_suggests_nothing():
@@ -290,7 +293,7 @@ def test_a_stale_read_of_the_initial_value_suggests_nothing():
 def test_a_read_is_left_out_or_if_only_partly_ignored_has_no_value(ignore, left):
     trace = parse(TIMER, ignore=ignore)
     assert len(set(trace.line)) == left
-    assert check(trace, backend="sat").verdict == "consistent"
+    assert check(trace).verdict == "consistent"
 
 
 @pytest.mark.parametrize(
@@ -317,7 +320,7 @@ def test_a_file_for_each_hart_is_one_run_and_a_directory_keeps_runs_apart(tmp_pa
     bad = split(tmp_path / "bad", log(*PUBLISH, FLAG, "1: fence.tso", STALE))
     split(tmp_path / "good", log(*PUBLISH, FLAG, STALE))
     write(tmp_path / "good" / "whole.commits", SAMPLE)
-    verdicts = [record["verdict"] for record in check_files(tmp_path, backend="sat", jobs=jobs)]
+    verdicts = [record["verdict"] for record in check_files(tmp_path, jobs=jobs)]
     assert verdicts == ["inconsistent", "consistent", "consistent"]
     [trace] = read(bad)
     assert trace.wording.comment(trace.size - 1).endswith("hart1.commits:3)")
@@ -330,3 +333,16 @@ def test_files_of_one_hart_are_separate_runs_and_a_doubt_is_refused(tmp_path):
     assert "a directory for each run" in command("check", first, second, again).err
     with pytest.raises(InputError, match=r"again\.commits:1:1: found hart 0 in a second file"):
         next(read([first, again]))
+
+
+@pytest.mark.parametrize("path", sorted((DATA / "riscv").iterdir()), ids=lambda path: path.name)
+def test_spikes_own_logs_pass(path):
+    [trace] = read(path)
+    assert trace.thread_count > 1
+    assert check(trace, timeout=60).verdict == "consistent"
+
+
+def test_a_program_on_weak_memory_passes():
+    simulator = [sys.executable, "-m", "benchmarks.riscv", "--rounds=20"]
+    text = subprocess.run(simulator, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    assert verdict(text) == "consistent"
