@@ -339,7 +339,8 @@ def verdicts(case, seconds=None):
         decision = decide(given, model, find_backend(backend), Budget(seconds))
         answers[backend] = decision.reason or str(decision.verdict)
         if decision.witness and (form := decision.witness.form):  # as on a long trace
-            flaw = find_flaw(decision.prepared or given, form, decision.witness, Budget())
+            taken = given if decision.prepared is None else decision.prepared
+            flaw = find_flaw(taken, form, decision.witness, Budget())
             answers[backend] = f"a bug in the linear form: {flaw}" if flaw else answers[backend]
         if decision.conflict and not decision.checked:
             answers[f"{backend}'s refutation"] = "unchecked"

@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 from collections import Counter
+from itertools import product
 
 import differential
 import pytest
@@ -18,11 +19,15 @@ BOTH = {"consistent", "inconsistent"}
 
 
 @pytest.mark.parametrize(
-    "kind", ["small", "built_in", "waits", "medium", "axioms", "realistic", "processor"]
+    ("kind", "share"),
+    [
+        *product(["small", "built_in", "waits", "medium", "axioms", "realistic", "processor"], [1]),
+        *product(["unknowns", "sizes", "transactions", "shuffled"], [0.4]),
+    ],
 )
-def test_the_backends_agree_on_random_traces_and_models(kind):
+def test_the_backends_agree_on_random_traces_and_models(kind, share):
     seen = Counter()
-    for seed in range(settings().max_examples):
+    for seed in range(int(share * settings().max_examples)):
         case = differential.KINDS[kind](random.Random(seed))
         answers = differential.verdicts(case)
         found = set(answers.values())
