@@ -213,8 +213,7 @@ def transactions(rng):
         """Mostly one that the levels differ on."""
         ends = ("read-committed", "strong-session-serializable")
         return (not is_small or _has_few_executions(trace)) and (
-            rng.random() < 0.1
-            or len({check(trace, end).verdict for end in ends}) > 1
+            rng.random() < 0.1 or len({check(trace, end).verdict for end in ends}) > 1
         )
 
     return Case(model, _readable(draw, fits), ALL_BACKENDS[: 4 if is_small else 3])

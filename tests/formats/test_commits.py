@@ -346,3 +346,9 @@ def test_a_program_on_weak_memory_passes():
     simulator = [sys.executable, "-m", "benchmarks.riscv", "--rounds=20"]
     text = subprocess.run(simulator, cwd=ROOT, capture_output=True, text=True, check=True).stdout
     assert verdict(text) == "consistent"
+
+
+def test_spikes_log_passes_as_a_file_for_each_hart(tmp_path):
+    text = gzip.decompress((DATA / "riscv" / "spike.commits.gz").read_bytes()).decode()
+    [trace] = read(split(tmp_path, text))
+    assert check(trace, timeout=60).verdict == "consistent"

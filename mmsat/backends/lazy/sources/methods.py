@@ -13,6 +13,7 @@ from mmsat.backends.lazy.sources.refinement import by_refinement
 from mmsat.backends.lazy.sources.schedule import Runner, take_turns
 from mmsat.backends.lazy.sources.stronger import under
 from mmsat.backends.lazy.sources.turns import view_by_view
+from mmsat.backends.lazy.sources.ungrouped import by_atoms
 from mmsat.evidence import Tally, counted
 from mmsat.kinds import NONE
 from mmsat.model.relations import Step
@@ -95,6 +96,7 @@ def _traits(problem: Problem) -> Trait:
 
 ONE_VIEW, SEQUENTIAL, REAL_TIME, BARE, STAMPS, TIMED, FEW_OPEN, GROUPS, UNSURE, WAITS = Trait
 _SC, _TSO, _LINEARIZABLE = (partial(under, name) for name in ("sc", "tso", "linearizable"))
+_NEVER_VAGUE = FEW_OPEN | TIMED | UNSURE | WAITS
 
 METHODS = (
     Row("as logged", repair.as_logged, unless=UNSURE),
@@ -107,6 +109,8 @@ METHODS = (
     Row("refinement first", by_refinement, FEW_OPEN, WAITS),
     Row("repair of the outline", repair.from_the_outline, ONE_VIEW | FEW_OPEN, UNSURE | WAITS),
     Row("the same under sc", _SC(repair.from_the_outline), FEW_OPEN, ONE_VIEW | UNSURE),
+    Row("repair of a vague outline", repair.from_the_outline, ONE_VIEW, _NEVER_VAGUE),
+    Row("repair of an order of atoms", by_atoms, ONE_VIEW | GROUPS, TIMED | UNSURE | WAITS),
     Row("beam by the log", _SC(beam.by_the_log), TIMED, REAL_TIME | GROUPS),
     Row("beam by the outline", beam.by_the_outline, WAITS, GROUPS),
     Row("beam in step under sc", _SC(beam.in_step), unless=SEQUENTIAL | GROUPS),

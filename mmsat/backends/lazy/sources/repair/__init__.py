@@ -27,15 +27,15 @@ def as_logged(problem: Problem) -> Method:
 
 
 def from_the_log(problem: Problem) -> Method:
-    return (yield from _repair(problem, problem.logged_order()))
+    return (yield from from_a_hint(problem, problem.logged_order()))
 
 
 def from_the_outline(problem: Problem) -> Method:
     order = problem.outline()
-    return order if isinstance(order, Conflict) else (yield from _repair(problem, order))
+    return order if isinstance(order, Conflict) else (yield from from_a_hint(problem, order))
 
 
-def _repair(problem: Problem, hint: Ints) -> Method:
+def from_a_hint(problem: Problem, hint: Ints) -> Method:
     """For a model with one view of all events."""
     trace, model, meter = problem.trace, problem.model, problem.meter
     (family,) = model.families
