@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from mmsat.evidence import Conflict, lifted
 from mmsat.explain.core import Core, find_core, is_short, suspects_of
-from mmsat.explain.moments import before, earliest, moments_of
+from mmsat.explain.moments import before, earliest, is_grouped, moments_of
 from mmsat.explain.piece import Piece, around
 from mmsat.explain.shrink import Shrinker
 from mmsat.kinds import ACCESS, NO_END, READ, WRITE
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mmsat.explain.scenes import Scene
 
 _STRIDES = 8
+_GLANCE = 4  # lines
 _REPEATS = 12  # writes; with more, the piece around the suspects is unlikely to get short
 
 
@@ -58,8 +59,15 @@ class Blamer:
         core = find_core(trace, model, suspects, self.seconds_left())
         if not is_short(core.trace, core.lines):
             return (not repeats and self._scene(suspects)) or core
-        scene = self._scene(set(core.events)) if _may_have_a_lock(core.trace) else None
-        return scene if scene and scene.sections else core
+        # A core has the sources of all the bytes of an access, and a scene of those that matter.
+        has_idle_bytes = core.trace.layout is not None and len(core.lines) > _GLANCE
+        if (has_idle_bytes or _may_have_a_lock(core.trace)) and (
+            scene := self._scene({*core.events})
+        ):
+            is_shorter = has_idle_bytes and len(scene.lines) < len(core.lines)
+            is_plainer = is_shorter or len(scene.sections) == 2
+            return scene if is_plainer and scene.proof and not scene.assumes else core
+        return core
 
     def _scene(self, suspects: set[int]) -> "Scene | None":
         from mmsat.explain.scenes import find_scene
@@ -87,10 +95,14 @@ class Blamer:
         piece = around(trace, events)
         if Step.RT in self.model.steps:
             piece = _without_latecomers(piece, limit)
-        elif len(piece.items) > len(events) + _REPEATS and piece.repeats_more_than(_REPEATS):
-            return None  # far harder than the trace; and a search through repeats goes by time
+        elif is_grouped(trace) and _adds_many_repeats(piece, len(events)):
+            return None  # far harder than the trace, whose search went from the front anyway
         conflict = Shrinker(self.model, self.seconds_left()).refute(piece.subtrace())
         return lifted(conflict, piece.items) if conflict and conflict.suspects else None
+
+
+def _adds_many_repeats(piece: Piece, events: int) -> bool:
+    return len(piece.items) > events + _REPEATS and piece.repeats_more_than(_REPEATS)
 
 
 def _without_latecomers(piece: Piece, limit: int) -> Piece:

@@ -57,7 +57,7 @@ def tell_scene(scene: Scene, whole: Trace, narrator: Narrator) -> list[Sentence]
         grounds = ", or ".join(_ground(whole, each) for each in dismissals)
         others = f"every other {write} to {narrator.place(place(read))}"
         told.append(Sentence(f"For line {whole.line[read]}, {others} {grounds}."))
-    if any(each.ground is Ground.FAR for each in scene.dismissals):
+    if scene.assumes:
         told.append(Sentence(_ASSUMED))
     return told
 

@@ -61,6 +61,9 @@ class Narrator(ViolationPhrases):
         """What a case assumes, to follow `If`."""
         subject, name = question.subject, self.names[max(answer, INITIAL)]
         match question.topic:
+            case Topic.SOURCE if subject in self.acquires:
+                turn = "first" if answer == INITIAL else f"next after {name}"
+                return f"{self.names[subject]} took {self.place(subject)} {turn}"
             case Topic.SOURCE:
                 return f"{self.names[subject]} read {'from ' * (answer != INITIAL)}{name}"
             case Topic.LAST:
@@ -150,7 +153,8 @@ class Narrator(ViolationPhrases):
             text, beneath = self._tell(proof)
             only = f"only {self.names[waker]} can have woken {self.names[subject]}"
             return Sentence(f"{only}. Then {text}", beneath)
-        told = list(self._excluded_sources(subject, cases)) if topic is Topic.SOURCE else []
+        is_a_read = topic is Topic.SOURCE and subject not in self.acquires
+        told = list(self._excluded_sources(subject, cases)) if is_a_read else []
         if topic is Topic.LAST and (edge := _overwrite_of_initial(cases.get(INITIAL))):
             told.append(Sentence(f"Not the initial value: {self.names[edge.before]} overwrote it."))
             del cases[INITIAL]
@@ -175,6 +179,8 @@ class Narrator(ViolationPhrases):
     def _dead_end(self, question: Question) -> str:
         topic, subject, other, view = question
         match topic:
+            case Topic.SOURCE if subject in self.acquires:
+                return f"no turn fits {self.names[subject]}"
             case Topic.SOURCE:
                 return f"no source fits {self.names[subject]}, which read {self.seen(subject)}"
             case Topic.LAST:

@@ -6,7 +6,6 @@ from corpus import public
 from mmsat.checking import check
 from mmsat.explain.moments import moments_of
 from mmsat.explain.scenes import find_scene
-from mmsat.explain.scenes.sources import Ground
 from mmsat.formats import parse, read
 from mmsat.model.catalogue import load_model
 from mmsat.workloads import programs
@@ -110,7 +109,7 @@ def test_a_scene_that_assumes_nothing_is_never_found_in_a_consistent_trace(model
         )
         suspects = {rng.randrange(trace.size)}
         scene = find_scene(trace, load_model(model), moments_of(trace), suspects, 0.5)
-        assert not scene or any(each.ground is Ground.FAR for each in scene.dismissals)
+        assert not scene or scene.assumes
 
 
 def test_the_stale_replica_is_caught_at_its_first_read():

@@ -22,7 +22,7 @@ def proved(trace, model):
     record = result.to_json()
     replay(trace, result.model, record)
     assert len(result.to_text().splitlines()) > len(record["blame"])
-    return record
+    return {key: value for key, value in record.items() if key != "scene"}
 
 
 @pytest.fixture(scope="module")
@@ -43,10 +43,8 @@ def proofs():
 def test_random_traces_reach_every_sort_of_step(proofs):
     records = [record for _, _, record in proofs]
     assert values_of("reason", records) == set(Reason) - {Reason.RESERVED}
-    assert values_of("on", records) == set(Topic) - {
-        Topic.HAPPENED,
-        Topic.TURN,
-    }  # for axioms, and scenes
+    # Only axioms ask whether an event happened, and only scenes whose turn it was.
+    assert values_of("on", records) == set(Topic) - {Topic.HAPPENED, Topic.TURN}
     assert values_of("step", records) == {"po", "po-loc", "po-rt", "rf", "rt", "superseded"}
     assert values_of("kind", records) == {
         *("cycle", "cases", "unwritten", "lost-update", "wake-count", "woke-too-many")

@@ -1,11 +1,7 @@
 import pytest
 
 from mmsat.checking import check
-from mmsat.decide import Decision, Verdict
-from mmsat.evidence import Conflict
 from mmsat.formats import parse
-from mmsat.model.catalogue import load_model
-from mmsat.result import Result
 
 TORN = "0: M16[0x10] := 0x1122\n1: M8[0x20] := 1\n1: M16[0x10] == 0x0022\n1: M8[0x11] == 0x11"
 RELAYED = """
@@ -47,9 +43,7 @@ def test_the_read_that_shows_what_unknown_memory_held_is_in_the_core():
 
 def test_two_reads_can_disagree_about_unknown_memory():
     text = "init ?\n0: { x == 1; x := 1 }\n1: { x == 2; x := 2 }"
-    result = Result(
-        parse(text), load_model("sc"), Decision(Verdict.INCONSISTENT, None, Conflict(list))
-    )
+    result = check(parse(text))
     assert result.proof == {"kind": "discord", "claims": [{"read": 2}, {"read": 3}]}
 
 
@@ -60,3 +54,9 @@ def test_a_relay_is_part_of_a_dependency_and_no_fence():
     witnessed = check(parse(RELAYED.replace("x == 0", "x == 1")), "rvwmo")
     for shown in (str(result), result.to_html(), witnessed.to_html()):
         assert "relay" not in shown
+
+
+def test_only_the_sources_of_the_bytes_that_matter_are_blamed():
+    stores = "".join(f"0: M8[{at}] := {at + 1}\n" for at in range(4))
+    result = check(parse(f"{stores}0: flag := 1\n1: flag == 1\n1: M32[0] == 0x030201"))
+    assert (result.core, result.blame) == ([1, 2, 3, 4, 5, 6, 7], [4, 5, 6, 7])

@@ -89,3 +89,23 @@ def test_a_witness_of_serializability_is_an_order_of_transactions():
     assert {"read": 2, "source": 6, "location": "x"} in result.sources
     assert "A serial order of the transactions:\n    line 6" in result.to_text(witness=True)
     assert {"T1", "T2", "wr x"} <= set(texts(result))
+
+
+def test_values_that_repeat_leave_few_transactions_to_blame():
+    lines = []
+    for n in range(40):
+        value, seen = n % 2 + 1, (n + (n == 25)) % 2 + 1
+        lines += [
+            f"0: begin @ {4 * n}:",
+            "0: x := 9",
+            f"0: x := {value}",
+            f"0: commit @ :{4 * n + 1}",
+        ]
+        lines += [f"1: x == {seen} @ {4 * n + 2}:{4 * n + 3}"]
+    result = check(parse("\n".join(lines)))
+    assert (result.anomaly, result.blame) == ("G-single", [123, 128, 130])
+
+
+def test_single_accesses_under_a_level_are_transactions_too():
+    assert check(parse("0: x := 1\n0: x == 0"), "read-atomic").anomaly == "G-single"
+    assert check(parse("0: x := 1\n0: x == 0"), "sc").anomaly is None

@@ -65,6 +65,11 @@ class Scene(NamedTuple):
     dismissals: list[Dismissal]
     sections: list[Section]
 
+    @property
+    def assumes(self) -> bool:
+        """Whether it leaves out a source only for being far off."""
+        return any(each.ground is Ground.FAR for each in self.dismissals)
+
 
 def find_scene(
     trace: Trace, model: Model, moments: Longs, suspects: set[int], seconds: float
@@ -139,7 +144,7 @@ class _Director:
         scene = None
         for cast in {len(c.events): c for c in casts if is_short(c.trace, _lines(c))}.values():
             scene = self._scene(stage, leads, cast)
-            if not any(each.ground is Ground.FAR for each in scene.dismissals):
+            if not scene.assumes:
                 break
             if place.near.isdisjoint(leads):
                 return None  # the guess of times is what fails here

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mmsat.explain.scenes.sources import Writes
+from mmsat.explain.taken import may_start_with
 from mmsat.kinds import ACCESS, NONE, READ, UNCERTAIN
 
 
@@ -23,6 +24,8 @@ class Section(NamedTuple):
 
 def sections_of(writes: Writes, location: int, free: int) -> dict[int, int] | None:
     """The release of each acquire; `None` if the location is no lock with this free value."""
+    if not may_start_with(writes.trace, location, free):
+        return None
     events = writes.to(location)
     takes = (writes.kind[events] & READ != 0) & (writes.loaded[events] == free)
     gives = writes.stored[events] == free

@@ -7,7 +7,8 @@ import numpy as np
 from mmsat.explain.moments import is_grouped
 from mmsat.explain.piece import count_writes, neighbours, readers
 from mmsat.explain.scenes.sources import Clock, Column, Writes
-from mmsat.kinds import ACCESS, NO_BEGIN, NO_END, READ, UNCERTAIN, WRITE
+from mmsat.explain.taken import may_start_with
+from mmsat.kinds import ACCESS, DIFFERS, NO_BEGIN, NO_END, READ, UNCERTAIN, WRITE
 from mmsat.trace import Trace
 
 _FEW = 64  # suspects; more than these are no one place
@@ -26,12 +27,12 @@ def _shortfalls(trace: Trace, moments: Column, suspects: set[int]) -> list[int]:
 
     Times are inexact, so that is at the first shortfall or at the one that is never made up.
     """
-    updates = [e for e in suspects if trace.kind[e] & (ACCESS | UNCERTAIN) == ACCESS]
+    updates = [e for e in suspects if trace.kind[e] & (ACCESS | UNCERTAIN | DIFFERS) == ACCESS]
     replaced = Counter((trace.location[e], trace.loaded[e]) for e in updates)
     if not replaced:
         return []
     ((value, count),) = replaced.most_common(1)
-    owed, found = -(trace.initial[value[0]] == value[1]), []
+    owed, found = -may_start_with(trace, *value), []
     if count + owed <= count_writes(trace, *value):
         return []
     begins = np.asarray(trace.begin) if len(trace.begin) else moments
