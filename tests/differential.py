@@ -29,6 +29,7 @@ from mmsat.decide import decide, refusal
 from mmsat.errors import InputError
 from mmsat.formats import parse
 from mmsat.kinds import WRITE
+from mmsat.model.architectures import TRANSACTIONS
 from mmsat.model.catalogue import built_in_models, parse_model
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Model
@@ -187,7 +188,9 @@ def sizes(rng):
         marks = None
     else:
         chosen = built_in_models()[rng.choice(["rvwmo", "armv8"])]
-        model, marks = chosen.text, chosen.architecture
+        marks = chosen.architecture
+        variation = re.sub(r"acyclic (ppo .*)", r"acyclic (\1) ; si?", realistic_cat(rng, marks))
+        model = variation if "si?" in variation and rng.random() < 0.7 else chosen.text
 
     def draw():
         text = random_sized(rng, 7 if is_small else 30, 3 if is_small else 5, marks, not is_small)
@@ -203,7 +206,9 @@ def transactions(rng):
     """A built-in level or a variation, on a history that is short enough for `reference` or not."""
     is_small = rng.random() < 0.6
     levels = [level.text for level in built_in_models(transactional=True).values()]
-    model = rng.choice(levels) if rng.random() < 0.7 else random_level(rng)
+    model = rng.choice(levels) if rng.random() < 0.6 else random_level(rng)
+    if is_small and rng.random() < 0.2:
+        model = rng.choice([random_cat, realistic_cat])(rng, TRANSACTIONS)
 
     def draw():
         text = random_transactions(rng) if is_small else random_transactions(rng, 16, 4, calm=True)
