@@ -123,7 +123,8 @@ class Links:
         following = buffers.ints(trace.thread_count, NOBODY)
         for event in range(trace.size - 1, -1, -1):
             if self.execution.kind[event] & ACCESS:
-                later, first = following[trace.thread[event]], trace.group[event]
+                later = following[trace.thread[event]]
+                first = trace.group[event] if len(trace.group) else event
                 self.heads.items[self.start + event] = (first if later == NOBODY else later) + 1
                 following[trace.thread[event]] = NOBODY if first == event else event
 

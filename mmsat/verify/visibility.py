@@ -16,7 +16,7 @@ _NEVER = 2**31 - 1
 
 
 def check_visibility(order: LoadedOrder, visibility: Rule) -> None:
-    """For `po`, `rf`, their union or its closure, between the groups of a grouped order."""
+    """For `po`, `rf`, their union or its closure, between the groups of an order of all events."""
     taken = steps(visibility.relation)
     if not taken:
         return
@@ -53,7 +53,7 @@ class _Check:
         memory = buffers.ints(trace.location_count, INITIAL)
         for index in range(order.size):
             event = order.events[index]
-            if trace.group[event] == event:
+            if not order.is_grouped or trace.group[event] == event:
                 self.starts.push(index)
             self.position[event], self.number[event] = index + 1, self.starts.size - 1
             current = memory[trace.location[event]]

@@ -21,7 +21,7 @@ from mmsat.relations.sparse.plan import (
     stages_of,
 )
 from mmsat.relations.sparse.steps import Steps
-from mmsat.sorts import EVENTS
+from mmsat.sorts import ACCESSES, EVENTS
 from mmsat.trace.columns import Trace
 
 PO, PO_LOC, PO_RT, RT, SUPERSEDED = Step.PO, Step.PO_LOC, Step.PO_RT, Step.RT, Step.SUPERSEDED
@@ -140,6 +140,8 @@ class Paths:
             return steps.hop(ports, steps.sources, wanted)
         if step is RFE or step is RFI:
             return steps.read(ports, step is RFI, wanted)
+        if step is SI and not len(self.trace.group):  # part of a trace may have none left
+            return steps.keep(ports, ACCESSES, ACCESSES)
         if step is SI:
             return steps.within_groups(ports, wanted)
         if step is FOREIGN:

@@ -2,6 +2,7 @@ cimport cython
 from mmsat cimport buffers
 from mmsat.buffers cimport Stack
 from mmsat.trace.columns cimport Trace
+from mmsat.relations.sparse cimport grouping
 from mmsat.relations.sparse.causality cimport Causality
 from mmsat.relations.sparse.edges cimport Edges
 from mmsat.relations.sparse.links cimport Links

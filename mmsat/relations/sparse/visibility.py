@@ -1,11 +1,14 @@
 """Forces each write that a transaction must have seen before the source that it read there."""
 
+import copy
+
 from mmsat import buffers
 from mmsat.budget import Budget
 from mmsat.buffers import Ints, Stack
 from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE
 from mmsat.model.relations import Closure, Step, steps, terms
 from mmsat.model.syntax import Rule
+from mmsat.relations.sparse import grouping
 from mmsat.relations.sparse.causality import Causality
 from mmsat.relations.sparse.edges import Edges
 from mmsat.relations.sparse.links import Links
@@ -25,6 +28,10 @@ class Visibility:
     """
 
     def __init__(self, trace: Trace, links: Links, sources: Ints, rule: Rule) -> None:
+        if not len(trace.group):  # part of a trace may have none left
+            trace = copy.copy(trace)
+            trace.group = grouping.indices(trace.size)
+            links = Links(trace)
         self.trace = trace
         self.links = links
         self.sources = sources

@@ -161,3 +161,18 @@ def test_writes_alone_are_not_torn(name):
     assert is_consistent(trace, load_model(name))
     trace.group = buffers.ints_of([0, 0, 2, 2, *range(4, trace.size)])
     assert not is_consistent(trace, load_model(name))
+
+
+@pytest.mark.parametrize("model", LEVELS[:8], ids=lambda model: model.name)
+def test_a_form_serves_a_part_that_has_no_groups_left(model):
+    rng = random.Random(model.name)
+    form = linear_form(model, history(rng, 9, True))
+    for _ in range(20 * THOROUGHNESS):
+        trace = history(rng, 6, True, longest=2)
+        trace.group = buffers.ints(0, 0)
+        answer = order_writes(trace, form, Candidates(trace).sources, Budget(), DEFAULT_SOLVER)
+        assert isinstance(answer, Witness) == is_consistent(trace, model)
+        if isinstance(answer, Witness):
+            assert find_flaw(trace, form, answer, Budget()) is None
+        else:
+            assert find_gap(trace, form, Refutation(answer.lemmas(), resolve), Budget()) is None
