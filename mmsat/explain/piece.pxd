@@ -1,7 +1,6 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.backends.lazy cimport candidates
-from mmsat.trace cimport together
+from mmsat.trace cimport together, written
 from mmsat.trace.columns cimport Trace
 
 cdef int ACCESS, DIFFERS, NO_SOURCE, NONE, NOTIFY, READ, UNCERTAIN, WOKEN, WRITE

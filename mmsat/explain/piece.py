@@ -13,7 +13,6 @@ inconsistent proves nothing about the whole. Nor need it under axioms; see `axio
 from collections.abc import Iterable
 
 from mmsat import buffers
-from mmsat.backends.lazy import candidates
 from mmsat.buffers import Bytes
 from mmsat.kinds import (
     ACCESS,
@@ -28,7 +27,7 @@ from mmsat.kinds import (
     Dependency,
 )
 from mmsat.sorts import SORTS
-from mmsat.trace import together
+from mmsat.trace import together, written
 from mmsat.trace.columns import Trace
 from mmsat.trace.parts import select
 
@@ -332,7 +331,7 @@ class _Pairs:
         return len(self.counts) > 0 and self.counts.get(location, 0) > self.has(location, value)
 
     def _slot(self, location: int, value: int) -> int:
-        slot = candidates.hash_of(location, value) >> (64 - self.bits)
+        slot = written.hash_of(location, value) >> (64 - self.bits)
         while self.locations[slot] != _EMPTY and (
             self.locations[slot] != location or self.values[slot] != value
         ):

@@ -1,10 +1,10 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.trace.columns cimport Trace
+from mmsat.trace.written cimport FirstWrites
 
-cdef int DIFFERS, FENCE, INITIAL, READ, UNCERTAIN, WRITE, _UNREAD, _ONE_CANDIDATE, _OPEN, _FIXED
+cdef int DIFFERS, FENCE, INITIAL, NONE, READ, UNCERTAIN, WRITE, _UNREAD, _ONE_CANDIDATE, _OPEN, _FIXED
 cdef long long _SMALLEST
-cdef unsigned long long _ALL_BITS, _SPREAD
 
 @cython.locals(free="long long")
 cpdef long long unused_value(Trace trace) except? 0
@@ -15,14 +15,10 @@ cdef class Initials:
     cdef Trace trace
     cdef unsigned char[::1] state
     cdef long long[::1] value
-    cdef int[::1] table
+    cdef FirstWrites writes
     @cython.locals(trace=Trace, left=bint, event=int, location=int)
     cdef int fix(self) except -1
     @cython.locals(trace=Trace, happened=bint)
     cdef int _note_read(self, int read) except -1
     cdef int _note(self, int location, long long value, bint happened) except -1
     cdef int _fix(self, int location, long long value) except -1
-    @cython.locals(trace=Trace, writes=Py_ssize_t, event=int)
-    cdef int _index_writes(self) except -1
-    @cython.locals(mixed="unsigned long long", bucket=Py_ssize_t, write=int)
-    cdef Py_ssize_t _bucket(self, int location, long long value) noexcept

@@ -2,12 +2,11 @@
 
 from mmsat import buffers
 from mmsat.buffers import Bytes, Longs
-from mmsat.kinds import DIFFERS, FENCE, INITIAL, READ, UNCERTAIN, WRITE
+from mmsat.kinds import DIFFERS, FENCE, INITIAL, NONE, READ, UNCERTAIN, WRITE
 from mmsat.trace.columns import Trace
+from mmsat.trace.written import FirstWrites
 
 _SMALLEST = -(2**63)
-_ALL_BITS = 2**64 - 1
-_SPREAD = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio
 
 # What is known of an unknown initial value.
 _UNREAD, _ONE_CANDIDATE, _OPEN, _FIXED = range(4)
@@ -47,7 +46,7 @@ class Initials:
         self.trace = trace
         self.state = buffers.octets(trace.location_count)
         self.value: Longs = buffers.longs(trace.location_count)
-        self.table = buffers.ints(0, 0)  # writes plus one, hashed by location and value
+        self.writes = FirstWrites(trace)
 
     def fix(self) -> int:
         """Replaces the trace's `initial` and `unknown_initial`, which other traces may share."""
@@ -55,7 +54,9 @@ class Initials:
         for location in range(trace.location_count):
             if not trace.unknown_initial[location]:
                 self._fix(location, trace.initial[location])
-        self._index_writes()
+        for event in range(trace.size):
+            if trace.kind[event] & WRITE and self.state[trace.location[event]] != _FIXED:
+                self.writes.add(event)
         for event in range(trace.size):
             if trace.kind[event] & READ and self.state[trace.location[event]] != _FIXED:
                 self._note_read(event)
@@ -86,7 +87,7 @@ class Initials:
         return self._note(location, trace.loaded[read], happened)
 
     def _note(self, location: int, value: int, happened: bool) -> int:
-        if happened and not self.table[self._bucket(location, value)]:
+        if happened and self.writes.find(location, value) == NONE:
             return self._fix(location, value)
         if self.state[location] == _UNREAD:
             self.state[location] = _ONE_CANDIDATE
@@ -99,25 +100,3 @@ class Initials:
         self.state[location] = _FIXED
         self.value[location] = value
         return 0
-
-    def _index_writes(self) -> int:
-        trace = self.trace
-        writes = 0
-        for event in range(trace.size):
-            writes += trace.kind[event] & WRITE != 0
-        self.table = buffers.ints(2 * writes + 1, 0)
-        for event in range(trace.size):
-            if trace.kind[event] & WRITE and self.state[trace.location[event]] != _FIXED:
-                self.table[self._bucket(trace.location[event], trace.stored[event])] = event + 1
-        return 0
-
-    def _bucket(self, location: int, value: int) -> int:
-        mixed = (value + location * _SPREAD) & _ALL_BITS
-        mixed = (mixed ^ mixed >> 32) * _SPREAD & _ALL_BITS
-        bucket = (mixed >> 32) * len(self.table) >> 32
-        while self.table[bucket]:
-            write = self.table[bucket] - 1
-            if self.trace.stored[write] == value and self.trace.location[write] == location:
-                break
-            bucket = bucket + 1 if bucket + 1 < len(self.table) else 0
-        return bucket

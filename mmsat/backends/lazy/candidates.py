@@ -1,19 +1,11 @@
 """Matches each read with the writes that it may have seen."""
 
 from mmsat import buffers
-from mmsat.buffers import Longs
 from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE, NONE, READ, UNCERTAIN, WRITE
 from mmsat.trace.columns import Trace
+from mmsat.trace.written import FirstWrites
 
-_SPREAD = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio
-_WORD = 0xFFFFFFFFFFFFFFFF
 _BATCH = 256
-
-
-def hash_of(location: int, value: int) -> int:
-    """64 bits, of which the high ones depend on every bit of the pair."""
-    mixed = (value + location * _SPREAD) & _WORD
-    return (mixed ^ mixed >> 32) * _SPREAD & _WORD
 
 
 class Candidates:
@@ -27,7 +19,6 @@ class Candidates:
         read: for a read, the number of `loaded`; NONE if nothing wrote that.
         writers: by number, how many writes have the value, the initial one included.
         sources: for a read, its pinned or only possible source; else NO_SOURCE.
-        touched: meaningless; it keeps the C compiler from dropping the reads of `_prefetch`.
         open_count: how many reads are left without a source.
         unwritten: a read that happened and has no possible source, or NONE.
         impossible_final: whether a final value was never there, or a location has two.
@@ -40,7 +31,8 @@ class Candidates:
         self.read = buffers.ints(trace.size, 0)
         self.writers = buffers.ints(self.value_count, 0)
         self.sources = buffers.ints(trace.size, 0)
-        self.open_count = self.touched = 0
+        self.first_writes = FirstWrites(trace)
+        self.open_count = 0
         self.unwritten = NONE
         self._number_writes()
         self._match_reads()
@@ -54,7 +46,7 @@ class Candidates:
 
     def first_write(self, location: int, value: int) -> int:
         """Of any but the initial value; NONE if there is none."""
-        return self.table[self._bucket(location, value)] - 1
+        return self.first_writes.find(location, value)
 
     def value_of(self, write: int, location: int) -> int:
         return self.wrote[write] if write != INITIAL else self.trace.size + location
@@ -66,44 +58,19 @@ class Candidates:
         matches = self.value_of(write, self.trace.location[read]) == self.read[read]
         return matches != (self.trace.kind[read] & DIFFERS != 0)
 
-    def _bucket(self, location: int, value: int) -> int:
-        """Where the table has the first write of the value, plus one, or else has room for it."""
-        bucket = self._home(location, value)
-        while self.table[bucket]:
-            write = self.table[bucket] - 1
-            if self.trace.stored[write] == value and self.trace.location[write] == location:
-                break
-            bucket = bucket + 1 if bucket + 1 < len(self.table) else 0
-        return bucket
-
-    def _home(self, location: int, value: int) -> int:
-        return (hash_of(location, value) >> 32) * len(self.table) >> 32
-
-    def _prefetch(self, start: int, values: Longs) -> None:
-        """Touch the buckets of the next events. With no branch between them, the misses overlap."""
-        for event in range(start, min(start + _BATCH, self.trace.size)):
-            self.touched ^= self.table[self._home(self.trace.location[event], values[event])]
-
     def _number_writes(self) -> None:
         trace = self.trace
-        writes = 0
-        for event in range(trace.size):
-            writes += trace.kind[event] & WRITE != 0
-        self.table = buffers.ints(4 * writes + 1, 0)
         for location in range(trace.location_count):
             self.writers[trace.size + location] = 1
         for event in range(trace.size):
             if not event & (_BATCH - 1):
-                self._prefetch(event, trace.stored)
+                self.first_writes.prefetch(event, event + _BATCH, trace.stored)
             if not trace.kind[event] & WRITE:
                 continue
             location = trace.location[event]
             number = trace.size + location
             if trace.stored[event] != trace.initial[location]:
-                bucket = self._bucket(location, trace.stored[event])
-                if not self.table[bucket]:
-                    self.table[bucket] = event + 1
-                number = self.table[bucket] - 1
+                number = self.first_writes.add(event)
             self.wrote[event] = number
             self.writers[number] += 1
 
@@ -111,7 +78,7 @@ class Candidates:
         trace = self.trace
         for event in range(trace.size):
             if not event & (_BATCH - 1):
-                self._prefetch(event, trace.loaded)
+                self.first_writes.prefetch(event, event + _BATCH, trace.loaded)
             kind = trace.kind[event]
             self.sources[event] = NO_SOURCE
             if not kind & READ:
