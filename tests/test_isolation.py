@@ -1,11 +1,14 @@
-"""Histories of transactions that others recorded or judged, on the default backend."""
+"""Recorded and random histories of transactions, on the default backend."""
 
 from collections import defaultdict
+from random import Random
 
 import pytest
-from corpus import public
+from corpus import LEVELS, public
+from histories import LISTS, REGISTERS, allowed_levels, as_edn, as_text, random_history
 
 import mmsat
+from mmsat.formats import read_chunks
 
 
 @pytest.mark.parametrize("folder", ["isolation", "postgres"])
@@ -20,3 +23,24 @@ def test_every_known_verdict_is_reached_and_checked(folder):
         results = {level: mmsat.check(trace, level, timeout=60) for level in verdicts}
         found = {level: (result.verdict, result.checked) for level, result in results.items()}
         assert found == verdicts, name
+
+
+@pytest.mark.parametrize(
+    ("keys", "format"),
+    [(LISTS, "edn"), (LISTS[:1], "edn"), ((LISTS[0], REGISTERS[0]), "edn"), (REGISTERS, "trace")],
+)
+def test_random_histories_get_the_levels_of_their_definition(keys, format):
+    """Every backend and the verifier trust the readers and the reduction. This does not."""
+    rng, seen = Random(0), set()
+    for _ in range(200):
+        history = random_history(rng, keys)
+        if not any(each.steps and each.outcome == "ok" for each in history):
+            continue
+        text = as_edn(history) if format == "edn" else as_text(history)
+        [trace] = read_chunks([text.encode()], "history", format)
+        allowed = allowed_levels(history)
+        for level in LEVELS:
+            expected = "consistent" if level in allowed else "inconsistent"
+            assert mmsat.check(trace, level).verdict == expected, f"{level}\n{text}"
+        seen.add(len(allowed))
+    assert seen > {0, 1, 3, len(LEVELS)}
