@@ -1,6 +1,6 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.formats cimport names
+from mmsat.formats cimport names, transactions
 from mmsat.formats.builder cimport Builder
 from mmsat.formats.draft cimport Draft
 

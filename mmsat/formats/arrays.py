@@ -8,7 +8,7 @@ import numpy
 from mmsat import buffers
 from mmsat.buffers import Longs
 from mmsat.errors import InputError
-from mmsat.formats import names
+from mmsat.formats import names, transactions
 from mmsat.formats.builder import Builder
 from mmsat.formats.draft import LOADED, RESERVED, STORED, Draft
 from mmsat.formats.limits import MAX_EVENTS, too_many
@@ -35,13 +35,12 @@ CMPXCHG = Operator.CMPXCHG
 _MARKS, _DEPENDENCIES = len(Mark), len(Dependency)
 _BLOCK_ROWS = 1 << 13  # widened a block at a time, the columns take no fresh memory
 _REQUIRED = ("kind", "thread", "location", "loaded", "stored")
-_MAY_WRAP = ("thread", "location", "loaded", "stored", "operand", "loaded_high", "stored_high")
+_MAY_WRAP = (*_REQUIRED[1:], "operand", "loaded_high", "stored_high", "transaction")
 
 _is_kind = buffers.octets(256)
-for _kind in (READ, WRITE, ACCESS, WRITE | UNCERTAIN, ACCESS | UNCERTAIN, FENCE, FENCE | NOTIFY):
-    _is_kind[_kind] = True
-for _kind in (READ, ACCESS, ACCESS | UNCERTAIN):
-    _is_kind[_kind | DIFFERS] = True
+_is_kind[FENCE] = _is_kind[FENCE | NOTIFY] = True
+for _kind in (READ, WRITE, ACCESS, READ | DIFFERS, ACCESS | DIFFERS):
+    _is_kind[_kind] = _is_kind[_kind | UNCERTAIN] = True
 for _kind in WAIT_RESULTS:
     _is_kind[READ | FENCE | _kind] = True
 
@@ -67,6 +66,10 @@ def from_arrays(
         for start in range(0, size, _BLOCK_ROWS):
             rows = slice(start, start + _BLOCK_ROWS)
             _add_block(draft, {key: _widened(array[rows]) for key, array in given.items()})
+        if len(given["transaction"]):
+            transactions.enclose(draft, _widened(given["transaction"]), _widened(given["aborted"]))
+        elif len(given["aborted"]):
+            raise InputError("found aborted alone, expected it with transaction")
         _add_pins(draft, _widened(given["pin"]))
         if dependencies is not None:
             _add_dependencies(draft, _by_event(dependencies))
@@ -90,7 +93,7 @@ def _column(key: str, column: Any, size: int) -> Any:
         raise InputError(f"found the shape {array.shape} for {key}, expected ({size},)")
     if not size:
         return array.astype(numpy.longlong)
-    if array.dtype.kind not in ("biu" if key == "reserved" else "iu"):
+    if array.dtype.kind not in ("biu" if key in ("reserved", "aborted") else "iu"):
         raise InputError(f"found {array.dtype} in {key}, expected integers of one 64-bit type")
     if key not in _MAY_WRAP and array.dtype.kind == "u" and int(array.max()) > NO_END:
         raise InputError(f"found {array.max()} in {key}, expected numbers below 2^63")

@@ -156,6 +156,8 @@ class Trace:
         stored_high: "ArrayLike | None" = None,
         mark: "ArrayLike | None" = None,
         reserved: "ArrayLike | None" = None,
+        transaction: "ArrayLike | None" = None,
+        aborted: "ArrayLike | None" = None,
         dependencies: "ArrayLike | None" = None,
         initial: Mapping[int, int] | None = None,
         finals: Mapping[int, int] | None = None,
@@ -175,6 +177,9 @@ class Trace:
         `mark` holds each event's `Mark`, and `reserved` is true for a load-reserved or a
         store-conditional without its partner. `dependencies` has a row for each: a `Dependency`,
         the index of the read, and that of the event that depends on it.
+
+        A transaction lasts while its thread's rows have the same number in `transaction`. They must
+        agree on their stamps, on `aborted`, and on `UNCERTAIN`, which is `maybe commit`.
         """
         columns = {
             "kind": kind,
@@ -193,6 +198,8 @@ class Trace:
             "stored_high": stored_high,
             "mark": mark,
             "reserved": reserved,
+            "transaction": transaction,
+            "aborted": aborted,
         }
         read = array_readers[0]
         return read(columns, dependencies, initial or {}, finals or {}, name, unknown_initial)

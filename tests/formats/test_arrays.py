@@ -3,7 +3,7 @@ import pytest
 
 from mmsat.errors import InputError
 from mmsat.formats.writer import to_text
-from mmsat.kinds import FENCE, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WRITE, Operator
+from mmsat.kinds import FENCE, NO_END, NO_SOURCE, NOTIFY, READ, UNCERTAIN, WRITE, Operator
 from mmsat.trace import Trace
 
 COLUMNS = {
@@ -47,6 +47,41 @@ def test_the_optional_columns_follow_the_rules_of_text():
     ]
 
 
+TRANSACTIONS = {
+    "kind": [READ, WRITE, WRITE, READ | UNCERTAIN, WRITE | UNCERTAIN],
+    "thread": [0, 1, 0, 0, 0],
+    **dict.fromkeys(["location", "loaded", "stored"], (0, 1, 2, 3, 4)),
+    "transaction": [7, 7, 7, 5, 5],
+    "aborted": [False, True, False, False, False],
+    "begin": [1, 2, 1, 5, 5],
+    "end": [4, 3, 4, NO_END, NO_END],
+}
+
+
+def test_a_run_of_one_number_in_a_thread_is_a_transaction():
+    assert to_text(Trace.from_arrays(**TRANSACTIONS)).splitlines() == [
+        *("0: begin @ 1:", "0: M[0] == 0", "1: begin @ 2:", "1: M[1] := 1", "1: abort @ :3"),
+        *("0: M[2] := 2", "0: commit @ :4"),
+        *("0: begin @ 5:", "0: M[3] == 3", "0: M[4] := 4", "0: maybe commit"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"begin": [1, 2, 2, 5, 5]}, "index 2: found other stamps than at index 0"),
+        ({"aborted": [0, 0, 1, 0, 0]}, "index 2: found another outcome than at index 0"),
+        ({"end": [4, 3, 4, 6, 6]}, "index 3: found an end stamp"),
+        ({"transaction": [7, 7, 7, 5, 6]}, "index 4: found more of thread 0"),
+        ({"transaction": None}, "found aborted alone"),
+        ({"transaction": None, "aborted": None}, "index 3: .* writes nothing"),
+    ],
+)
+def test_the_rows_of_a_transaction_must_agree(changes, message):
+    with pytest.raises(InputError, match=message):
+        Trace.from_arrays(**TRANSACTIONS | changes)
+
+
 def test_long_columns_stay_aligned():
     rows = numpy.arange(20_000)
     ones = numpy.ones_like(rows)
@@ -70,7 +105,7 @@ def test_changing_the_arrays_afterwards_changes_nothing():
     [
         ({"kind": [WRITE, 0, READ]}, "index 1: found the kind 0"),
         ({"kind": [WRITE, 256 + READ, READ]}, "index 1: found the kind 257"),
-        ({"kind": [WRITE, READ | UNCERTAIN, READ]}, "index 1: found the kind 9"),
+        ({"kind": [WRITE, FENCE | UNCERTAIN, READ]}, "index 1: found the kind 12"),
         ({"kind": [WRITE | UNCERTAIN, FENCE, READ]}, "index 1: found an event of thread 70"),
         ({"kind": [NOTIFY | FENCE] * 3, "loaded": [0, -1, 0]}, "index 1: found -1"),
         ({"thread": [0, 0]}, "found the shape (2,) for thread"),

@@ -43,6 +43,12 @@ def test_transactions_of_one_access_stay_transactions_when_written():
     assert parse(to_text(trace)).transactional
 
 
+def test_an_empty_transaction_is_left_out():
+    empty = ("begin @ 3:", "commit @ :4", "begin", "commit", "begin @ 9:", "abort @ :9")
+    trace = parse(lines("x := 1 @ 1:2", *empty, "x == 1 @ 5:6", "begin @ 0:", "maybe commit"))
+    assert [(each.begin, each.end) for each in trace] == [(1, 2), (5, 6)]
+
+
 def test_the_builder_makes_transactions():
     builder = Builder()
     builder.begin(0, 1)
@@ -103,7 +109,9 @@ ORDERED = lines("begin", "[a] x := 1", "[b] x := 2", "commit", "[c] x := 3", "[d
         (lines("begin", "x := 1", "maybe commit", "begin", "commit"), 4, "none after"),
         (lines("begin", "x := 1", "maybe abort"), 3, "'commit' or a write"),
         (lines("[a] begin", "x := 1", "commit"), 1, "after a label"),
-        (lines("x := 1", "begin @ 1:", "commit"), 2, "an empty transaction"),
+        (lines("x := 1 @ 1:4", "begin @ 2:", "commit @ :3"), 2, "to end no sooner"),
+        (lines("x := 1", "begin @ 2:", "commit @ :3"), 2, "to end no sooner"),
+        (lines("begin @ 2:", "commit @ :3", "begin", "abort", "x := 1 @ 1:4"), 1, "no later"),
         (ORDERED + "a -> c", 7, "last writes"),
         (ORDERED + "b -> c\nb -> d", 8, "a second write"),
         (ORDERED + "c -> d\nd -> c", 8, "a cycle"),
