@@ -11,7 +11,6 @@ from mmsat.litmus.conditions import TRUE, Place, Proposition, negation, spelled
 from mmsat.litmus.limits import UNROLL
 from mmsat.litmus.parser import Quantifier, Test
 from mmsat.litmus.states import States, find_states, raising
-from mmsat.litmus.terms import unsigned
 from mmsat.model.catalogue import ModelLike, load_model
 from mmsat.model.syntax import Flag, Model
 from mmsat.report.names import printable
@@ -152,9 +151,8 @@ class Answer:
     def _reason(self, heading: str, model: Model, about: Proposition, allowed: bool) -> "Reason":
         from mmsat.litmus.reasons import Question, Reason
 
-        return Reason(
-            heading, Question(self.test, model, about, allowed, self.unroll, self.seconds)
-        )
+        limits = self.unroll, self.seconds, self.cut_off
+        return Reason(heading, Question(self.test, model, about, allowed, *limits))
 
     def _condition(self) -> str:
         return f"{self.test.quantifier} ({spelled(self.test.condition)})"
@@ -166,7 +164,7 @@ class Answer:
 def shown_rows(
     test: Test, places: Sequence[Place], outcomes: Iterable[tuple[int, ...]]
 ) -> list[tuple[int | str, ...]]:
-    """Their values as a state has them, in herd7's order: by their bits, and then pointers."""
+    """Their values as a state has them, in herd7's order: numbers, and then pointers."""
     rows: list[tuple[int | str, ...]] = [outcome[: len(places)] for outcome in sorted(outcomes)]
     if all(test.memory.are_plain(row) for row in rows):
         return rows
@@ -179,7 +177,7 @@ def shown_rows(
 
 
 def _rank(value: int | str) -> tuple[int, int | str]:
-    return (1, value) if isinstance(value, str) else (0, unsigned(value, 64))
+    return (1, value) if isinstance(value, str) else (0, value)
 
 
 def validate(timeout: float | None, unroll: int) -> None:

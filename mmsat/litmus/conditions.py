@@ -42,7 +42,7 @@ class Connection(NamedTuple):
 
 Proposition = Equality | Connection
 
-IMPLIES, OR, AND, NOT = _LOOSEST_FIRST = "=>", "\\/", "/\\", "not"
+OR, AND, IMPLIES, NOT = "\\/", "/\\", "=>", "not"
 TRUE, FALSE = Connection(AND, ()), Connection(OR, ())
 
 PLACE = rf"(?:P?(\d{{1,4}})\s*:\s*(%?{NAME})|\[\s*({NAME})\s*\]|(%?{NAME}))"
@@ -61,14 +61,11 @@ def parse_proposition(scanner: Scanner, place_of: PlaceOf) -> Proposition:
     with scanner.nested():
         alternatives: list[Proposition] = []
         while not alternatives or scanner.take(_OR):
-            parts = [_operand(scanner, place_of)]
+            parts = [_implication(scanner, place_of)]
             while scanner.take(_AND):
-                parts.append(_operand(scanner, place_of))
+                parts.append(_implication(scanner, place_of))
             alternatives.append(connect(AND, parts))
-        premise = connect(OR, alternatives)
-        if scanner.take(_IMPLIES):
-            return Connection(IMPLIES, (premise, parse_proposition(scanner, place_of)))
-        return premise
+        return connect(OR, alternatives)
 
 
 def parse_equality(scanner: Scanner, place_of: PlaceOf) -> Proposition | None:
@@ -78,6 +75,15 @@ def parse_equality(scanner: Scanner, place_of: PlaceOf) -> Proposition | None:
     place = place_of(thread, register, bracketed, bare)
     equality = Equality(place, pointee or scanner.number(digits))
     return equality if relation[0] == "=" else negation(equality)
+
+
+def _implication(scanner: Scanner, place_of: PlaceOf) -> Proposition:
+    """As in herd7, and unlike in logic, `=>` binds tighter than a conjunction."""
+    premise = _operand(scanner, place_of)
+    if not scanner.take(_IMPLIES):
+        return premise
+    with scanner.nested():
+        return Connection(IMPLIES, (premise, _implication(scanner, place_of)))
 
 
 def _operand(scanner: Scanner, place_of: PlaceOf) -> Proposition:
@@ -102,7 +108,7 @@ def negation(proposition: Proposition) -> Proposition:
     return Connection(NOT, (proposition,))
 
 
-def spelled(proposition: Proposition, within: str = IMPLIES) -> str:
+def spelled(proposition: Proposition, within: str | None = None) -> str:
     if isinstance(proposition, Equality):
         return f"{proposition.place}={proposition.value}"
     connective, parts = proposition
@@ -111,11 +117,11 @@ def spelled(proposition: Proposition, within: str = IMPLIES) -> str:
     if connective == NOT:
         return f"not ({spelled(parts[0])})"
     if connective == IMPLIES:
-        text = f"{spelled(parts[0], OR)} => {spelled(parts[1])}"
+        text = f"{spelled(parts[0], NOT)} => {spelled(parts[1], IMPLIES)}"
     else:
         text = f" {connective} ".join([spelled(part, connective) for part in parts])
-    is_looser = _LOOSEST_FIRST.index(connective) < _LOOSEST_FIRST.index(within)
-    return f"({text})" if is_looser else text
+    is_plain = within in (None, connective) or (connective, within) == (AND, OR)
+    return text if is_plain else f"({text})"
 
 
 def equalities(proposition: Proposition) -> Iterator[Equality]:

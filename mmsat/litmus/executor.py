@@ -44,6 +44,8 @@ class Action:
     Attributes:
         loaded, stored: with their signs extended from the size of `cell`.
         unknown: the one that `loaded` is made of.
+        function: of an update: what it stores, from the old value and its operand.
+        is_conditional: whether it is a compare-and-exchange.
         dependencies: the earlier actions of the thread, by the kind of dependency on them.
         line, text: of its instruction.
     """
@@ -54,7 +56,8 @@ class Action:
         self.line = line
         self.text = text
         self.cell = _NOWHERE
-        self.reserved = False
+        self.reserved = self.is_conditional = False
+        self.function: Function | None = None
         self.unknown: Term | None = None
         self.loaded: Value = 0
         self.stored: Value = 0
@@ -130,7 +133,7 @@ class Thread:
         self._branched_on |= word.reads
 
     def go_round(self, loop: Hashable, is_counter: bool = False) -> None:
-        """As in herd7, a loop on a counter is not bounded, unless its rounds make choices."""
+        """A loop on a counter is not bounded, unless its rounds make choices."""
         rounds, turned = self._rounds.get(loop, (0, 0))
         if not is_counter or turned != self._turned:
             rounds += 1
@@ -142,7 +145,7 @@ class Thread:
         self._add(FENCE, mark)
 
     def load(self, address: Word, size: int, mark: Mark = UNMARKED, reserve: bool = False) -> Word:
-        action = self._access(READ, address, size, mark)
+        action = self._access(READ, address, size, mark, is_atomic=reserve)
         if reserve:
             action.reserved, self._reservation = True, len(self.actions) - 1
         return self._result(action.loaded)
@@ -152,7 +155,8 @@ class Thread:
 
     def update(self, address: Word, size: int, function: Function, word: Word, mark: Mark) -> Word:
         """Atomically store `function(old, word)`, and return the old value."""
-        action = self._access(ACCESS, address, size, mark)
+        action = self._access(ACCESS, address, size, mark, is_atomic=True)
+        action.function = function
         new = apply(function, action.loaded, extended(word.value, 8 * size))
         self._fill(action, new, word.reads)
         return self._result(action.loaded)
@@ -167,7 +171,8 @@ class Thread:
         writes_back: bool = False,
     ) -> tuple[bool, Word]:
         """Whether it succeeded, and the old value. `marks` are for success and for failure."""
-        action = self._access(READ, address, size, marks[1])
+        action = self._access(READ, address, size, marks[1], is_atomic=True)
+        action.is_conditional = True
         succeeds = self.decide(apply(equal, action.loaded, extended(expected.value, 8 * size)))
         if succeeds:
             action.kind, action.mark = ACCESS, marks[0]
@@ -201,12 +206,17 @@ class Thread:
         self.actions.append(action)
         return action
 
-    def _access(self, kind: int, address: Word, size: int, mark: Mark) -> Action:
+    def _access(
+        self, kind: int, address: Word, size: int, mark: Mark, is_atomic: bool = False
+    ) -> Action:
         found = self.memory.find(self._resolved(address.value))
         if found is None or found[1] + size > LOCATION_BYTES:
             raise StuckError("with an address that is no location's")
+        cell = Cell(found[0], found[1], size)
+        if is_atomic and cell.is_misaligned:
+            raise StuckError("with a misaligned address, which is not modelled for atomics")
         action = self._add(kind, mark)
-        action.cell = Cell(found[0], found[1], size)
+        action.cell = cell
         if address.reads:
             action.dependencies[ADDR] = address.reads
         if kind & READ:

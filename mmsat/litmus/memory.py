@@ -9,7 +9,7 @@ LOCATION_BYTES = 8
 
 # Far from the numbers that tests compute with, and low enough to pass through 32 bits.
 _BASE = 0x5EB7_0000
-_STRIDE = 256
+_STRIDE = 1 << 16  # so that no offset in an instruction leads from one location to the next
 
 
 class Cell(NamedTuple):
@@ -18,6 +18,10 @@ class Cell(NamedTuple):
     name: str
     offset: int
     size: int
+
+    @property
+    def is_misaligned(self) -> bool:
+        return bool(self.offset and self.offset % self.size)
 
 
 class Memory:

@@ -6,12 +6,14 @@ from collections.abc import Hashable, Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from mmsat.errors import InputError
 from mmsat.formats.files import chunks
 from mmsat.formats.limits import too_many
 from mmsat.formats.source import Source, quote
 from mmsat.litmus.architectures import LANGUAGES, language_of
 from mmsat.litmus.architectures.language import Language, Register
 from mmsat.litmus.conditions import (
+    MEMORY,
     PLACE,
     TRUE,
     Place,
@@ -45,12 +47,14 @@ _TYPES = {
 }
 
 _TITLE = token(r"(\S+)[ \t]+(\S+)[^\n]*")
-_PREAMBLE = token(r'(?:"[^"]*"|[ \t]++|(?!\{)[^\n]*\n)*+\{')
+_REMARK = r'"[^"]*"|\(\*(?s:(?!\(\*).)*?\*\)'  # one that is never closed ends with its line
+_PREAMBLE = token(rf"(?:{_REMARK}|[ \t]++|(?!\{{)[^\n]*\n)*+\{{")
 _VARIANT = re.compile(r"^[ \t]*variant[ \t]*=[ \t]*(\S.*)", re.IGNORECASE | re.MULTILINE)
 _INITIAL = token(
     rf"(?:({NAME})(?:\s*(\*)[\s*]*|\s+))?{PLACE}(?:\s*=\s*(?:({NUMBER})|&?({NAME})))?\s*(?:;|(?=\}}))"
 )
-_INITIAL_END, _SEMICOLON, _END = token(r"\}(?:\s*;)?"), token(";"), token(r"[\s;]*\Z")
+_INITIAL_END, _SEMICOLON = token(r"\}(?:\s*;)?"), token(";")
+_END = token(r"(?:[\s;]|<<(?s:.*?)>>)*+\Z")  # `<< >>` holds options for drawing
 _LOCATIONS, _LISTED, _LISTED_END = token(r"locations\s*\["), token(rf"{PLACE}\s*;?"), token(r"\]")
 _FILTER, _QUANTIFIER = token(r"filter\b"), token(r"(~\s*exists|exists|forall)\b")
 # In C, `(*x)` opens no comment.
@@ -82,10 +86,12 @@ class Test:
         self.default_model = self.language.model
         _skip_preamble(scanner)
         _blank_comments(scanner, _C_COMMENT_MARKS if self.architecture == "C" else _COMMENT_MARKS)
-        self._read_initial_state(scanner)
+        lines = self._read_initial_state(scanner)
         self.threads = self.language.threads(scanner, self.memory)
         if len(self.threads) > MAX_THREADS:
             raise too_many("threads", MAX_THREADS, file, scanner.line())
+        for thread, line in lines.items():
+            self._require_thread(thread, file, line)
         listed = list(self._read_locations(scanner))
         self.filter = self._proposition(scanner) if scanner.take(_FILTER) else TRUE
         self.quantifier, self.condition = self._read_condition(scanner)
@@ -121,11 +127,18 @@ class Test:
             return location(name)
         if not (register := self.language.register(name)):
             raise scanner.error(f"found {quote(name)}, expected a register of {self.architecture}")
-        if self.threads and int(thread) >= len(self.threads):
-            raise scanner.error(f"found thread {thread}, expected one of the {len(self.threads)}")
+        if self.threads:
+            self._require_thread(int(thread), scanner.file, scanner.line())
         return Place(int(thread), *register)
 
-    def _read_initial_state(self, scanner: Scanner) -> None:
+    def _require_thread(self, thread: int, file: str | None, line: int) -> None:
+        if len(self.threads) <= thread != MEMORY:
+            reason = f"found thread {thread}, expected none above {len(self.threads) - 1}"
+            raise InputError(reason, file, line)
+
+    def _read_initial_state(self, scanner: Scanner) -> dict[int, int]:
+        """Returns the first line that names each thread."""
+        lines: dict[int, int] = {}
         while not scanner.take(_INITIAL_END):
             if not (found := scanner.take(_INITIAL)):
                 if scanner.take(_SEMICOLON):
@@ -136,6 +149,8 @@ class Test:
                 raise scanner.error(f"found {quote(item)}, expected {expected}")
             kind, star, *groups, digits, pointee = found.groups()
             place = self.place(scanner, *groups)
+            if place.thread not in lines:
+                lines[place.thread] = scanner.line()
             if kind and kind not in _TYPES:
                 raise scanner.error(f"found the type {quote(kind)}, which is not modelled")
             if kind:
@@ -144,6 +159,7 @@ class Test:
                 value = self.value_of(pointee or scanner.number(digits))
                 if self.initial.setdefault(place, value) != value:
                     raise scanner.error(f"found a second initial value for {place}")
+        return lines
 
     def _read_locations(self, scanner: Scanner) -> Iterator[Place]:
         if scanner.take(_LOCATIONS):

@@ -10,7 +10,7 @@ from mmsat.checking import check
 from mmsat.decide import Verdict
 from mmsat.errors import UndecidedError
 from mmsat.formats import Builder
-from mmsat.litmus.conditions import Proposition
+from mmsat.litmus.conditions import TRUE, Proposition
 from mmsat.litmus.executor import Action
 from mmsat.litmus.parser import Test
 from mmsat.litmus.search import Outcome, Search, judge_for
@@ -26,7 +26,8 @@ from mmsat.trace.wording import ValueNames, Wording
 MAX_TRIED = 16  # ways to reach a forbidden state
 MAX_SHOWN = 3  # of those, the ones with the largest cores
 
-_NOWHERE = "No values that its reads can return lead there, whatever the model."
+_NOWHERE = "No values that its reads can return lead there{}, whatever the model."
+_BOUNDED = "Executions that need more than --unroll {} were not tried."
 
 
 class Question(NamedTuple):
@@ -34,6 +35,7 @@ class Question(NamedTuple):
 
     Attributes:
         seconds: what was left of the timeout.
+        cut_off: whether the model allows an execution that reaches the bound on a loop.
     """
 
     test: Test
@@ -42,6 +44,7 @@ class Question(NamedTuple):
     allowed: bool
     unroll: int
     seconds: float | None
+    cut_off: bool
 
 
 class Reason:
@@ -65,7 +68,7 @@ class Reason:
         except UndecidedError as error:
             self.remark = f"The search for an explanation ended early: {error}."
         if not self.allowed:
-            self._keep_most_telling()
+            self._keep_most_telling(question)
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
@@ -107,16 +110,19 @@ class Reason:
         is_alone = len(self.results) == 1
         return [("" if is_alone else f"Case {n}:", each) for n, each in enumerate(self.results, 1)]
 
-    def _keep_most_telling(self) -> None:
+    def _keep_most_telling(self, question: Question) -> None:
         # A trace that the model allows has a value out of thin air, which no trace can tell.
         refuted = [each for each in self.results if each.verdict is not Verdict.CONSISTENT]
         tried = len(self.results)
         distinct = {each.to_text(): each for each in refuted}.values()
         self.results = sorted(distinct, key=lambda each: -len(each.core or ()))[:MAX_SHOWN]
         if not self.remark and not refuted:
-            self.remark = "Only a value out of thin air leads there." if tried else _NOWHERE
+            nowhere = _NOWHERE.format(" and pass the filter" * (question.test.filter != TRUE))
+            self.remark = "Only a value out of thin air leads there." if tried else nowhere
         elif not self.remark and (len(distinct) > MAX_SHOWN or tried > MAX_TRIED):
             self.remark = "Other values lead there too, and are forbidden as well."
+        if question.cut_off:
+            self.remark = f"{self.remark} {_BOUNDED.format(question.unroll)}".lstrip()
 
 
 class _Instructions(Wording):
@@ -129,7 +135,7 @@ class _Instructions(Wording):
 
 def _traces(question: Question, budget: Budget) -> Iterator[Trace]:
     """In a forbidden one, a read that nothing is waiting for is `?`."""
-    test, model, proposition, allowed, unroll, _ = question
+    test, model, proposition, allowed, unroll, *_ = question
     for skeleton in skeletons(test, model, unroll, budget):
         if skeleton.refusal or any(thread.ending for thread in skeleton.threads):
             continue

@@ -46,7 +46,7 @@ class Skeleton:
         trace: as the model takes it. Its values mean nothing until a search fills them in.
         guards: the paths are taken just if none of these is 0.
         refusal: why the model says nothing about these paths, if that is so.
-        mixed: the locations that are accessed with several sizes, and so are cut into atoms.
+        mixed: the locations that are accessed with several sizes or misaligned, and so are cut up.
         cells: what each location of the trace is.
         loaded, stored: each event's values.
         composed: what an access of several atoms loads, in terms of what they do.
@@ -143,7 +143,7 @@ class Skeleton:
     def _mixed_locations(self) -> set[str]:
         cells = {action.cell for action in self.actions}
         by_name = {cell.name: cell for cell in cells}
-        return {cell.name for cell in cells if by_name[cell.name] is not cell}
+        return {cell.name for cell in cells if by_name[cell.name] is not cell or cell.is_misaligned}
 
     def _refusal(self, model: Model) -> InputError | None:
         opening, file = f"{model.name} does not apply", self.test.file

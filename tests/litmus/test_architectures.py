@@ -40,6 +40,7 @@ def run(text, model=None, **options):
         ("AArch64", "MOV W3,#255; STRB W3,[X0]; LDRSB X9,[X0]", [-1]),
         ("AArch64", "MOV W3,#7; STSET W3,[X0]; MOV W3,#2; STCLR W3,[X0]; LDR W9,[X0]", [5]),
         ("AArch64", "MOV W3,#7; CAS W4,W3,[X0]; CAS W9,WZR,[X0]", [7]),
+        ("AArch64", "MOV W3,#1; STRB W3,[X0,#1]; LDR W9,[X0]", [256]),
         ("PPC", "li r0,5; addi r9,r0,1; subf r9,r0,r9", [-4]),
         ("PPC", "li r3,-1; stw r3,0(r1); lwzx r9,r0,r1", [2**32 - 1]),
         ("PPC", "li r3,6; andi. r4,r3,1; bne L; li r9,1; L:", [1]),
@@ -137,6 +138,12 @@ def test_an_aligned_store_is_never_torn():
     )
 
 
+def test_a_misaligned_store_may_be_torn():
+    writer = "li t0,0x101; sh t0,1(a0)"
+    text = assembly("RISCV", POINTERS["RISCV"], writer, "lh t0,1(a0)", ending="locations [1:t0]")
+    assert [state["1:x5"] for state in run(text).states] == [0, 1, 0x100, 0x101]
+
+
 def test_a_race_in_any_execution_makes_the_program_undefined():
     reader = "if (atomic_load_explicit(y, memory_order_relaxed)) { int r = *x; }"
     answer = run(functions("*x = 1; atomic_store(y, 1);", reader, ending="exists x=1"))
@@ -152,6 +159,8 @@ def test_a_spin_is_bounded_and_says_so(unroll):
     answer = run(text, unroll=unroll)
     assert [state["0:x6"] for state in answer.states] == list(range(1, unroll + 2))
     assert "\nLoop Ok\n" in answer.to_text()
+    beyond = run(text.replace("0:t1=1", "0:t1=9"), unroll=unroll)
+    assert f"more than --unroll {unroll} were not tried" in beyond.reasons[0].remark
 
 
 @pytest.mark.parametrize(
@@ -161,6 +170,8 @@ def test_a_spin_is_bounded_and_says_so(unroll):
         ("RISCV", "nop; lw t0,x(a0)", None, ":5: found 'lw t0,x(a0)', whose operands"),
         ("RISCV", "lw t0,(a0); lw t1,(t0)", None, ":5: found 'lw t1,(t0)' with a computed address"),
         ("RISCV", "lw t0,8(a0)", None, ":4: found 'lw t0,8(a0)' with an address that is no"),
+        ("RISCV", "lw t0,256(a0)", None, "with an address that is no"),
+        ("RISCV", "amoadd.w t0,t0,1(a0)", None, "with a misaligned address"),
         ("RISCV", "j L", None, ":4: found a branch to 'L'"),
         ("RISCV", "L: beqz x0,L", None, "after 400 instructions"),
         ("RISCV", "lr.w t0,(a0); sc.w t0,t0,(a0)", "sc", ":5: sc does not apply"),
@@ -171,6 +182,9 @@ def test_a_spin_is_bounded_and_says_so(unroll):
         ("AArch64", "STADD W3,[X0]; DMB LD", None, "after an atomic that returns no value"),
         ("AArch64", f"CAS W6,W7,[X1]; {ARM_ADDRESS}", None, "a pick dependency on a CAS"),
         ("AArch64", "LDR W6,[X0]; CAS W6,W7,[X1]", None, "a pick dependency on a read"),
+        ("AArch64", "LDR W3,[X1]; STRB W3,[X0]; LDRH W4,[X0]", None, ":6: found 'LDRH W4,[X0]'"),
+        ("AArch64", "SWPB W3,W4,[X0]; LDAR W4,[X0]", None, "only in part"),
+        ("AArch64", "STADDH W3,[X0]; STRB W3,[X0]; LDRB W4,[X0,#1]", None, "of another size"),
         ("X86_64", "mov $1,(x)", None, "one size"),
     ],
 )

@@ -21,6 +21,8 @@ def block(text):
         "\ufeff\n" + TEXT.replace("\n", " \t\n\n").rstrip(),
         TEXT.replace("fence w,w", "FENCE (* a (* nested *)\n remark *) w , w"),
         TEXT.replace("{", "(* unclosed, as in some public tests\nCom=Rf Fr\n{ // registers"),
+        TEXT.replace("{", "(* it was\n{ x=1; }\n*) {"),
+        TEXT + "<<\nshow 0;\n>>\n",
     ],
 )
 def test_the_way_that_a_test_is_laid_out_makes_no_difference(text):
@@ -39,6 +41,10 @@ def test_a_file_may_be_compressed(scratch):
         ("exists x=1 \\/ x=2 /\\ false", "exists ([x]=1 \\/ [x]=2 /\\ false)", True),
         ("forall (x=1 \\/ x=2) /\\ ~[x]=1;", "forall (([x]=1 \\/ [x]=2) /\\ not ([x]=1))", False),
         ("~ exists x != 1 => P0:t0=x", "~exists (not ([x]=1) => 0:x5=x)", False),
+        ("exists x=2 => x=1 /\\ x=3", "exists (([x]=2 => [x]=1) /\\ [x]=3)", False),
+        ("exists x=1 \\/ x=1 => x=2", "exists ([x]=1 \\/ ([x]=1 => [x]=2))", True),
+        ("exists x=2 => x=2 => x=2", "exists ([x]=2 => [x]=2 => [x]=2)", True),
+        ("exists (x=2 => x=2) => x=2", "exists (([x]=2 => [x]=2) => [x]=2)", False),
         ("exists 0:t0=0x100000001", "exists (0:x5=4294967297)", True),
         ("filter x=2 exists x=1", "exists ([x]=1)", False),
     ],
@@ -65,6 +71,7 @@ def test_a_value_is_shown_by_its_type():
         (TEXT.replace("0:t0=1", "0:t0=1; 0:x5=2"), 4, "a second initial value for 0:x5"),
         (TEXT.replace("0:t0=1", "0:r9=1"), 4, "'r9', expected a register"),
         (TEXT.replace("0:t0=1", "0:t0=99999999999999999999"), 4, "at most 64 bits"),
+        (TEXT.replace("0:t0=1", "2:t0=1"), 4, "thread 2"),
         (TEXT.replace("P1", "P2"), 7, "expected P0, P1"),
         (TEXT.replace("w,w   |", "w,w    "), 9, "found 1 columns, expected 2"),
         (TEXT.replace("fence w", "(* fence w"), 9, "a comment that never ends"),

@@ -8,8 +8,12 @@ import mmsat
 from mmsat import UndecidedError, litmus
 from mmsat.litmus.search import axioms
 
-POINTERS = " ".join(f"{thread}:a0=x; {thread}:a1=y;" for thread in range(8))
 FENCE = "fence rw,rw"
+
+
+def program(*threads, ending=""):
+    pointers = " ".join(f"{thread}:a0=x; {thread}:a1=y;" for thread in range(len(threads)))
+    return assembly("RISCV", pointers, *threads, ending=ending)
 
 
 def random_program(random):
@@ -52,9 +56,7 @@ def test_the_states_are_those_that_trying_every_value_finds(model, patience, mon
             continue
         shown = sorted(random.sample(range(len(places)), random.randint(1, len(places))))
         ending = f"locations [{';'.join(places[n] for n in shown)}]"
-        answer = litmus.run(
-            litmus.parse(assembly("RISCV", POINTERS, *threads, ending=ending)), model
-        )
+        answer = litmus.run(litmus.parse(program(*threads, ending=ending)), model)
         expected = {
             tuple(values[n] for n in shown)
             for values in product(range(3), repeat=len(places))
@@ -67,16 +69,14 @@ def test_the_states_are_those_that_trying_every_value_finds(model, patience, mon
 @pytest.mark.parametrize("model", ["rvwmo", "tso"])
 def test_executions_are_not_listed(model):
     threads = [f"li t0,{n + 1};" + "sw t0,(a0); lw t1,(a0);" * 3 for n in range(8)]
-    answer = litmus.run(
-        litmus.parse(assembly("RISCV", POINTERS, *threads, ending="exists x=0")), model
-    )
+    answer = litmus.run(litmus.parse(program(*threads, ending="exists x=0")), model)
     assert answer.states == [{"[x]": n + 1} for n in range(8)]
 
 
 @pytest.mark.parametrize("model", ["rvwmo", "tso"])
 def test_writes_of_one_value_are_one_choice(model):
     ending = f"locations [{';'.join(f'{n}:t1' for n in range(8))}]"
-    text = assembly("RISCV", POINTERS, *["li t0,1; sw t0,(a0); lw t1,(a0)"] * 8, ending=ending)
+    text = program(*["li t0,1; sw t0,(a0); lw t1,(a0)"] * 8, ending=ending)
     assert len(litmus.run(litmus.parse(text), model, timeout=10).states) == 1
 
 
@@ -86,18 +86,18 @@ def test_a_choice_that_no_order_of_writes_fits_is_dropped_at_once():
         for n in range(2)
     ]
     ending = f"locations [x;{';'.join(f'{n}:s{k + 2}' for n in range(2) for k in range(4))}]"
-    text = assembly("RISCV", POINTERS, *threads, ending=ending)
+    text = program(*threads, ending=ending)
     assert litmus.run(litmus.parse(text)).states == litmus.run(litmus.parse(text), "sc").states
 
 
 def test_no_value_comes_out_of_thin_air():
     threads = "lw t0,(a0); sw t0,(a1)", "lw t0,(a1); sw t0,(a0)"
-    text = assembly("RISCV", POINTERS, *threads, ending="exists 0:t0=42")
+    text = program(*threads, ending="exists 0:t0=42")
     assert litmus.run(litmus.parse(text), "cache").states == [{"0:x5": 0}]
 
 
 def test_time_runs_out():
     threads = [f"li t0,{n};" + "amoadd.w t1,t0,(a0);" * 4 for n in range(8)]
-    test = litmus.parse(assembly("RISCV", POINTERS, *threads, ending="exists x=0"))
+    test = litmus.parse(program(*threads, ending="exists x=0"))
     with pytest.raises(UndecidedError, match="timed out"):
         litmus.run(test, timeout=0.05)

@@ -4,21 +4,12 @@ from collections.abc import Callable
 from operator import and_, or_, xor
 from typing import NamedTuple
 
-from mmsat.kinds import ACCESS, READ, WRITE, Mark
+from mmsat.kinds import Mark
 from mmsat.litmus import terms
+from mmsat.litmus.architectures import arm_rules
 from mmsat.litmus.architectures.assembly import Assembly, branch_on_flags, jump, nothing, set_flags
 from mmsat.litmus.architectures.language import Register
-from mmsat.litmus.executor import (
-    ADDR,
-    DATA,
-    ZERO,
-    Action,
-    StuckError,
-    Thread,
-    Word,
-    compute,
-    narrowed,
-)
+from mmsat.litmus.executor import ZERO, StuckError, Thread, Word, compute, narrowed
 from mmsat.litmus.scanner import NUMBER, number
 from mmsat.litmus.terms import Function
 
@@ -83,26 +74,6 @@ _BARRIERS = {
 _FULL_OR_LOADS = {option: mark for option, mark in _BARRIERS.items() if mark is not Mark.W_W}
 
 
-def _audit(thread: Thread) -> None:
-    """What follows from a successful `CAS` is a pick dependency, which orders writes but no read.
-
-    A trace has no such kind, so a path is refused where that would make a difference.
-    """
-    swaps = {at for at, action in enumerate(thread.actions) if _is_update(action, "cas")}
-    picked = set[str]()
-    for action in thread.actions if swaps else ():
-        address, data = (swaps & action.dependencies.get(kind, set()) for kind in (ADDR, DATA))
-        if action.kind & READ and (address or action.cell.name in picked):
-            thread.line, thread.text = action.line, action.text
-            raise StuckError("with a pick dependency on a CAS, which is not modelled")
-        if address or data:
-            picked.add(action.cell.name)
-
-
-def _is_update(action: Action, mnemonic: str = "") -> bool:
-    return action.kind == ACCESS and action.text.lower().startswith(mnemonic)
-
-
 AARCH64 = Assembly(
     "armv8",
     {f"{letter}{n}": Register(n, f"X{n}") for letter in "wx" for n in range(_ZR)},
@@ -113,20 +84,12 @@ AARCH64 = Assembly(
         "b": (r"\w+", lambda option: _BARRIERS[option.lower()]),
         "d": (r"\w+", lambda option: _FULL_OR_LOADS[option.lower()]),
     },
-    _audit,
+    arm_rules.audit,
 )
 
 
 def _set_loaded(thread: Thread, into: _Name, word: Word, bits: int) -> None:
-    """What an atomic other than `SWP` writes depends on what it read, and so do its own readers."""
-    *earlier, read = thread.actions
-    for at, action in reversed(list(enumerate(earlier))):
-        if action.kind & WRITE and action.cell.name == read.cell.name:
-            if not _is_update(action) or _is_update(action, "swp"):
-                break
-            if action.cell != read.cell:
-                raise StuckError("after an atomic of another size, which is not modelled")
-            word = Word(word.value, word.reads | {at})
+    word = Word(word.value, word.reads | arm_rules.feeding_updates(thread.actions))
     _set(thread, into, narrowed(word, bits, False))
 
 
@@ -219,20 +182,9 @@ def _compare_and_swap(
     marks = mark, Mark.ACQUIRE if mark in (Mark.ACQUIRE, Mark.ACQ_REL) else Mark.NONE
     wanted = _get(thread, expected)
     _, old = thread.compare_exchange(address(thread), size, wanted, _get(thread, new), marks)
-    if not all(_is_reread(thread.actions, read) for read in wanted.reads):
+    if not all(arm_rules.is_reread(thread.actions, read) for read in wanted.reads):
         raise StuckError("with a pick dependency on a read, which is not modelled")
     _set_loaded(thread, expected, old, 8 * size)
-
-
-def _is_reread(actions: list[Action], read: int) -> bool:
-    """Whether the last action reads what `read` did, as in a loop, with no own write between.
-
-    Then all that is ordered before the one is before the other, and a dependency adds nothing.
-    """
-    first, *between, last = actions[read:]
-    writes = any(each.kind & WRITE and each.cell.name == last.cell.name for each in between)
-    alike = first.cell == last.cell and first.dependencies.get(ADDR) == last.dependencies.get(ADDR)
-    return first.kind == READ and alike and not writes
 
 
 def _heeded(thread: Thread, into: _Name, mark: Mark) -> Mark:
