@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from mmsat.backends import lazy
-from mmsat.backends.solvers import DEFAULT_SOLVER, Solver
+from mmsat.backends.solvers import resolve
 from mmsat.budget import Budget
 from mmsat.buffers import to_list
 from mmsat.errors import ConsistentError, TangledError
-from mmsat.evidence import Clause, Conflict, Lemma, Refutation, renamed
+from mmsat.evidence import Conflict, Lemma, Refutation, renamed
 from mmsat.kinds import BLOCKED, NONE, NOTIFY, READ, WOKEN
 from mmsat.model.forms import views_for
 from mmsat.model.syntax import Model
@@ -51,20 +51,6 @@ def find_lemmas(
         return _prove(trace, views, budget)
     except TangledError:
         return _prove_densely(trace, model, budget)
-
-
-def resolve(clauses: list[Clause], budget: Budget) -> Iterator[Clause]:
-    """A SAT solver's DRUP proof that the clauses can't all hold."""
-    from tempfile import TemporaryFile
-
-    with TemporaryFile() as proof:
-        with Solver(DEFAULT_SOLVER, budget, proof) as solver:
-            solver.add(clauses)
-            solver.solve()
-        proof.seek(0)
-        for line in proof:
-            if not line.startswith(b"d"):
-                yield [int(literal) for literal in line.split()[:-1]]
 
 
 def _hints(trace: Trace, conflict: Conflict) -> Iterator[list[int]]:

@@ -5,9 +5,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from mmsat.backends import Backend
+from mmsat.backends.solvers import resolve
 from mmsat.budget import Budget
 from mmsat.buffers import to_list
-from mmsat.certify import find_lemmas, resolve
+from mmsat.certify import find_lemmas
 from mmsat.errors import ConsistentError, InputError, UndecidedError
 from mmsat.evidence import Conflict, Refutation, Witness, lifted
 from mmsat.kinds import ACCESS, UNCERTAIN

@@ -79,6 +79,7 @@ class Tally(StrEnum):
     UPDATES = "updates"  # these read-modify-writes have too few possible sources between them
     WAKE_UPS = "wake-ups"  # on the location of this one, the waits and notifies don't add up
     WAKER = "waker"  # a notify, and more waits than it can have woken
+    LOCK = "lock"  # acquires; the other lemmas speak of a trace whose locks have no other sections
 
 
 class Count(NamedTuple):

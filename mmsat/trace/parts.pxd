@@ -26,4 +26,4 @@ cpdef int first_dependency(Trace trace, int event) noexcept
 @cython.locals(rows=buffers.Stack, reads=buffers.Stack, events=buffers.Stack, event=int)
 cdef int _keep_dependencies(Trace trace, int[::1] kept, Trace part) except -1
 cdef unsigned char[::1] octets_at(unsigned char[::1] column, int[::1] kept)
-cdef long long[::1] longs_at(long long[::1] column, int[::1] kept)
+cpdef long long[::1] longs_at(long long[::1] column, int[::1] kept)

@@ -40,7 +40,7 @@ cdef class CycleCheck:
     cdef bint _is_own_write(self, int write, int read) noexcept
     @cython.locals(previous=int, event=int, steps=int)
     cdef tuple _word(self, tuple path)
-    cdef bint _follows_a_rule(self, tuple path) except -1
+    cpdef bint follows_a_rule(self, tuple path) except -1
     @cython.locals(steps=int, reads_it=bint, accesses=bint, same_location=bint)
     cdef int _steps(self, int first, int second) except -1
     @cython.locals(read=int, saw=int)

@@ -107,7 +107,7 @@ class CycleCheck:
     def _holds(self, reason: Reason, events: tuple[int, ...]) -> bool:
         first, last = events[0], events[len(events) - 1]
         if reason is _RULE:
-            return self._follows_a_rule(events)
+            return self.follows_a_rule(events)
         if self.family.bare:
             if self.family.visibility is None:
                 return False
@@ -248,7 +248,7 @@ class CycleCheck:
             previous = event
         return tuple(letters)
 
-    def _follows_a_rule(self, path: tuple[int, ...]) -> bool:
+    def follows_a_rule(self, path: tuple[int, ...]) -> bool:
         extras: matching.Extras = ()
         if further := matching.further_terms(self.family):
             if INITIAL in path:

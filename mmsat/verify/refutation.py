@@ -5,8 +5,10 @@ check here makes sure that the clause which it states is true under those values
 can't all be true, there is no such execution.
 """
 
+from itertools import filterfalse
+
 from mmsat.budget import Budget
-from mmsat.evidence import Count, Cycle, Failure, Refutation
+from mmsat.evidence import Count, Cycle, Failure, Lemma, Refutation, Tally
 from mmsat.kinds import READ
 from mmsat.model.forms import views_for
 from mmsat.model.syntax import Model
@@ -26,6 +28,11 @@ def find_gap(trace: Trace, model: Model, refutation: Refutation, budget: Budget)
     """
     lemmas, resolve = refutation
     try:
+        if any(map(_is_lock, lemmas)):
+            from mmsat.verify.locks import contracted
+
+            model = views_for(model, trace)
+            trace, lemmas = contracted(trace, model, lemmas), [*filterfalse(_is_lock, lemmas)]
         failed = [lemma for lemma in lemmas if isinstance(lemma, Failure)] if model.axioms else []
         views = model if failed else views_for(model, trace)
         dense = views.axioms or (model.axioms and trace.size <= DENSE_EVENTS)
@@ -49,3 +56,7 @@ def find_gap(trace: Trace, model: Model, refutation: Refutation, budget: Budget)
     except FlawError as flaw:
         return str(flaw)
     return None
+
+
+def _is_lock(lemma: Lemma) -> bool:
+    return isinstance(lemma, Count) and lemma.tally is Tally.LOCK

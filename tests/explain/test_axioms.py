@@ -12,8 +12,8 @@ from random_cats import EVERY_ARCHITECTURE, random_cat, realistic_cat
 from replay import FlawedProofError, nodes, values_of
 from strategies import random_cycle, random_trace
 
+from mmsat.backends.solvers import resolve
 from mmsat.budget import Budget
-from mmsat.certify import resolve
 from mmsat.checking import check
 from mmsat.decide import Decision, Verdict, refusal
 from mmsat.evidence import Conflict, Refutation

@@ -8,8 +8,8 @@ from confront import taken
 from corpus import marked
 
 from mmsat import load_model
+from mmsat.backends.solvers import resolve
 from mmsat.budget import Budget
-from mmsat.certify import resolve
 from mmsat.errors import ConsistentError
 from mmsat.evidence import Refutation
 from mmsat.explain.lemmas import lemmas_of

@@ -6,8 +6,8 @@ import random
 import pytest
 
 from mmsat import buffers, load_model, parse
+from mmsat.backends.solvers import resolve
 from mmsat.budget import Budget
-from mmsat.certify import resolve
 from mmsat.evidence import Count, Cycle, Reason, Refutation, Tally, Witness
 from mmsat.kinds import DIFFERS, INITIAL, NO_SOURCE
 from mmsat.verify import find_flaw, find_gap

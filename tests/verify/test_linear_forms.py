@@ -9,8 +9,8 @@ import pytest
 
 from mmsat import load_model, parse
 from mmsat.backends import find_backend
+from mmsat.backends.solvers import resolve
 from mmsat.budget import Budget
-from mmsat.certify import resolve
 from mmsat.evidence import Conflict, Cycle, Reason, Refutation, Witness
 from mmsat.model.catalogue import parse_model
 from mmsat.model.forms import linear_form

@@ -68,7 +68,7 @@ def test_both_provers_satisfy_the_verifier_and_use_every_reason():
         assert gap(mmsat.parse(text), model, lemmas) is None, (text, model.text)
         for lemma in lemmas:
             used.update([lemma.tally] if isinstance(lemma, Count) else dict(lemma.edges))
-    assert used == {*Reason, *Tally} - {Reason.RESERVED}
+    assert used == {*Reason, *Tally} - {Reason.RESERVED, Tally.LOCK}
 
 
 def every_short_lemma(rng, trace, model, witness):

@@ -74,12 +74,15 @@ class _Cases:
         return involved
 
     def _locations_in(self, lemmas: list[Lemma]) -> set[int]:
-        events = reads_in(lemmas)
+        """The lock lemma holds whatever a lock starts with."""
+        reads = reads_in(lemmas)
+        acquires: set[int] = set()
         for lemma in lemmas:
-            if isinstance(lemma, Count) and lemma.tally in (Tally.SOURCES, Tally.UPDATES):
-                events.update(lemma.events)
-        finals = {final.location for final in self.trace.finals}
-        return finals | {self.trace.location[event] for event in events}
+            if isinstance(lemma, Count):
+                (acquires if lemma.tally is Tally.LOCK else reads).update(lemma.events)
+        locations = {self.trace.location[event] for event in reads}
+        locations.update([final.location for final in self.trace.finals])
+        return locations - {self.trace.location[event] for event in acquires}
 
     def _values_of_use(self, location: int) -> set[int]:
         """Any other initial value serves only a not-equal wait, and one of those is enough."""

@@ -1,6 +1,6 @@
 """The SAT solvers that PySAT ships, behind one class that honours a budget and Ctrl-C."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import IO, Self
 
 from mmsat.backends.solvers.catalogue import DEFAULT_SOLVER, SOLVERS, installed_solvers, solver_name
@@ -9,7 +9,15 @@ from mmsat.backends.solvers.native import Answer, Clause, Native
 from mmsat.budget import Budget
 from mmsat.memory import needs_isolation
 
-__all__ = ["DEFAULT_SOLVER", "SOLVERS", "Clause", "Solver", "installed_solvers", "solver_name"]
+__all__ = [
+    "DEFAULT_SOLVER",
+    "SOLVERS",
+    "Clause",
+    "Solver",
+    "installed_solvers",
+    "resolve",
+    "solver_name",
+]
 
 _CLAUSES_PER_TICK = 10_000
 
@@ -61,3 +69,17 @@ class Solver:
     def core(self) -> list[int]:
         """After one that failed: assumptions that can't all hold; none if the clauses can't."""
         return self._answer.literals
+
+
+def resolve(clauses: list[Clause], budget: Budget) -> Iterator[Clause]:
+    """A SAT solver's DRUP proof that the clauses can't all hold."""
+    from tempfile import TemporaryFile
+
+    with TemporaryFile() as proof:
+        with Solver(DEFAULT_SOLVER, budget, proof) as solver:
+            solver.add(clauses)
+            solver.solve()
+        proof.seek(0)
+        for line in proof:
+            if not line.startswith(b"d"):
+                yield [int(literal) for literal in line.split()[:-1]]

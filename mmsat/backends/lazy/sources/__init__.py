@@ -2,6 +2,7 @@
 
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.sources.cases import by_cases
+from mmsat.backends.lazy.sources.locks import refute_by_locks
 from mmsat.backends.lazy.sources.meter import Meter
 from mmsat.backends.lazy.sources.methods import outright, solve
 from mmsat.backends.lazy.sources.problem import Answer, Problem
@@ -33,5 +34,5 @@ def prove(
 ) -> Answer | None:
     """As `decide`, but by so many passes at most, and a conflict has lemmas. Queues are ignored."""
     problem = Problem(trace, model, candidates, budget, solver, Meter())
-    answer = outright(problem) or by_cases(problem, passes)
+    answer = outright(problem) or refute_by_locks(problem) or by_cases(problem, passes)
     return problem.completed(answer) if isinstance(answer, Conflict) else answer

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mmsat.backends.lazy.sources import beam, counting, decomposition, hints, repair
 from mmsat.backends.lazy.sources.cases import by_cases
 from mmsat.backends.lazy.sources.eager import by_the_whole_formula
+from mmsat.backends.lazy.sources.locks import by_locks
 from mmsat.backends.lazy.sources.problem import Answer, Method, Problem
 from mmsat.backends.lazy.sources.refinement import by_refinement
 from mmsat.backends.lazy.sources.schedule import Runner, take_turns
@@ -95,8 +96,8 @@ def _traits(problem: Problem) -> Trait:
 
 
 ONE_VIEW, SEQUENTIAL, REAL_TIME, BARE, STAMPS, TIMED, FEW_OPEN, GROUPS, UNSURE, WAITS = Trait
-_SC, _TSO, _LINEARIZABLE = (partial(under, name) for name in ("sc", "tso", "linearizable"))
 _NEVER_VAGUE = FEW_OPEN | TIMED | UNSURE | WAITS
+_LINEARIZABLE, _SC, _TSO = (partial(under, name) for name in ("linearizable", "sc", "tso"))
 
 METHODS = (
     Row("as logged", repair.as_logged, unless=UNSURE),
@@ -115,10 +116,12 @@ METHODS = (
     Row("beam by the outline", beam.by_the_outline, WAITS, GROUPS),
     Row("beam in step under sc", _SC(beam.in_step), unless=SEQUENTIAL | GROUPS),
     Row("beam in step", beam.in_step, ONE_VIEW, REAL_TIME | GROUPS),
+    Row("locks", by_locks),
     Row("beam under sc", _SC(beam.freely), unless=SEQUENTIAL | GROUPS),
     Row("beam", beam.freely, ONE_VIEW, REAL_TIME | GROUPS),
     Row("beam in bursts", beam.in_bursts, ONE_VIEW, GROUPS),
     Row("beam under tso", _TSO(beam.freely), unless=ONE_VIEW | GROUPS),
+    Row("beam with late writes", under("late writes", beam.freely), unless=ONE_VIEW | GROUPS),
     Row("views in turn", view_by_view, unless=ONE_VIEW | BARE | UNSURE | GROUPS, trust=0.3),
     Row("locations apart", partial(decomposition.by_locations, solve), trust=0.15),
     Row("refinement", by_refinement, unless=FEW_OPEN | WAITS, trust=0.15),

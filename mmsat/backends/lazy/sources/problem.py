@@ -67,6 +67,7 @@ class Problem:
         idle_reads = (event for event in self.presence.idle if trace.kind[event] & READ)
         unread = sum(candidates.sources[event] == NO_SOURCE for event in idle_reads)
         self.open_count = candidates.open_count - unread
+        self.pins_writes = trace.transactional and len(trace.pin) > 0
         self.outlined: Ints | None = None
         self.programs: dict[Family, Program] = {}
 
@@ -169,7 +170,7 @@ class Problem:
             sources, [order], tuple(subsets.absent_from(order, uncertain, self.trace.size))
         )
 
-    def witness_from(self, order: Ints, forwarding: bool) -> Witness | None:
+    def witness_from(self, order: Ints, forwarding: bool, sequential: bool) -> Witness | None:
         """From a legal order of all events: its own views if they will do, or else its sources."""
         trace, model = self.trace, self.model
         witness = self.witness_of(order, forwarding)
@@ -177,9 +178,13 @@ class Problem:
         if len(views) * trace.size > MAX_VIEW_EVENTS:
             return None
         cut = witness._replace(orders=[view_of(trace, order, view) for view in views])
-        # With program order kept and nothing forwarded, every other step leads forwards.
-        is_plain = not (forwarding or model.reserving or trace.waits or len(trace.group))
-        if is_plain and model.steps.isdisjoint((Step.RT, Step.PO_RT, Step.SI)):
+        # If it is `sequential`, keeping program order, every other step leads forwards too.
+        is_plain = sequential and not (model.reserving or trace.waits or len(trace.group))
+        if (
+            is_plain
+            and not self.pins_writes
+            and model.steps.isdisjoint((Step.RT, Step.PO_RT, Step.SI))
+        ):
             return cut
         return self.checked(cut) or (None if trace.waits else self.confirm(witness))
 
@@ -194,7 +199,11 @@ class Problem:
         if self.trace.waits:
             return self.checked(proposal)
         answer = self.order(proposal.sources, list(proposal.omitted))
-        return answer if isinstance(answer, Witness) else None
+        if not isinstance(answer, Witness):
+            return None
+        # What a part of the trace leaves out, a group or a pin may need.
+        is_tied = len(self.trace.group) or self.pins_writes
+        return self.checked(answer) if is_tied and answer.omitted else answer
 
 
 def readers_of(events: set[int], reasons: dict[int, int]) -> set[int]:

@@ -2,13 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from mmsat import buffers
 from mmsat.backends.lazy.sources import subsets
 from mmsat.backends.lazy.sources.problem import Method, Problem
 from mmsat.evidence import Witness
-from mmsat.model.catalogue import load_model
+from mmsat.model.catalogue import load_model, parse_model
+from mmsat.model.relations import Step
+from mmsat.model.syntax import Model
 from mmsat.sorts import HALVES
+
+# Like `pso`, but with no forwarding, so that its sources suit any rule that starts with `rf`.
+_LATE_WRITES = "serialize all respecting [R | F] ; po | po ; [F] | po-loc"
+
+
+@cache
+def _model(name: str) -> Model:
+    return parse_model(_LATE_WRITES) if name == "late writes" else load_model(name)
 
 
 def under(name: str, method: Callable[[Problem], Method]) -> Callable[[Problem], Method]:
@@ -16,9 +27,9 @@ def under(name: str, method: Callable[[Problem], Method]) -> Callable[[Problem],
 
     def borrow(problem: Problem) -> Method:
         trace = problem.trace
-        model = replace(load_model(name), reserving=problem.model.reserving)
+        model = replace(_model(name), reserving=problem.model.reserving)
         kept = buffers.Stack(0)
-        if trace.sorts & HALVES and not len(trace.group):
+        if trace.sorts & HALVES and not (len(trace.group) or len(trace.pin)):
             stronger = problem.about(subsets.with_whole_updates(trace, kept), model)
         else:
             stronger = problem.under(model)
@@ -27,6 +38,8 @@ def under(name: str, method: Callable[[Problem], Method]) -> Callable[[Problem],
             return None
         (order,) = answer.orders
         order = subsets.with_both_halves(trace, order, kept.used()) if kept.size else order
-        return problem.witness_from(order, model.families[0].forwarding)
+        (family,) = model.families
+        sequential = any(rule.relation is Step.PO for rule in family.rules)
+        return problem.witness_from(order, family.forwarding, sequential)
 
     return borrow

@@ -3,6 +3,7 @@ from mmsat cimport buffers
 from mmsat.trace cimport parts
 from mmsat.buffers cimport Stack
 from mmsat.trace.columns cimport Trace
+from mmsat.trace.locks cimport Locks
 from mmsat.relations.sparse cimport grouping
 
 cdef int CERTAIN, IDLE, NO_SOURCE, NONE, READ, WRITE, BLOCKED, NOTIFY, UNCERTAIN, WOKEN
@@ -28,3 +29,6 @@ cpdef copy_sources_back(int[::1] within, int[::1] kept, int[::1] sources)
 cpdef int[::1] events_at(int[::1] indices, int[::1] kept)
 @cython.locals(compact=Trace, location=int, number=int)
 cpdef Trace without_unused_locations(Trace part, finals)
+@cython.locals(kept=Stack)
+cpdef int[::1] without_spinning(Trace trace, Locks locks, int[::1] events)
+cpdef pin_releases(Trace part, int[::1] kept, Locks locks, int[::1] sources)

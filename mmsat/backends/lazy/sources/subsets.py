@@ -14,6 +14,7 @@ from mmsat.relations.sparse import grouping
 from mmsat.sorts import HALVES
 from mmsat.trace import parts
 from mmsat.trace.columns import Final, Trace
+from mmsat.trace.locks import Locks
 
 
 def all_but(size: int, omitted: list[int]) -> Ints:
@@ -109,6 +110,28 @@ def with_both_halves(trace: Trace, order: Ints, kept: Ints) -> Ints:
             events.push(kept[order[index]] - 1)
         events.push(kept[order[index]])
     return events.used()
+
+
+def without_spinning(trace: Trace, locks: Locks, events: Ints) -> Ints:
+    """Without the events on a lock that neither acquire nor release it."""
+    kept = Stack(len(events))
+    for index in range(len(events)):
+        location = trace.location[events[index]]
+        if location == NONE or locks.sections[location] < 1 or locks.partner[events[index]] != NONE:
+            kept.push(events[index])
+    return kept.used()
+
+
+def pin_releases(part: Trace, kept: Ints, locks: Locks, sources: Ints) -> None:
+    """Make each section of a lock one block, whose place among the others is free."""
+    part.pin, part.finals = buffers.ints(part.size, NO_SOURCE), ()
+    for index in range(part.size):
+        if part.location[index] != NONE and locks.sections[part.location[index]] > 0:
+            partner = locks.partner[kept[index]]
+            sources[index] = NO_SOURCE
+            if partner < kept[index]:
+                part.kind[index] = WRITE
+                part.pin[index] = parts.position(kept, partner, len(locks.partner))
 
 
 def only_in(trace: Trace, status: Bytes, view: View, location: int) -> Bytes:

@@ -12,9 +12,8 @@ from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.order import engine
 from mmsat.backends.lazy.order.engine import order_writes
 from mmsat.backends.lazy.order.strategies import Strategy
-from mmsat.backends.solvers import DEFAULT_SOLVER
+from mmsat.backends.solvers import DEFAULT_SOLVER, resolve
 from mmsat.budget import Budget
-from mmsat.certify import resolve
 from mmsat.evidence import Refutation, Witness
 from mmsat.kinds import ACCESS, INITIAL, NO_SOURCE, WRITE
 from mmsat.model.catalogue import built_in_models

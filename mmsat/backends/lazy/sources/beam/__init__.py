@@ -47,6 +47,7 @@ def _by(problem: Problem, heuristic: Heuristic) -> Method:
     if isinstance(order, Conflict | Stuck):
         return order if isinstance(order, Conflict) else None
     witness = problem.witness_of(order, family.forwarding)
-    if program.chains.exact and not (family.rests_on_sources or problem.model.reserving):
+    is_blind = family.rests_on_sources or problem.model.reserving or problem.pins_writes
+    if program.chains.exact and not is_blind:
         return witness
     return problem.confirm(witness)

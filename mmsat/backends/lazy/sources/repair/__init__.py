@@ -1,9 +1,8 @@
 """Repair: keep one order of all events, near a hint, and mend it by local search.
 
-It only ever finds witnesses. Where it stalls, the engine is asked for a refutation.
+It only ever finds witnesses, so none of its shortcuts needs to be sound.
 """
 
-from mmsat.backends.lazy.sources.locks import refute_by_locks
 from mmsat.backends.lazy.sources.problem import Method, Problem
 from mmsat.backends.lazy.sources.reading import explains
 from mmsat.backends.lazy.sources.repair.frontier import Frontier
@@ -20,7 +19,9 @@ def as_logged(problem: Problem) -> Method:
     trace = problem.trace
     for stamped in (False, True) if len(trace.begin) else (False,):
         order = problem.logged_order() if stamped else indices(trace.size)
-        if explains(problem.candidates, order) and (witness := problem.witness_from(order, False)):
+        if explains(problem.candidates, order) and (
+            witness := problem.witness_from(order, False, True)
+        ):
             return witness
         yield 0.0
     return None
@@ -51,9 +52,7 @@ def from_a_hint(problem: Problem, hint: Ints) -> Method:
         work = frontier.work()
         if frontier.stage == _STALLED:
             meter.note_dead_end(frontier.done(), [trace.line[slot] for slot in frontier.wrong()])
-            if conflict := refute_by_locks(problem):
-                return conflict
         yield frontier.done()
     witness = problem.witness_of(frontier.order(), family.forwarding)
     del frontier, precedence
-    return problem.checked(witness) if family.rests_on_sources else witness
+    return problem.checked(witness) if family.rests_on_sources or problem.pins_writes else witness
