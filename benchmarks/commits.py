@@ -13,7 +13,7 @@ from mmsat.cli.files import whole_file
 _OK, _BAD = "consistent", "inconsistent"
 _SPIKE = Path(__file__).parent.parent / "tests" / "data" / "riscv" / "spike.commits.gz"
 _ROUNDS_FOR_A_MILLION = {4: 4450, 8: 1800, 16: 450}
-_SEEDS, _FAULTY_RUNS, _LONGEST_CORE = 60, 3, 20
+_SEEDS, _FAULTY_RUNS, _MOST_BLAMED = 60, 3, 20
 
 
 def commits(session: Session) -> Iterator[Line]:
@@ -44,8 +44,8 @@ def _refutations(session: Session, fault: str) -> Iterator[Line]:
         path, broke = _log(session, 8, 200, f"--fault={fault}", f"--seed={seed}")
         if broke:
             run = session.check(path, "rvwmo", "--explain", expect=_BAD)
-            short = (f"at most {_LONGEST_CORE} lines", 0 < run.core_size <= _LONGEST_CORE)
-            case = f"seed {seed}, a core of {run.core_size} lines"
+            short = (f"at most {_MOST_BLAMED} lines", 0 < run.blame_size <= _MOST_BLAMED)
+            case = f"seed {seed}, {run.blame_size} lines blamed"
             yield Line(case, run, Target(times=30, also=short), session.baseline(), "tso")
 
 

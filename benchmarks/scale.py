@@ -150,6 +150,10 @@ def explain(session: Session) -> Iterator[Line]:
         target = Target(times=2, also=("at most 12 lines", 0 < size <= 12))
         passing = session.check(session.trace(model), model)
         yield Line(f"{model}: a core of {size} lines", run, target, passing, "passing")
+    run = session.check(session.trace("lock", bug=True, interleaved=True), "sc", "--explain")
+    target = Target(times=10, also=("at most 20 lines", 0 < run.blame_size <= 20))
+    case = f"a broken lock: {run.blame_size} lines blamed"
+    yield Line(case, run, target, session.baseline(), "tso")
     report = session.cache / "report.html"
     for case, path in (("core", session.trace("tso", bug=True)), ("witness", session.trace("tso"))):
         report.write_text("")

@@ -39,6 +39,10 @@ class Run(NamedTuple):
         return sum(len(record.get("core", ())) for record in self.records)
 
     @property
+    def blame_size(self) -> int:
+        return sum(len(record.get("blame", ())) for record in self.records)
+
+    @property
     def decided(self) -> bool:
         return bool(self.records) and set(self.verdicts) <= _ANSWERS
 

@@ -3,6 +3,7 @@
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from mmsat.buffers import Ints, ints_of
 from mmsat.evidence import Conflict, lifted
 from mmsat.explain.core import Core, find_core, is_short, suspects_of
 from mmsat.explain.moments import before, earliest, is_grouped, moments_of
@@ -89,16 +90,22 @@ class Blamer:
         return max(moments, default=NO_END)
 
     def _refute_before(self, limit: int) -> Conflict | None:
-        trace = self.trace
-        if not self.seconds_left() or not (events := before(self.moments, limit)):
+        prefix = self._prefix(limit) if self.seconds_left() else None
+        if prefix is None:
             return None
+        part, events = prefix
+        conflict = Shrinker(self.model, self.seconds_left()).refute(part)
+        return lifted(conflict, events) if conflict and conflict.suspects else None
+
+    def _prefix(self, limit: int) -> tuple[Trace, Ints] | None:
+        """The events before `limit` with their sources, unless that is not worth a check."""
+        trace, events = self.trace, before(self.moments, limit)
         piece = around(trace, events)
         if Step.RT in self.model.steps:
             piece = _without_latecomers(piece, limit)
         elif is_grouped(trace) and _adds_many_repeats(piece, len(events)):
             return None  # far harder than the trace, whose search went from the front anyway
-        conflict = Shrinker(self.model, self.seconds_left()).refute(piece.subtrace())
-        return lifted(conflict, piece.items) if conflict and conflict.suspects else None
+        return (piece.subtrace(), ints_of(piece.items)) if events else None
 
 
 def _adds_many_repeats(piece: Piece, events: int) -> bool:
