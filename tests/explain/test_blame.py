@@ -120,3 +120,13 @@ def test_the_recorded_queue_shows_store_buffering():
     result = check(recording("x86-queue.trace.gz"), "sc")
     assert len(result.blame) <= 8
     assert str(result).count(", which line") == 2
+
+
+def test_an_acquire_that_may_have_happened_does_not_hide_a_lock():
+    turns = [f"0: {{ m == 0; m := 1 }} @ {n}0:{n}1\n0: m := 0 @ {n}2:{n}3" for n in range(1, 30)]
+    both = [f"{thread}: {{ m == 0; m := 1 }} @ 400:410" for thread in (1, 2)]
+    text = "\n".join([*turns, *both, "3: maybe { m == 0; m := 1 } @ 420:"])
+    result = check(parse(text), "linearizable")
+    assert result.blame == [59, 60]
+    assert "thread 2 took m at line 60, and never released it" in str(result)
+    assert result.to_svg()

@@ -1,9 +1,4 @@
-"""Finds the locations that serve as locks.
-
-If a thread writes the free value only after an update of its own has taken that value away, then
-the value is never there twice, nor while a thread is between the two. So those sections take turns,
-and any few of them also do: among these, each takes the lock from the one before it.
-"""
+"""The sections of locks. They take turns, so in a scene each follows another one of that scene."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -11,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mmsat.explain.scenes.sources import Writes
-from mmsat.explain.taken import may_start_with
-from mmsat.kinds import ACCESS, NONE, READ, UNCERTAIN
+from mmsat.kinds import ACCESS, NONE, UNCERTAIN
+from mmsat.relations.sparse.links import Links
+from mmsat.trace import Trace
+from mmsat.trace.locks import Locks
+from mmsat.trace.parts import select
 
 
 class Section(NamedTuple):
@@ -22,32 +20,25 @@ class Section(NamedTuple):
     release: int
 
 
-def sections_of(writes: Writes, location: int, free: int) -> dict[int, int] | None:
-    """The release of each acquire; `None` if the location is no lock with this free value."""
-    if not may_start_with(writes.trace, location, free):
-        return None
-    events = writes.to(location)
-    takes = (writes.kind[events] & READ != 0) & (writes.loaded[events] == free)
-    gives = writes.stored[events] == free
-    takes, gives = takes & ~gives & (writes.kind[events] & UNCERTAIN == 0), gives & ~takes
-    turns = np.flatnonzero(takes | gives)
-    turns = turns[writes.thread[events[turns]].argsort(kind="stable")]
-    events, takes, threads = events[turns], takes[turns], writes.thread[events[turns]]
-    releases = np.flatnonzero(~takes)
-    if not len(releases) or not releases[0]:
-        return None
-    if not (takes[releases - 1] & (threads[releases - 1] == threads[releases])).all():
-        return None
-    sections = dict.fromkeys(events[takes].tolist(), NONE)
-    return sections | dict(
-        zip(events[releases - 1].tolist(), events[releases].tolist(), strict=True)
-    )
-
-
 def locks_among(writes: Writes, events: list[int]) -> dict[int, dict[int, int]]:
-    """The sections of each lock that several of `events` take."""
+    """For each lock that several of `events` take, the release of each certain acquire."""
     trace = writes.trace
     updates = [e for e in events if trace.kind[e] & ACCESS == ACCESS]
-    taken = Counter((trace.location[e], trace.loaded[e]) for e in updates)
-    found = ((at, sections_of(writes, at, free)) for (at, free), n in taken.items() if n > 1)
-    return {location: sections for location, sections in found if sections}
+    takes = (e for e in updates if trace.loaded[e] == trace.initial[trace.location[e]])
+    taken = Counter(trace.location[event] for event in takes)
+    found = ((at, _releases(trace, writes.to(at).tolist())) for at in taken if taken[at] > 1)
+    return {location: releases for location, releases in found if releases}
+
+
+def _releases(trace: Trace, writes: list[int]) -> dict[int, int]:
+    part = select(trace, writes, (), ())
+    # What may never have happened is its thread's last event, so it upsets no later pair.
+    np.asarray(part.kind)[:] &= ~np.uint8(UNCERTAIN)
+    locks = Locks(part, part.initial, Links(part).own_write)
+    if locks.sections[part.location[0]] < 1:
+        return {}
+    return {
+        write: NONE if partner == at else writes[partner]
+        for at, (write, partner) in enumerate(zip(writes, locks.partner, strict=True))
+        if partner >= at and not trace.kind[write] & UNCERTAIN
+    }
