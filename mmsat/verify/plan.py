@@ -1,11 +1,11 @@
 """Turns a model into the checks that the verifier makes on each order, once for each model."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from mmsat.model import regular, relations
-from mmsat.model.relations import At, Events, Relation, Step, branches, parts, path, union
+from mmsat.model.relations import At, Events, Here, Relation, Step, branches, parts, path, union
 from mmsat.model.syntax import Family, Model, Rule
 from mmsat.sorts import ACCESSES
 from mmsat.verify.circuits import both, table
@@ -51,7 +51,18 @@ class Plan:
 
 @lru_cache(maxsize=256)
 def plans_for(model: Model, has_groups: bool) -> tuple[Plan, ...]:
-    return tuple(_plan(family, has_groups) for family in model.families)
+    rules = (rule.relation for family in model.families for rule in family.rules)
+    terms = relations.terms(*rules)
+    listed: dict[Relation, Relation] = {t.closure: t for t in terms if isinstance(t, Here)}
+    return tuple(_plan(_sharing(family, listed), has_groups) for family in model.families)
+
+
+def _sharing(family: Family, listed: dict[Relation, Relation]) -> Family:
+    """On one location a closure is `Here`, whose pairs are listed anyway if a rule names it."""
+    rules = (
+        replace(rule, relation=listed.get(rule.relation, rule.relation)) for rule in family.rules
+    )
+    return replace(family, rules=tuple(rules)) if family.per_location else family
 
 
 def _plan(family: Family, has_groups: bool) -> Plan:
@@ -72,7 +83,9 @@ def _checks(rule: Rule, family: Family, has_groups: bool) -> Iterator[Check]:
             origins, targets = both(origins, _ACCESSES), both(targets, _ACCESSES)
         if isinstance(middle, Step) and middle in _SCANNED:
             yield Check(rule.label, origins, middle, targets)
-        elif family.per_location and regular.leaves_location(middle):
+        elif (
+            family.per_location and regular.leaves_location(middle) and not isinstance(middle, Here)
+        ):
             yield _across_locations(rule.label, origins, middle, targets, has_groups)
         else:
             others.append(branch)

@@ -77,6 +77,7 @@ class Graph(Network):
         trace = self.trace
         edges = Edges(trace.size, room_for(*[rule.relation for rule in family.rules]))
         paths = Paths(trace, self.links, blocks.sources, edges, self.known)
+        paths.grouped = self.grouped
         for branch in local_closures(family):
             if branch not in self.known:
                 self._list_local_pairs(blocks, branch, budget)

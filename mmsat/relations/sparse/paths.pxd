@@ -18,7 +18,7 @@ cdef dict _DEPENDENCIES
 cdef class _Ends:
     cdef int[::1] nodes, also
     cdef unsigned char[::1] own
-    cdef bint grow
+    cdef bint grow, whole
 
 @cython.final
 cdef class Paths:
@@ -27,14 +27,16 @@ cdef class Paths:
     cdef Steps steps
     cdef Channels channels
     cdef dict known
+    cdef bint grouped
     cdef list crossings
     cdef int[::1] superseding
-    @cython.locals(starts=Sorts, ends=Sorts)
+    @cython.locals(starts=Sorts, ends=Sorts, targets=_Ends)
     cdef add(self, branch, int location)
     cdef inline bint _has(self, Sorts mask, int event) noexcept
     @cython.locals(here=bint)
     cdef int[::1] members(self, Sorts mask, int location)
     cdef _attach(self, int[::1] ports, int location)
+    cdef inline bint _repeats(self, int[::1] ports, int event, Sorts wanted) noexcept
     cdef int[::1] follow(self, relation, int[::1] ports, Sorts wanted)
     cdef _starred(self, relation)
     cdef int[::1] _step(self, step, int[::1] ports, Sorts wanted)
@@ -42,7 +44,7 @@ cdef class Paths:
     cdef _Ends _ending_at(self, int[::1] nodes)
     cdef _Ends _growing(self)
     cdef int[::1] _joined(self, int[::1] first, int[::1] second, Sorts wanted)
-    @cython.locals(needed=Sorts)
+    @cython.locals(needed=Sorts, joint=_Ends)
     cdef _lead(self, relation, int[::1] ports, Sorts wanted, _Ends ends)
     cdef _arrive(self, int[::1] ports, Sorts wanted, _Ends ends)
     cdef inline int _arrive_at(self, int port, int event, _Ends ends) except -1

@@ -41,18 +41,21 @@ class _Ends:
     Attributes:
         also: further nodes that take the same edges; may be empty.
         own: where nodes grow, whether one is a relay of this union, and so can take more edges.
+        whole: whether a port that reaches one event of a group is as good as at all of them.
     """
 
     nodes: Ints
     also: Ints
     own: buffers.Bytes
     grow: bool
+    whole: bool
 
 
 class Paths:
     """Adds branches to `edges`.
 
     Attributes:
+        grouped: whether a group takes one place; for the caller to set.
         known: the pairs of each `Here`, by its branch.
         crossings: the relays that those pairs lead to.
         superseding: for an event with a `superseded` edge, the read that gives it; else 0. Empty
@@ -70,6 +73,7 @@ class Paths:
         self.trace = trace
         self.edges = edges
         self.known = known
+        self.grouped = False
         self.steps = Steps(trace, links, sources, edges)
         self.channels = Channels(trace)
         self.crossings: list[Crossing] = []
@@ -87,7 +91,9 @@ class Paths:
         elif isinstance(relation, Closure) and starts == ends == members.own:
             self._close_over_members(relation.body, ports, members.other)
         else:
-            self._lead(relation, ports, ends, self._ending_at(self.members(ends, location)))
+            targets = self._ending_at(self.members(ends, location))
+            targets.whole = self.grouped
+            self._lead(relation, ports, ends, targets)
         self.edges.gated = False
 
     def _has(self, mask: int, event: int) -> bool:
@@ -103,8 +109,15 @@ class Paths:
 
     def _attach(self, ports: Ints, location: int) -> None:
         for event in range(self.trace.size):
-            if ports[event] != NONE and location in (NONE, self.trace.location[event]):
+            if ports[event] == NONE or (self.grouped and self._repeats(ports, event, EVENTS)):
+                continue
+            if location in (NONE, self.trace.location[event]):
                 self.edges.add(ports[event], event)
+
+    def _repeats(self, ports: Ints, event: int, wanted: int) -> bool:
+        """Whether the first event of its group is another, is wanted, and has the same port."""
+        first = self.trace.group[event]
+        return first != event and ports[first] == ports[event] and self._has(wanted, first)
 
     def follow(self, relation: Relation, ports: Ints, wanted: int) -> Ints:
         """The ports after `relation`, at least on the events in `wanted`."""
@@ -165,6 +178,7 @@ class Paths:
     def _ending_at(self, nodes: Ints) -> _Ends:
         ends = _Ends()
         ends.nodes, ends.also, ends.grow = nodes, buffers.ints(0, 0), False
+        ends.whole = False
         return ends
 
     def _growing(self) -> _Ends:
@@ -184,10 +198,17 @@ class Paths:
             return
         if isinstance(relation, Path):
             *stages, (last, last_wanted) = stages_of(relation, wanted)
-            for part, needed in stages:
+            for index, (part, needed) in enumerate(stages, 1):
                 if not needed & self.trace.sorts:
                     return
-                ports = self.follow(part, ports, needed)
+                following = stages[index][0] if index < len(stages) else last
+                if following is SI and self.grouped:
+                    joint = self._growing()
+                    joint.whole = True
+                    self._lead(part, ports, needed, joint)
+                    ports = joint.nodes
+                else:
+                    ports = self.follow(part, ports, needed)
             self._lead(last, ports, last_wanted, ends)
         elif (
             isinstance(relation, Union) and relation is not CO_OR_FR and not self._starred(relation)
@@ -202,6 +223,8 @@ class Paths:
         for event in range(self.trace.size):
             port = ports[event]
             if port == NONE or not self._has(wanted, event):
+                continue
+            if ends.whole and self._repeats(ports, event, wanted):
                 continue
             if not ends.grow:
                 self._arrive_at(port, event, ends)

@@ -85,7 +85,7 @@ def local_closures(family: Family) -> tuple[Branch, ...]:
 def room_for(*rules: Relation) -> int:
     """A guess at the edges for each event. In and after a closure, most events have a port."""
     if not any(isinstance(term, Closure) for term in relations.terms(*rules)):
-        return _LEAST_ROOM
+        return _LEAST_ROOM + _LEAST_ROOM * len(relations.steps(*rules) & regular.ON_WRITE_ORDER)
     sizes: dict[Relation, int] = {}
     for term in relations.terms(*rules):
         sizes[term] = sum(map(sizes.__getitem__, relations.children(term))) + isinstance(term, Step)
