@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from mmsat import verify
 from mmsat.backends import Backend
-from mmsat.backends.solvers import resolve
 from mmsat.budget import Budget
 from mmsat.buffers import to_list
-from mmsat.certify import find_lemmas
 from mmsat.errors import ConsistentError, InputError, UndecidedError
 from mmsat.evidence import Conflict, Refutation, Witness, lifted
 from mmsat.kinds import ACCESS, UNCERTAIN
@@ -18,7 +17,6 @@ from mmsat.model.syntax import Model
 from mmsat.sorts import RELAYS, describe
 from mmsat.trace import Trace
 from mmsat.trace.preparing import prepare
-from mmsat.verify import find_flaw, find_gap
 
 FALSE_CONFLICT = (
     "this is a bug in mmsat or in the solver; please report it with the trace "
@@ -115,17 +113,20 @@ def _decide(trace: Trace, model: Model, backend: Backend, budget: Budget) -> Dec
     answer = backend(trace, model, budget)
     if isinstance(answer, Conflict):
         return _refuted(trace, model, answer, budget)
-    flaw = find_flaw(trace, model, answer, budget)
+    flaw = verify.find_flaw(trace, model, answer, budget)
     if flaw is None:
         return Decision(Verdict.CONSISTENT, answer, None, None, True)
     return Decision(Verdict.UNKNOWN, reason=_bug(f"the verifier rejected the witness: {flaw}"))
 
 
 def _refuted(trace: Trace, model: Model, conflict: Conflict, budget: Budget) -> Decision:
+    from mmsat.backends.solvers import resolve
+    from mmsat.certify import find_lemmas
+
     lemmas = conflict.lemmas() if conflict.lemmas else find_lemmas(trace, model, conflict, budget)
     if lemmas is None:
         return Decision(Verdict.INCONSISTENT, None, conflict)
-    gap = find_gap(trace, model, Refutation(lemmas, resolve), budget)
+    gap = verify.find_gap(trace, model, Refutation(lemmas, resolve), budget)
     if gap is None:
         return Decision(Verdict.INCONSISTENT, None, conflict, None, True)
     return Decision(Verdict.UNKNOWN, reason=_bug(f"the verifier rejected the refutation: {gap}"))

@@ -12,7 +12,6 @@ from mmsat.evidence import Conflict
 from mmsat.model.catalogue import implied_by
 from mmsat.model.syntax import Model
 from mmsat.report.names import printable
-from mmsat.report.witness import Execution, ViewOrder
 from mmsat.trace import Trace
 
 # Explaining and drawing are imported where they are used, to spare start-up.
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 
     from mmsat.report.explanation import Explanation
     from mmsat.report.flags import Flags, RaisedFlag
+    from mmsat.report.witness import Execution, ViewOrder
 
 T = TypeVar("T")
 
@@ -85,7 +85,7 @@ class Result:
         return html.fragment(self.to_html())
 
     @cached_property
-    def witness(self) -> list[ViewOrder] | None:
+    def witness(self) -> "list[ViewOrder] | None":
         """The order of each view; under axioms, that of the writes to each location."""
         return self._execution.line_orders() if self._execution else None
 
@@ -113,7 +113,9 @@ class Result:
         return self._flags.why if self._flags else None
 
     @cached_property
-    def _execution(self) -> Execution | None:
+    def _execution(self) -> "Execution | None":
+        from mmsat.report.witness import Execution
+
         witness = self.decision.witness
         return witness and Execution(self.trace, self.model, witness)
 

@@ -3,9 +3,11 @@ import pickle
 import re
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 from corpus import ROOT
+from litmus_tests import MESSAGE_PASSING
 
 from mmsat.checking import check, classify
 from mmsat.decide import Decision, Verdict
@@ -109,6 +111,22 @@ def test_a_plain_verdict_loads_no_explaining_or_drawing():
         "print([m for m in sys.modules if m.startswith(('mmsat.explain', 'xml', 'numpy'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_a_litmus_test_under_axioms_loads_no_backend_and_no_checker_of_views():
+    script = (
+        f"import sys; from mmsat import litmus; litmus.run(litmus.read({str(MESSAGE_PASSING)!r}));"
+        "print({'mmsat.backends.lazy', 'mmsat.verify.witness'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("package", ["mmsat", "mmsat.verify"])
+def test_a_package_has_each_name_that_it_lists(package):
+    module = import_module(package)
+    assert set(module.__all__) <= set(dir(module))
+    assert [getattr(module, name).__name__ for name in module.__all__] == module.__all__
+    assert not hasattr(module, "nothing")
 
 
 @pytest.mark.parametrize("backend", ["lazy", "sat", "smt", "reference"])

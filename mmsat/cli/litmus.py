@@ -1,6 +1,5 @@
 """`mmsat litmus`: herd7's answers to litmus tests, or a hardware log held against a model."""
 
-import json
 import sys
 from collections import Counter
 from contextlib import ExitStack, closing
@@ -87,7 +86,12 @@ def _print(finding: Finding, as_json: bool) -> None:
     if problem := finding.error or finding.unknown:
         sys.stdout.flush()
         print(printable(problem), file=sys.stderr)
-    sys.stdout.write(f"{json.dumps(finding.record)}\n" if as_json else finding.text)
+    if as_json:
+        import json
+
+        print(json.dumps(finding.record))
+    else:
+        sys.stdout.write(finding.text)
 
 
 def _count(finding: Finding, tally: Counter[str]) -> None:

@@ -1,6 +1,5 @@
 """Prints a campaign's findings as they come, with progress and a closing summary."""
 
-import json
 import sys
 from collections import Counter, defaultdict
 
@@ -36,6 +35,8 @@ class Printer:
         if outcome.problem:
             self.bar.write(f"{printable(outcome.problem)}\n", sys.stderr)
         if self.as_json:
+            import json
+
             self.bar.write("".join([f"{json.dumps(record)}\n" for record in finding.records()]))
         elif not outcome.problem:
             self.bar.write(f"{printable(finding.place)}: {outcome.text}\n")
