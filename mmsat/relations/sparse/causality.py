@@ -1,12 +1,18 @@
-"""The closure of `po` and `rf` between groups, as vector clocks: one pass for each session."""
+"""The closure of `po` and `rf` between groups, as vector clocks: one pass for each session.
+
+Among many sessions, a pass stops at a horizon soon after its session's end, as in `clocks`.
+"""
 
 from mmsat import buffers
 from mmsat.budget import Budget
 from mmsat.buffers import Ints, Stack
-from mmsat.kinds import NO_SOURCE, NONE, WRITE
+from mmsat.kinds import INITIAL, NO_SOURCE, NONE, WRITE
 from mmsat.relations.sparse import grouping
 from mmsat.relations.sparse.links import Links
 from mmsat.trace.columns import Trace
+
+_FEW_SESSIONS = 32
+_FIRST_SLACK = 64  # ranks from a session's last group to its horizon
 
 
 class Causality:
@@ -18,17 +24,20 @@ class Causality:
         start: by rank, where its reads start in `reads`, `locations` and `origins`.
         origins: the rank of each read's source.
         writes: by session, by location, and then in program order. `ranks` has their groups'.
+        opening, horizon: by session, where its `writes` start, and the rank that its pass stops at.
         clock: by rank, the latest group of the session at hand that is it, or leads to it.
         low, high: by location, the session's writes there so far are `writes[low:high]`.
         latest: by location, the rank of the last of those, or 0.
     """
 
-    def __init__(self, trace: Trace, links: Links, sources: Ints) -> None:
+    def __init__(self, trace: Trace, links: Links, sources: Ints, pairs: Stack) -> None:
+        self.pairs = pairs
+        self.stops = False
         self.trace = trace
         self.links = links
         self.sources = sources
 
-    def add_pairs(self, pairs: Stack, budget: Budget) -> None:
+    def add_pairs(self, budget: Budget) -> None:
         """For each read and session, the latest write that it sees and its source did not.
 
         None on a cycle, which the family's own rules refute.
@@ -36,14 +45,52 @@ class Causality:
         if not self._sort():
             return
         self._list_reads()
-        by_session = self._list_writes()
+        self._list_writes()
         self.clock = buffers.ints(self.firsts.size, 0)
         self.low = buffers.ints(self.trace.location_count, 0)
         self.high = buffers.ints(self.trace.location_count, 0)
         self.latest = buffers.ints(self.trace.location_count, 0)
+        self.stops = self.trace.thread_count > _FEW_SESSIONS
+        self.slack = _FIRST_SLACK if self.stops else self.firsts.size
+        self.horizon = buffers.ints(self.trace.thread_count, 0)
+        for rank in range(1, self.firsts.size):
+            self.horizon[self.sessions[rank]] = min(rank + 1 + self.slack, self.firsts.size)
         for session in range(self.trace.thread_count):
-            budget.tick()
-            self._pass(session, by_session[session], by_session[session + 1], pairs)
+            self._pass(session, budget)
+
+    def confirms(self, order: Ints, budget: Budget) -> bool:
+        """Whether an order that keeps the pairs also keeps those that were left out.
+
+        A write matters only to the reads of older ones. So move each horizon past those, and look
+        at the pairs that this adds.
+        """
+        trace, position = self.trace, buffers.ints(self.trace.size, 0)
+        until = buffers.ints(trace.size, 0)  # by write, the last rank that reads it
+        older = buffers.ints(trace.location_count, 0)  # the same, of all the writes so far
+        for read in range(trace.size):
+            source, rank = self.sources[read], self._rank_of(read)
+            if source == INITIAL:
+                older[trace.location[read]] = max(older[trace.location[read]], rank)
+            elif source != NO_SOURCE:
+                until[source] = max(until[source], rank)
+        needed = buffers.ints(trace.thread_count, 0)
+        for index in range(len(order)):
+            event = order[index]
+            position[event] = index
+            if trace.kind[event] & WRITE:
+                location, session = trace.location[event], trace.thread[event]
+                needed[session] = max(needed[session], older[location] + 1)
+                older[location] = max(older[location], until[event])
+        known, self.slack = self.pairs.size, min(2 * self.slack, self.firsts.size)
+        for session in range(trace.thread_count):
+            if needed[session] > self.horizon[session]:
+                self.horizon[session] = min(needed[session] + self.slack, self.firsts.size)
+                self._pass(session, budget)
+        for pair in range(known, self.pairs.size, 2):
+            source = self.sources[self.pairs.items[pair + 1]]
+            if source == INITIAL or position[self.pairs.items[pair]] > position[source]:
+                return False
+        return True
 
     def _sort(self) -> bool:
         """Depth first. False if there is a cycle."""
@@ -101,8 +148,7 @@ class Causality:
                     break
             self.start[rank + 1] = count
 
-    def _list_writes(self) -> Ints:
-        """Returns where each session's start."""
+    def _list_writes(self) -> None:
         trace = self.trace
         writes, count = buffers.ints(trace.size, 0), 0
         for event in range(trace.size):
@@ -114,9 +160,11 @@ class Causality:
         self.writes, self.ranks = by_session.items, buffers.ints(count, 0)
         for index in range(count):
             self.ranks[index] = self._rank_of(self.writes[index])
-        return by_session.start
+        self.opening = by_session.start
 
-    def _pass(self, session: int, begin: int, end: int, pairs: Stack) -> int:
+    def _pass(self, session: int, budget: Budget) -> int:
+        budget.tick()
+        begin, end = self.opening[session], self.opening[session + 1]
         if begin == end:
             return 0
         clock, origins, first_rank = self.clock, self.origins, self.firsts.size
@@ -124,18 +172,19 @@ class Causality:
             location = self.trace.location[self.writes[index]]
             self.low[location] = self.high[location] = index
             first_rank = min(first_rank, self.ranks[index])
-        buffers.refill(clock, 0)
-        for rank in range(first_rank, self.firsts.size):
+        for rank in range(first_rank, self.horizon[session]):
             seen = clock[self.previous[rank]]
             for read in range(self.start[rank], self.start[rank + 1]):
                 seen = max(seen, clock[origins[read]])
             for read in range(self.start[rank], self.start[rank + 1]):
                 if min(seen, self.latest[self.locations[read]]) > clock[origins[read]]:
-                    self._add_pair(read, seen, pairs)
+                    self._add_pair(read, seen)
             clock[rank] = seen
             if self.sessions[rank] == session:
                 clock[rank] = rank
                 self._take_writes(rank)
+        for rank in range(first_rank, self.horizon[session]):
+            clock[rank] = 0
         for index in range(begin, end):
             self.latest[self.trace.location[self.writes[index]]] = 0
         return 0
@@ -150,7 +199,7 @@ class Causality:
             if event == first:
                 return
 
-    def _add_pair(self, read: int, seen: int, pairs: Stack) -> int:
+    def _add_pair(self, read: int, seen: int) -> int:
         location = self.locations[read]
         low, high = self.low[location], self.high[location]
         while low < high and self.ranks[high - 1] > seen:
@@ -160,6 +209,6 @@ class Causality:
             else:
                 low = middle + 1
         if high > self.low[location] and self.ranks[high - 1] > self.clock[self.origins[read]]:
-            pairs.push(self.writes[high - 1])
-            pairs.push(self.reads[read])
+            self.pairs.push(self.writes[high - 1])
+            self.pairs.push(self.reads[read])
         return 0

@@ -7,6 +7,7 @@ from mmsat.errors import TangledError
 from mmsat.kinds import NONE, WRITE
 from mmsat.model.syntax import Family
 from mmsat.relations.sparse.blocks import Blocks
+from mmsat.relations.sparse.causality import Causality
 from mmsat.relations.sparse.clocks import Clocks
 from mmsat.relations.sparse.edges import Edges
 from mmsat.relations.sparse.links import Links
@@ -59,17 +60,20 @@ class Graph(Network):
         known: dict[Branch, LocalPairs],
         budget: Budget,
         by_time: Ints | None = None,
+        visibility: Visibility | None = None,
     ) -> None:
-        """Given the events roughly `by_time`, clocks may stop early."""
+        """Given the events roughly `by_time`, clocks may stop early. `visibility` is an earlier
+        graph's, whose order its clocks did not confirm.
+        """
         self.by_time = buffers.ints(0, 0) if by_time is None else by_time
-        self.unconfirmed: list[Clocks] = []
+        self.unconfirmed: list[Clocks | Causality] = []
         self.trace = blocks.trace
         self.links = links
         self.known = known
         self.own, self.other = family.members
         self.forwards, self.bare = family.forwarding, not family.orders_writes
         self.grouped = len(self.trace.group) > 0 and family.is_of_all
-        self.visibility: Visibility | None = None
+        self.visibility = visibility
         self.clocked: list[Reachability] = []
         self._build(blocks, family, budget)
 
@@ -98,8 +102,10 @@ class Graph(Network):
         if not self.bare:
             blocks.add_edges(edges, self.links, family.forwarding, self.grouped)
         if family.visibility is not None:
-            self.visibility = Visibility(trace, self.links, blocks.sources, family.visibility)
-            self.visibility.add_edges(edges, budget)
+            if self.visibility is None:
+                self.visibility = Visibility(trace, self.links, blocks.sources, family.visibility)
+                self.unconfirmed += self.visibility.find_pairs(budget)
+            self.visibility.add_edges(edges)
         self.take(edges, paths.crossings)
         self.channels = paths.channels
         self.superseding = paths.superseding

@@ -17,8 +17,10 @@ cdef class Visibility:
     cdef bint by_session, by_sources, transitive
     cdef Stack pairs
     cdef dict long
-    @cython.locals(read=int, pair=int)
-    cdef add_edges(self, Edges edges, budget)
+    @cython.locals(read=int, causality=Causality)
+    cdef list find_pairs(self, budget)
+    @cython.locals(pair=int)
+    cdef add_edges(self, Edges edges)
     cdef inline int _see(self, int write, int read) except -1
     @cython.locals(reads=Stack, first=int, event=int, index=int)
     cdef _see_sources(self)

@@ -41,16 +41,22 @@ class Visibility:
         self.pairs = Stack(2 * self.trace.size)
         self.long: dict[int, dict[int, int]] = {}
 
-    def add_edges(self, edges: Edges, budget: Budget) -> None:
-        """Nothing comes before an initial write, so the edge to one is a loop."""
+    def find_pairs(self, budget: Budget) -> list[Causality]:
+        """Returns the clocks that stopped early. They may add more."""
         if self.transitive:
-            Causality(self.trace, self.links, self.sources).add_pairs(self.pairs, budget)
-        if self.by_session and not self.transitive:
+            causality = Causality(self.trace, self.links, self.sources, self.pairs)
+            causality.add_pairs(budget)
+            return [causality] if causality.stops else []
+        if self.by_session:
             for read in range(self.trace.size):
                 if self.sources[read] != NO_SOURCE:
                     self._see(self.links.own_write[read], read)
-        if self.by_sources and not self.transitive:
+        if self.by_sources:
             self._see_sources()
+        return []
+
+    def add_edges(self, edges: Edges) -> None:
+        """Nothing comes before an initial write, so the edge to one is a loop."""
         for pair in range(0, self.pairs.size, 2):
             write, source = self.pairs.items[pair], self.sources[self.pairs.items[pair + 1]]
             edges.add(write, write if source == INITIAL else source)

@@ -18,12 +18,13 @@ cdef class _Engine:
     cdef Links links
     cdef Blocks blocks
     cdef Guesser guesser
-    cdef object model, budget, solver
+    cdef object model, budget, solver, visibility
     cdef Reservations reservations
     cdef dict graphs, known
     cdef bint tries_sessions
     cdef decide(self)
     cdef _order(self, list groups, dict orders)
+    @cython.locals(graph=Graph)
     cdef Graph _graph(self, family)
     cdef _serialize_all(self, list groups, dict orders)
     cdef Graph _graph_for(self, family, strategy)

@@ -20,12 +20,14 @@ from mmsat.model.syntax import Family, Model, Rule, View
 from mmsat.parallel import in_parallel
 from mmsat.relations.sparse import holding
 from mmsat.relations.sparse.blocks import Blocks
+from mmsat.relations.sparse.causality import Causality
 from mmsat.relations.sparse.clocks import Clocks
 from mmsat.relations.sparse.graph import Graph
 from mmsat.relations.sparse.links import Links
 from mmsat.relations.sparse.network import LocalPairs
 from mmsat.relations.sparse.plan import Branch
 from mmsat.relations.sparse.reservations import Reservations
+from mmsat.relations.sparse.visibility import Visibility
 from mmsat.trace.columns import Trace
 
 LARGE = 1 << 14  # events; from here on, views are worth a thread each
@@ -63,6 +65,7 @@ class _Engine:
         self.blocks = Blocks(trace, sources, follows)
         self.known: dict[Branch, LocalPairs] = {}
         self.graphs: dict[Family, Graph] = {}
+        self.visibility: Visibility | None = None
         self.guesser = Guesser(self.links, self.blocks, model)
         self.tries_sessions = trace.transactional and len(trace.group) > 0
 
@@ -102,7 +105,7 @@ class _Engine:
 
     def _order(self, groups: list[list[View]], orders: dict[View, Ints]) -> Conflict | None:
         """The views of a group agree. Adds their orders. Clocks may ask for another round."""
-        unconfirmed: list[tuple[Clocks, View]] = []
+        unconfirmed: list[tuple[Clocks | Causality, View]] = []
         while True:
             self.graphs = {}
             for view in chain(*groups):
@@ -116,7 +119,11 @@ class _Engine:
 
     def _graph(self, family: Family) -> Graph:
         by_time = self.guesser.by_time() if self.guesser.stops_clocks(family) else None
-        return Graph(self.links, self.blocks, family, self.known, self.budget, by_time)
+        graph = Graph(
+            self.links, self.blocks, family, self.known, self.budget, by_time, self.visibility
+        )
+        self.visibility = graph.visibility
+        return graph
 
     def _serialize_all(self, groups: list[list[View]], orders: dict[View, Ints]) -> Conflict | None:
         if self.trace.size >= LARGE and len(groups) > 1:

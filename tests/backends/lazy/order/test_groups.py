@@ -18,6 +18,7 @@ from mmsat.evidence import Refutation, Witness
 from mmsat.kinds import ACCESS, INITIAL, NO_SOURCE, WRITE
 from mmsat.model.catalogue import built_in_models
 from mmsat.model.forms import linear_form, views_for
+from mmsat.relations.sparse import causality
 from mmsat.verify import find_flaw, find_gap
 
 THOROUGHNESS = max(settings().max_examples // 400, 1)
@@ -175,3 +176,17 @@ def test_a_form_serves_a_part_that_has_no_groups_left(model):
             assert find_flaw(trace, form, answer, Budget()) is None
         else:
             assert find_gap(trace, form, Refutation(answer.lemmas(), resolve), Budget()) is None
+
+
+def test_causal_clocks_that_stop_early_change_no_verdict(monkeypatch):
+    rng, model, outcomes = random.Random(0), load_model("transactional-causal"), Counter()
+    for _ in range(12 * THOROUGHNESS):
+        trace = history(rng, 900, True, rng.choice([100, 300]), rng.choice([0.002, 0.02]), 2)
+        for event in range(trace.size):  # short sessions
+            trace.thread[event] = trace.group[event] * trace.thread_count // trace.size
+        stopped = is_consistent(trace, model)
+        with monkeypatch.context() as patch:
+            patch.setattr(causality, "_FEW_SESSIONS", trace.size)
+            assert is_consistent(trace, model) == stopped
+        outcomes[stopped] += 1
+    assert len(outcomes) == 2
