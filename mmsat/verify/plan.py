@@ -22,7 +22,8 @@ class Check:
     Attributes:
         middle: a step that one scan of the order can check, or else a circuit.
         leaves_location: whether it can relate events that are in different views of one order.
-        is_causal: whether all its steps are within `(po | rf)+`; only if it can, or is bare.
+        is_causal: if it can, whether all its steps are within `(po | rf)+`.
+        steps: those of its rule, if the order has all accesses; see `Rules.check`.
         opening: if it can, and `regular.opening` has `middle` as a lead, some sorts and a rest.
     """
 
@@ -33,6 +34,7 @@ class Check:
     leaves_location: bool = False
     is_causal: bool = False
     opening: tuple[Step | None, int, Tables] | None = None
+    steps: frozenset[Step] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,12 @@ def _sharing(family: Family, listed: dict[Relation, Relation]) -> Family:
 
 
 def _plan(family: Family, has_groups: bool) -> Plan:
-    checks = [check for rule in family.rules for check in _checks(rule, family, has_groups)]
+    has_all = family.members.other & ACCESSES == ACCESSES
+    checks = [
+        replace(check, steps=relations.steps(rule.relation)) if has_all else check
+        for rule in family.rules
+        for check in _checks(rule, family, has_groups)
+    ]
     needed = tuple(check for check in checks if not any(_covers(c, check) for c in checks))
     shape = family.per_thread, family.per_location, family.forwarding, family.bare
     return Plan(
@@ -91,8 +98,7 @@ def _checks(rule: Rule, family: Family, has_groups: bool) -> Iterator[Check]:
             others.append(branch)
     if others:
         tables = tables_of(union(*others), has_groups)
-        is_causal = family.bare and relations.steps(*others) <= regular.WITHIN_CAUSAL_ORDER
-        yield Check(rule.label, family.members, tables, family.members, False, is_causal)
+        yield Check(rule.label, family.members, tables, family.members)
 
 
 def _across_locations(

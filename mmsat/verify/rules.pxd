@@ -7,7 +7,7 @@ from mmsat.verify.orders cimport LoadedOrder
 from mmsat.verify.windows cimport Windows
 
 cdef object _PO_LOC, _PO_RT, _RT, _RF
-cdef int NOBODY, OWN, TOO_WIDE, _UNMARKED, _ANYWHERE, _QUICK_SWEEPS
+cdef int INITIAL, READ, WRITE, NOBODY, OWN, TOO_WIDE, _UNMARKED, _ANYWHERE, _QUICK_SWEEPS
 cdef long long NO_BEGIN
 
 @cython.final
@@ -19,7 +19,9 @@ cdef class Rules:
 
     @cython.locals(event=int)
     cdef void check(self, check, bint per_location)
-    cdef bint _is_in_causal_order(self) except -1
+    cdef bint _leads_forwards(self, steps) except -1
+    @cython.locals(index=int)
+    cdef bint _is_in_memory_order(self) except -1
     @cython.locals(index=int, read=int, placed=int, has_source=bint)
     cdef int _scan_sources(self) except -2
     @cython.locals(

@@ -4,7 +4,8 @@ import cython
 
 from mmsat import buffers
 from mmsat.buffers import Ints, Longs
-from mmsat.kinds import NO_BEGIN
+from mmsat.kinds import INITIAL, NO_BEGIN, READ, WRITE
+from mmsat.model.regular import ON_WRITE_ORDER, WITHIN_CAUSAL_ORDER
 from mmsat.model.relations import EVERY_EVENT, Step
 from mmsat.verify.circuits import NOBODY, OWN, TOO_WIDE, table
 from mmsat.verify.orders import LoadedOrder
@@ -15,6 +16,7 @@ from mmsat.verify.windows import Windows
 
 _PO_LOC, _PO_RT, _RT = Step.PO_LOC, Step.PO_RT, Step.RT
 _RF = Step.RF
+_SEQUENTIAL = WITHIN_CAUSAL_ORDER | ON_WRITE_ORDER
 _UNMARKED = 2**31 - 1
 _ANYWHERE = -1
 _QUICK_SWEEPS = 128  # passes times states
@@ -39,7 +41,7 @@ class Rules:
         origins, targets, sorts = check.origins, check.targets, execution.trace.sorts
         if not (origins.own & sorts and targets.own & sorts):
             return
-        if check.is_causal and not per_location and self._is_in_causal_order():
+        if isinstance(check.middle, Tables) and self._leads_forwards(check.steps):
             return
         buffers.load(self.origins, table(origins))
         buffers.load(self.targets, table(targets))
@@ -53,11 +55,35 @@ class Rules:
         if event != NOBODY:
             raise execution.flaw(event, f"is out of place for {check.label}")
 
-    def _is_in_causal_order(self) -> bool:
-        """For an order of all events."""
+    def _leads_forwards(self, steps: frozenset[Step] | None) -> bool:
+        """Whether each of the steps does, and so any rule of them. The order has all accesses.
+
+        A path passes a fence only along its thread, so the order need not have those.
+        """
+        if steps is None or not steps <= _SEQUENTIAL:
+            return False
         buffers.load(self.origins, table(EVERY_EVENT))
         buffers.load(self.targets, table(EVERY_EVENT))
-        return self._scan_step(Step.PO, False) == NOBODY and self._scan_sources() == NOBODY
+        if self._scan_step(Step.PO, False) != NOBODY or self._scan_sources() != NOBODY:
+            return False
+        if steps <= WITHIN_CAUSAL_ORDER:
+            return True
+        return not self.order.is_grouped and self._is_in_memory_order()  # `fr` may stay in a group
+
+    def _is_in_memory_order(self) -> bool:
+        """Whether each read sees the latest write, and each write overwrites the agreed one."""
+        execution, overwritten = self.execution, self.spreader.overwritten
+        memory = buffers.ints(execution.trace.location_count, INITIAL)
+        for index in range(self.order.size if len(overwritten) else 0):
+            event, kind = self.order.events[index], self.order.kind[index]
+            location = execution.trace.location[event]
+            if kind & READ and execution.source[event] != memory[location]:
+                return False
+            if kind & WRITE:
+                if overwritten[event] != memory[location]:
+                    return False
+                memory[location] = event
+        return len(overwritten) > 0
 
     def _scan_sources(self) -> int:
         """A read whose source is an origin, and is not placed before the read's group."""

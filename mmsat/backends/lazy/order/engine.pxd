@@ -23,6 +23,8 @@ cdef class _Engine:
     cdef dict graphs, known
     cdef bint tries_sessions
     cdef decide(self)
+    @cython.locals(guesser=Guesser, search=Search)
+    cdef _sequential_order(self)
     cdef _order(self, list groups, dict orders)
     @cython.locals(graph=Graph)
     cdef Graph _graph(self, family)

@@ -11,6 +11,7 @@ from mmsat.backends.lazy.order.sessions import sources_around, with_sessions
 from mmsat.backends.lazy.order.strategies import Strategy, strategies_for
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
+from mmsat.carrying import view_of
 from mmsat.errors import UndecidedError
 from mmsat.evidence import Conflict, Witness
 from mmsat.kinds import NONE
@@ -34,6 +35,7 @@ LARGE = 1 << 14  # events; from here on, views are worth a thread each
 MAX_VIEW_EVENTS = 1 << 30  # views times events; the orders alone would take gigabytes
 FIRST_PATIENCE = 10  # steps for each node; a search that never backs up takes about 3
 
+_SEQUENTIAL = Family(False, False, EVERY_EVENT, (Rule(Step.PO, ""),), False)
 _CAUSAL = Family(False, False, EVERY_EVENT, (Rule(union(Step.PO, Step.RF), ""),), False, bare=True)
 
 
@@ -80,6 +82,10 @@ class _Engine:
                 self.reservations.broken, self.reservations.breaker, views[0]
             )
             return Conflict(restated.suspects().copy, restated.lemmas.copy)
+        if self._is_costly(views) and (order := self._sequential_order()) is not None:
+            return Witness(
+                self.blocks.sources, [view_of(self.trace, order, view) for view in views]
+            )
         orders: dict[View, Ints] = {}
         # A cycle in one of these is often one of relays alone in the others, so it must come first.
         for view in [view for view in views if view.family.is_static] if len(views) > 1 else ():
@@ -92,6 +98,22 @@ class _Engine:
         return self._order(groups, orders) or Witness(
             self.blocks.sources, [orders[view] for view in views]
         )
+
+    def _is_costly(self, views: list[View]) -> bool:
+        """Whether it is worth trying one sequence first, and that would serve every view."""
+        is_simple = len(self.trace.group) == 0 and Step.RT not in self.model.steps
+        return is_simple and self.trace.size >= LARGE and self.model.agreeing and len(views) > 2
+
+    def _sequential_order(self) -> Ints | None:
+        """By one brief search. Every step but `rt` leads forwards in such an order."""
+        view, graph = View(_SEQUENTIAL, NONE), self._graph(_SEQUENTIAL)
+        guesser = self.guesser
+        strategy = strategies_for(_SEQUENTIAL, False, guesser.has_hint, guesser.is_brief)[0]
+        first_guess = guesser.guess(view, graph, strategy, self.budget)
+        guesser.guesses.clear()
+        scheduler = Scheduler(self.blocks, [(graph, NONE)], first_guess, self.budget)
+        search = Search(scheduler, [view], self.reservations, self.solver)
+        return search.orders()[view] if search.run(FIRST_PATIENCE, self.budget) == DONE else None
 
     def _orders_causally(self, view: View, orders: dict[View, Ints]) -> bool:
         """An order of `po | rf` serves any rule within it. It is usual, and far cheaper."""

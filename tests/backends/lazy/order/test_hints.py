@@ -80,3 +80,14 @@ def test_clocks_that_stop_early_change_no_verdict(model, monkeypatch):
         assert stopped.checked
         verdicts[stopped.verdict] += 1
     assert min(verdicts["consistent"], verdicts["inconsistent"]) >= 3
+
+
+@pytest.mark.parametrize("model", ["rc11", "power", "pc"])
+def test_one_sequence_serves_all_the_views_of_a_long_trace(model):
+    mark = " seq_cst" * (model == "rc11")
+    rows = tasks(random.Random(2), 20_000, length=10 if mark else 20_000)
+    trace = parsed(rows, stamp=lambda _: mark)
+    witness = find_backend("lazy")(trace, mmsat.load_model(model), Budget())
+    writes = [[event for event in order if trace.stored[event]] for order in witness.orders]
+    assert all(order == writes[0] for order in writes)
+    assert mmsat.check(trace, model).verdict == "consistent"
