@@ -7,7 +7,7 @@ from corpus import MODELS
 
 import mmsat
 from mmsat.backends import find_backend
-from mmsat.backends.lazy.candidates import Candidates, hash_of
+from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.order import engine
 from mmsat.backends.lazy.order.strategies import strategies_for
 from mmsat.backends.solvers import DEFAULT_SOLVER, Solver
@@ -17,6 +17,7 @@ from mmsat.evidence import Conflict, Witness
 from mmsat.explain.piece import around
 from mmsat.kinds import NO_SOURCE, READ, WRITE
 from mmsat.trace.parts import select
+from mmsat.trace.written import hash_of
 from mmsat.workloads.machines import Shape, simulate
 
 
