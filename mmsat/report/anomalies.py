@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from mmsat.evidence import Reason
-from mmsat.explain.proof import Edge, Proof, Split, Unwritten, Violation, violations_in
+from mmsat.explain.proof import Edge, Proof, Split, Unwritten, Violation, edges_in, violations_in
 from mmsat.explain.taken import Taken
 from mmsat.kinds import DIFFERS, NONE, READ, WRITE
 from mmsat.model.relations import Step
@@ -57,6 +57,7 @@ LOST_UPDATE, WRITE_SKEW, LONG_FORK = "lost update", "write skew", "long fork"
 
 _REASONS: dict[str, str] = {Reason.SOURCE: "wr", Reason.OVERWRITTEN: "rw"}
 _STEPS = {Step.PO: "so", Step.PO_LOC: "so", Step.RT: "rt"}
+_ORDERS = {"so": "session order", "rt": "real time"}
 
 
 def dependency_of(edge: Edge) -> str:
@@ -64,6 +65,13 @@ def dependency_of(edge: Edge) -> str:
     if edge.reason is Reason.RULE:
         return _STEPS.get(edge.path[0].step, "") if len(edge.path) == 1 else ""
     return _REASONS.get(edge.reason, "ww")
+
+
+def orders_in(proof: Proof) -> list[str]:
+    """What it rests on that Adya's phenomena don't have, and the levels named for them allow."""
+    edges = (edge for each in violations_in(proof) for edge in edges_in(each.edges + each.given))
+    used = {*map(dependency_of, edges)}
+    return [name for dependency, name in _ORDERS.items() if dependency in used]
 
 
 def anomaly_of(proof: Proof, taken: Taken, core: Sequence[int], whole: Trace) -> Anomaly | None:

@@ -7,7 +7,7 @@ from mmsat.explain.proof import Edge, Forcing, Hop, Proof, Question, Topic, Unwr
 from mmsat.formats import writer
 from mmsat.kinds import INITIAL, UNCERTAIN
 from mmsat.model.syntax import Model
-from mmsat.report.anomalies import LOST_UPDATE, Anomaly, Phenomenon, dependency_of
+from mmsat.report.anomalies import LOST_UPDATE, Anomaly, Phenomenon, dependency_of, orders_in
 from mmsat.report.forcing import rest_of_cycle
 from mmsat.report.phrases import Sentence
 from mmsat.report.proof_json import Json
@@ -128,6 +128,8 @@ class TransactionNarrator(Narrator):
             (one, first), _, (other, _), _ = written = [*map(self._access, events)]
             writes = " and ".join(text for _, text in written[1::2])
             title += f": {one} and {other} both read {first}, and wrote {writes}"
+        elif orders := orders_in(proof):
+            title += f", by way of {' and '.join(orders)}"
         return [Sentence(f"{title}."), self.tell(proof)]
 
     def condition(self, question: Question, answer: int) -> str:

@@ -83,6 +83,18 @@ def test_a_lost_update_is_named_though_real_time_needs_less_of_it():
     assert (result.anomaly, result.blame) == ("lost update", [2, 3, 6, 7])
 
 
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        (history("0: x == 1", "0: x := 1"), "(G1c), by way of session order."),
+        ("0: x := 1 @ 1:2\n" + history("1: y := 1") + "\n2: x == 0 @ 3:4", "by way of real time."),
+    ],
+)
+def test_an_anomaly_that_serializability_allows_says_what_else_it_needs(text, title):
+    assert check(parse(text), "serializable")
+    assert title in str(check(parse(text)))
+
+
 def test_a_witness_of_serializability_is_an_order_of_transactions():
     result = check(parse(history("0: x == 1; y := 1", "1: x := 1; y == 0")), "serializable")
     assert ("transactions", [6, 2]) in result.witness
