@@ -16,6 +16,7 @@ from mmsat.relations.sparse.links import Links
 from mmsat.relations.sparse.reachability import Reachability
 
 _WORK_BETWEEN_TICKS = 1 << 14
+_WORTH_STOPPING = 4  # times less work, as it may take several rounds
 _FIRST_SLACK = 64  # ranks from a thread's last event to its horizon
 
 
@@ -45,6 +46,9 @@ class Clocks:
         self.slack = _FIRST_SLACK if stops else self.trace.size
         self.work = 0
         self._find_spans()
+        if _WORTH_STOPPING * self.passes() > self.trace.thread_count:
+            self.slack = self.trace.size
+            self._find_spans()
 
     def _find_spans(self) -> None:
         size = self.trace.size
