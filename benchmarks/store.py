@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 SNAPSHOT, STRICT = "strong-session-snapshot-isolation", "strict-serializable"
 
-_SESSIONS, _KEYS, _STEPS, _LONGEST_LIST = 10, 1000, 8, 32
+_KEYS, _STEPS, _LONGEST_LIST = 1000, 8, 32
 
 Step = tuple[str, int, Any]
 
@@ -23,6 +23,7 @@ class Workload(NamedTuple):
     skew: float
     bug: bool
     seed: int
+    sessions: int = 10
 
 
 class Entry(NamedTuple):
@@ -48,7 +49,8 @@ class Store:
         key = next(self.fresh_keys)
         lost = [[("r", key, self.initial), (self.write, key, value)] for value in (1, 2)]
         planted = dict(enumerate(lost)) if self.workload.bug else {}
-        running = [self._session(number, planted.get(number)) for number in range(_SESSIONS)]
+        sessions = range(self.workload.sessions)
+        running = [self._session(number, planted.get(number)) for number in sessions]
         while running:
             session = self.rng.choice(running)
             if next(session, "done"):

@@ -53,11 +53,17 @@ def transactions(session: Session) -> Iterator[Line]:
             yield worst("the same, beside AWDIT", beside)
         usual, many = (_check(session, case, size, "uniform", False)[1] for size in (_USUAL, _MANY))
         yield Line("a million", many, Target(times=12, megabytes=3000), usual, "100,000")
+        if not case.lists:
+            _, crowded = _check(session, case, _USUAL // 10, "skewed", False, sessions=100)
+            name = "10,000 in 100 sessions, skewed keys"
+            yield Line(name, crowded, Target(times=case.units), session.baseline(), "tso")
 
 
-def _check(session: Session, case: Case, size: int, keys: str, bug: bool) -> tuple[Path, Run]:
+def _check(
+    session: Session, case: Case, size: int, keys: str, bug: bool, sessions: int = 10
+) -> tuple[Path, Run]:
     shape = session.scaled(size), case.lists, _SKEWS[keys], bug
-    workload = store.Workload(case.store_level, *shape, session.seed)
+    workload = store.Workload(case.store_level, *shape, session.seed, sessions)
     format = store.edn if case.lists else store.plume
     path = session.cache / f"store-{'-'.join(map(str, workload))}.{format.__name__}"
     if not path.exists():
