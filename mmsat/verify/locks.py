@@ -12,11 +12,12 @@ directly follows the release before it, or comes first, just as if that were its
 rule can tell the difference, for the real path is `rf ; (po ; rf)*`.
 """
 
+from collections.abc import Container
 from dataclasses import replace
 
 from mmsat import buffers
 from mmsat.evidence import Count, Cycle, Lemma, Reason, Tally
-from mmsat.kinds import ACCESS, DIFFERS, NO_SOURCE, READ, UNCERTAIN, WRITE
+from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NO_SOURCE, READ, SORT, UNCERTAIN, WRITE
 from mmsat.model.relations import Closure, Step, branches, union
 from mmsat.model.syntax import Family, Model, Rule, View
 from mmsat.trace import Trace, parts
@@ -54,7 +55,7 @@ def contracted(trace: Trace, model: Model, lemmas: list[Lemma]) -> Trace:
             result.kind[releases[acquire]] = WRITE
             result.kind[acquire] = ACCESS
     for cycle in cycles:
-        _check_paths(choices, model, cycle, acquires)
+        _check_paths(choices, model, cycle, acquires, locks.keys())
     return result
 
 
@@ -97,8 +98,13 @@ def _check_in_order(trace: Trace, model: Model, releases: dict[int, int]) -> Non
         raise FlawError("the model lets a release pass its acquire")
 
 
-def _check_paths(choices: Choices, model: Model, cycle: Cycle, acquires: set[int]) -> None:
-    """A rule's path may rest on the source of an acquire only if it holds of a longer chain too."""
+def _check_paths(
+    choices: Choices, model: Model, cycle: Cycle, acquires: set[int], locks: Container[int]
+) -> None:
+    """A rule's path over a lock must hold in the real trace, which has other events between.
+
+    It may rest on the source of an acquire only if it holds of a longer chain too.
+    """
     family, thread = cycle.view
     sources = {read: source for read, source in cycle.sources.items() if read not in acquires}
     checks = [CycleCheck(choices, model, cycle._replace(sources=sources))]
@@ -106,6 +112,8 @@ def _check_paths(choices: Choices, model: Model, cycle: Cycle, acquires: set[int
     if any({Step.PO, Step.RF} <= {*branches(closure.body)} for closure in closures):
         chain = View(replace(family, rules=(_CHAIN,)), thread)
         checks.append(CycleCheck(choices, model, cycle._replace(view=chain)))
-    for reason, path in cycle.edges if len(sources) < len(cycle.sources) else ():
-        if reason is Reason.RULE and not any(check.follows_a_rule(path) for check in checks):
-            raise FlawError("a rule's path leads from one section of a lock straight to another")
+    for path in (path for reason, path in cycle.edges if reason is Reason.RULE):
+        events = [choices.event(event, SORT) for event in path if event != INITIAL]
+        is_over_a_lock = any(choices.trace.location[event] in locks for event in events)
+        if is_over_a_lock and not any(check.follows_a_rule(path) for check in checks):
+            raise FlawError("a rule's path holds only without the rest of a lock's events")

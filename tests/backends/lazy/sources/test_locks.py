@@ -14,7 +14,7 @@ from mmsat.backends.lazy.sources.meter import Meter
 from mmsat.backends.lazy.sources.problem import Problem
 from mmsat.backends.solvers import resolve
 from mmsat.budget import Budget
-from mmsat.evidence import Conflict, Refutation
+from mmsat.evidence import Conflict, Count, Refutation, Tally
 from mmsat.model.catalogue import built_in_models, load_model, parse_model
 from mmsat.verify import find_gap
 from mmsat.workloads import programs
@@ -71,6 +71,20 @@ def test_a_rule_that_holds_of_one_handover_proves_nothing_of_a_chain():
     assert check(parse(LOST_UPDATE.removesuffix(section(2))), model).verdict == "inconsistent"
     assert check(parse(LOST_UPDATE), model, backend="reference").verdict == "consistent"
     assert refutation(LOST_UPDATE, model) is None
+
+
+def test_a_rule_cannot_overlook_a_read_of_the_lock():
+    model = parse_model(
+        "let next = po-loc \\ (po-loc ; [R] ; po-loc)\n"
+        "acyclic po-loc | rf | co | fr\n"
+        "acyclic (po ; [W] ; next ; [W] ; po) | rfe | co | fr"
+    )
+    start = "0: x := 1\n" + section(0) + "0: y := 1\n1: y == 1\n"
+    elsewhere, looks = (parse(start + section(1, r) + "1: x == 0") for r in ("z == 0", "l == 1"))
+    assert check(looks, model, backend="sat").verdict == "consistent"
+    lemmas = [*find_backend("lazy")(elsewhere, model, Budget()).lemmas(), Count(Tally.LOCK, [1, 5])]
+    assert find_gap(elsewhere, model, Refutation(lemmas, resolve), Budget()) is None
+    assert "rest of a lock" in find_gap(looks, model, Refutation(lemmas, resolve), Budget())
 
 
 def test_whatever_it_refutes_is_inconsistent():
