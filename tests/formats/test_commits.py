@@ -11,6 +11,7 @@ import pytest
 from commands import command, write
 from corpus import ROOT
 
+import mmsat
 from mmsat import InputError, check, read
 from mmsat.campaign import check_files
 from mmsat.formats import read_chunks
@@ -103,7 +104,7 @@ def test_message_passing_needs_a_fence_or_a_dependency(between, expected):
         ("lw t0 a0; x5=-1 @16", 32, r"M32\[0x10\] == (4294967295|0xffffffff)"),
         ("flw f1 a0; f1 0xffffffff00000007 @16", 32, r"M32\[0x10\] == (0x)?7"),
         ("flw f1 a0; f1 0x00000007 @16", 32, r"M32\[0x10\] == (0x)?7"),
-        ("fld f1 a0; f1 0x0000000100000000 @16", 32, r"M64\[0x10\] == (4294967296|0x100000000)"),
+        ("fld f1 a0; f1 0x0000000100000000 @16", 64, r"M64\[0x10\] == (4294967296|0x100000000)"),
         ("0x6108; x10=7 @16", 64, r"M64\[0x10\] == (0x)?7"),  # c.ld
         ("0x6108; f10 0x00000007 @16", 32, r"M32\[0x10\] == (0x)?7"),  # c.flw
         ("lw x0 a0; @16", 64, r"M32\[0x10\] == \?"),
@@ -123,6 +124,31 @@ def test_a_failed_sc_writes_nothing_and_one_that_succeeds_is_atomic():
     assert len(accesses(reserve, "0: sc.w t1 a0 a1; x6=1")) == 1
     assert verdict(log(reserve, other, "0: sw x0 a0 a1; @16=0x00000001")) == "consistent"
     assert verdict(log(reserve, other, "0: sc.w t1 a0 a1; x6=0 @16=0x00000001")) == "inconsistent"
+
+
+@pytest.mark.parametrize(("xlen", "expected"), [(32, "consistent"), (64, "inconsistent")])
+def test_a_double_may_tear_on_rv32_alone(xlen, expected):
+    stores = [f"0: fsd x0 a0 f1; @{X}=0x{byte * 8}" for byte in ("11", "22")]
+    start = f"0: fld f1 a0; f1 0x{0:016} @{X}"
+    text = log(start, *stores, f"1: fld f2 a0; f2 0x2222222222221122 @{X}", xlen=xlen)
+    assert verdict(text) == expected
+    assert check(mmsat.parse(to_text(parse(text))), "rvwmo").verdict == expected
+
+
+@pytest.mark.parametrize("value", ["0000000000000001", "0100000000000000"])
+@pytest.mark.parametrize(("source", "expected"), [("f2", "inconsistent"), ("f3", "consistent")])
+def test_each_byte_of_a_double_starts_a_dependency(value, source, expected):
+    before = (f"0: fld f1 a0; f1 0x{0:016} @{Y}", f"0: sw x0 a0 a1; @{X}=0x00000002")
+    publish = (*PUBLISH[1:3], f"0: fsd x0 a0 f1; @{Y}=0x{value}")
+    reader = (f"1: fld f2 a0; f2 0x{value} @{Y}", f"1: fcvt.w.d t1 {source}; x6=0", STALE)
+    result = check(parse(log(*before, *publish, *reader, xlen=32)))
+    assert result.verdict == expected
+
+
+def test_arithmetic_that_writes_another_register_is_refused():
+    """Under Zfinx, t0 would otherwise go on depending on the load."""
+    with pytest.raises(InputError, match=r"other registers with fadd\.s"):
+        parse(log(FLAG, "1: fadd.s f5 f6 f7; x5=0"))
 
 
 def test_memory_starts_unknown_but_fixed():

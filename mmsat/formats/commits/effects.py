@@ -17,6 +17,8 @@ class Effect:
     Attributes:
         known: whether it could be decoded. If not, all that it writes depends on nothing.
         refusal: its name, if it touches memory in a way that is not modelled.
+        may_tear: whether it is an `fld` or `fsd` of RV32, which RVWMO lets a core cut up at will.
+        written: a bit for the `x` or `f` register that it writes, if there is one.
         is_fence: whether it is a fence on memory; `mark` is then its kind.
         sets_translation: whether it may write a mode into `satp` or the like.
         unions: three registers each. In turn, the first comes to depend on what the others do.
@@ -33,6 +35,8 @@ class Effect:
         if instruction:
             self._describe(instruction)
         paths = flow(instruction) if instruction else Flow()
+        self.may_tear = 8 * self.size > xlen
+        self.written = 1 << instruction.rd & ~1 if instruction else 0
         self.address, self.data, self.result = paths.address, paths.data, paths.result
         self.first_control, self.second_control = (*paths.control, ZERO, ZERO)[:2]
         self.unions = buffers.ints_of(_unions(paths.carried))

@@ -8,7 +8,7 @@ from mmsat.formats.commits.sites cimport Sites
 from mmsat.formats.draft cimport Draft
 
 cdef unsigned long long _ALL_BITS
-cdef int ADDR, DATA, RMW, LOAD, STORE, LR, SC, DIFFERS, FENCE, NONE, READ, WRITE, RESERVED, F0
+cdef int ADDR, DATA, RMW, LOAD, STORE, LR, SC, DIFFERS, FENCE, NONE, READ, WRITE, RESERVED, F0, SPARE
 
 @cython.final
 cdef class Log:
@@ -31,15 +31,19 @@ cdef class Log:
     cdef int _compute(self, Hart hart, Effect effect) except -1
     @cython.locals(scanner=Scanner, address="unsigned long long", event=int)
     cdef int _access(self, Hart hart, Effect effect) except -1
+    @cython.locals(offset=int, event=int)
+    cdef int _add_bytes(self, Hart hart, Effect effect, unsigned long long address) except -1
     @cython.locals(scanner=Scanner, draft=Draft, ignored=int, kind=int, location=int, event=int)
-    @cython.locals(loaded="long long", stored="long long")
-    cdef int _add_access(self, Hart hart, Effect effect, unsigned long long address) except -2
-    @cython.locals(scanner=Scanner, role=int, bit="unsigned long long")
+    @cython.locals(loaded="long long", stored="long long", mask="unsigned long long")
+    cdef int _add_access(
+        self, Hart hart, Effect effect, unsigned long long address, int offset, int size
+    ) except -2
+    @cython.locals(scanner=Scanner, role=int)
     @cython.locals(reads=bint, writes=bint, short=bint)
     cdef int _check_access(self, Effect effect) except -1
     @cython.locals(scanner=Scanner, floats=bint, fits=bint, ones=bint, width=int, size=int)
     @cython.locals(loaded="unsigned long long", upper="unsigned long long")
-    cdef long long _loaded(self, Effect effect) except? 123456789
+    cdef unsigned long long _loaded(self, Effect effect) except? 123456789
     cdef int _pair(self, Hart hart, Effect effect, unsigned long long address, int event) except -1
     @cython.locals(count=int, at=int, first="unsigned long long", last="unsigned long long")
     cdef int _ignored_bytes(self, unsigned long long address, int size) except -1

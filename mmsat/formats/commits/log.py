@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mmsat import buffers
 from mmsat.errors import InputError
 from mmsat.formats import bits, names, rules
-from mmsat.formats.commits.effects import Effect
+from mmsat.formats.commits.effects import SPARE, Effect
 from mmsat.formats.commits.hart import Hart
 from mmsat.formats.commits.listing import Listing
 from mmsat.formats.commits.scanner import Scanner
@@ -110,6 +110,9 @@ class Log:
             found = effect.refusal or f"the instruction {effect.name}"
             reason = "which touches memory in a way that is not modelled"
             raise self._error(f"found {found}, {reason}, expected the accesses of RV32GC or RV64GC")
+        if effect.known and scanner.written & ~effect.written:
+            # As in Zfinx, which gives the words of F other registers.
+            raise self._error(f"found other registers with {effect.name}, expected only its own")
         if scanner.translation > 0 or (scanner.translation == NONE and effect.sets_translation):
             found = "turns on" if scanner.translation > 0 else "may turn on"
             reason = f"found a write to satp, vsatp or hgatp that {found} address translation"
@@ -137,9 +140,11 @@ class Log:
         scanner = self.scanner
         self._check_access(effect)
         address = scanner.write_address if scanner.writes else scanner.read_address
+        if effect.may_tear:
+            return self._add_bytes(hart, effect, address)
         event = NONE
         if scanner.reads or scanner.writes:
-            event = self._add_access(hart, effect, address)
+            event = self._add_access(hart, effect, address, 0, effect.size)
         if effect.role == LR:
             hart.reserved, hart.reserved_address, hart.reserved_size = event, address, effect.size
         elif effect.role == SC:
@@ -148,22 +153,33 @@ class Log:
             hart.reserved_size = 0
         return hart.assign(effect.result, event)
 
-    def _add_access(self, hart: Hart, effect: Effect, address: int) -> int:
-        """Its event, or `NONE` if it is left out."""
+    def _add_bytes(self, hart: Hart, effect: Effect, address: int) -> int:
+        hart.assign(effect.result, NONE)
+        for offset in range(effect.size):
+            event = self._add_access(hart, effect, address, offset, 1)
+            if effect.result:
+                hart.assign(SPARE, event)
+                hart.unite(effect.result, effect.result, SPARE)
+        return 0
+
+    def _add_access(self, hart: Hart, effect: Effect, address: int, offset: int, size: int) -> int:
+        """The event for `size` of its bytes, or `NONE` if they are left out."""
         scanner, draft = self.scanner, self.draft
-        ignored = self._ignored_bytes(address, effect.size) if len(self.ignored) else 0
-        if ignored == effect.size:
+        address += offset
+        mask = _ALL_BITS >> 64 - 8 * size
+        ignored = self._ignored_bytes(address, size) if len(self.ignored) else 0
+        if ignored == size:
             return NONE
         kind = loaded = stored = 0
         if scanner.reads and effect.result and not ignored:
-            kind, loaded = READ, self._loaded(effect)
+            kind, loaded = READ, bits.as_signed(self._loaded(effect) >> 8 * offset & mask)
         elif scanner.reads:
             kind = READ | DIFFERS
         if scanner.writes:
-            kind, stored = kind | WRITE, bits.as_signed(scanner.stored)
+            kind, stored = kind | WRITE, bits.as_signed(scanner.stored >> 8 * offset & mask)
         location = names.address(draft, bits.as_signed(address), names.HEXADECIMAL)
         event = draft.add(kind, hart.thread, location, loaded, stored)
-        draft.set_size(event, effect.size)
+        draft.set_size(event, size)
         if effect.role == LR or effect.role == SC:
             draft.set_mark(event, effect.mark | RESERVED)
         elif effect.mark:
@@ -176,8 +192,7 @@ class Log:
     def _check_access(self, effect: Effect) -> int:
         """The line must say what its instruction does, and nothing else."""
         scanner, role = self.scanner, effect.role
-        bit = 1
-        if scanner.written != bit << effect.result & ~bit:
+        if scanner.written != effect.written:
             wanted = f"a value for {self._register(effect)}" if effect.result else "none"
             raise self._error(f"found other registers with {effect.name}, expected {wanted}")
         reads, writes = role != STORE and role != SC, role != LOAD and role != LR
@@ -211,7 +226,7 @@ class Log:
             how = "NaN-boxed" if floats else f"{'sign' if effect.extends_sign else 'zero'}-extended"
             found = f"{scanner.value:#x} in {self._register(effect)} after {effect.name}"
             raise self._error(f"found {found}, expected {size} bits, {how}")
-        return bits.as_signed(loaded)
+        return loaded
 
     def _pair(self, hart: Hart, effect: Effect, address: int, event: int) -> int:
         if hart.reserved_size == NONE:
