@@ -210,9 +210,12 @@ class Explanation:
         quotes, labels = Quotes(whole, events), event_labels(part)
         stuck = () if self.scene or self.proof else {whole.line[e] for e in self.core.suspects}
         releases = [release for _, release in self.scene.sections] if self.scene else ()
+        sized = range(part.size if part.layout else 0)
+        intact = {part.line[e] for e in sized if part.kind[e] == whole.kind[events[e]]}
         for event in sorted(range(part.size), key=part.line.__getitem__):
             original, note = events[event], ""
-            if part.kind[event] != whole.kind[original] and original not in releases:
+            is_relaxed = part.kind[event] != whole.kind[original] and part.line[event] not in intact
+            if is_relaxed and original not in releases:
                 value = f" of {quotes.value(event, part.stored[event])}" * (part.layout is None)
                 note = f"only its write{value} matters"
             elif part.line[event] in stuck:

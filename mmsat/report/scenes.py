@@ -43,13 +43,15 @@ def tell_scene(scene: Scene, whole: Trace, narrator: Narrator) -> list[Sentence]
     narrator.acquires = [place(acquire) for acquire, _ in scene.sections]
     told = []
     if len(scene.sections) > 1:
-        spans = [Sentence(_span(whole, section)) for section in sorted(scene.sections)]
+        sections = sorted(scene.sections)
         if isinstance(proof, Split) and proof.question.topic is Topic.TURN:
             one, other = (whole.thread[acquire] for acquire, _ in scene.sections)
             who = "A thread was twice" if one == other else "Two threads were"
-            told.append(Sentence(f"{who} inside one lock:", spans))
+            spans = ", and ".join(_span(whole, section) for section in sections)
+            told.append(Sentence(f"{who} inside one lock: {spans}."))
         else:
-            told.append(Sentence("The threads inside a lock must take turns:", spans))
+            held = [Sentence(_span(whole, section)) for section in sections]
+            told.append(Sentence("The threads inside a lock must take turns:", held))
     if proof and not (isinstance(proof, Split) and not proof.cases):
         told += narrator.argument(proof)
     for read, dismissals in groupby(scene.dismissals, key=lambda each: each.read):
@@ -65,11 +67,9 @@ def tell_scene(scene: Scene, whole: Trace, narrator: Narrator) -> list[Sentence]
 def _span(whole: Trace, section: Section) -> str:
     acquire, release = section
     lock = whole.locations[whole.location[acquire]]
-    start = (
-        f"thread {whole.threads[whole.thread[acquire]]} took {lock} at line {whole.line[acquire]}"
-    )
-    end = "never released it" if release == NONE else f"released it at line {whole.line[release]}"
-    return f"{start}, and {end}"
+    thread = whole.threads[whole.thread[acquire]]
+    end = "on" if release == NONE else f"to {whole.line[release]}"
+    return f"thread {thread} held {lock} from line {whole.line[acquire]} {end}"
 
 
 def _ground(whole: Trace, dismissal: Dismissal) -> str:

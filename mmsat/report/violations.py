@@ -110,5 +110,5 @@ class ViolationPhrases(Phrases):
         parts = shortened_edges(self.trace, parts)
         if [self._claim(part) for part in parts] == [self._claim(edge)]:
             why, beneath = self._argued(parts[0])
-            return Sentence(f"{head}; {why}", beneath)
+            return Sentence(why if why.startswith(f"{head};") else f"{head}; {why}", beneath)
         return Sentence(f"{head}, since", self.steps(parts))

@@ -29,6 +29,7 @@ from mmsat.model.syntax import Test
 from mmsat.report.forcing import rest_of_cycle
 from mmsat.report.phrases import STEPS, Sentence
 from mmsat.report.shortcuts import shortened_edges
+from mmsat.report.sizes import by_bytes
 from mmsat.report.violations import ViolationPhrases, name_of_axiom
 
 _OBVIOUS = (Step.PO, Step.PO_LOC, Step.RT)  # steps that the core's lines show at a glance
@@ -36,7 +37,7 @@ _OBVIOUS = (Step.PO, Step.PO_LOC, Step.RT)  # steps that the core's lines show a
 
 class Narrator(ViolationPhrases):
     def argument(self, proof: Proof) -> list[Sentence]:
-        return [*self._tearing(proof), self.tell(proof)]
+        return [*by_bytes(self, proof), self.tell(proof)]
 
     def starts(self) -> Iterator[Sentence]:
         """What memory that starts unknown must have held, where that rules another value out."""
@@ -100,21 +101,6 @@ class Narrator(ViolationPhrases):
                 woke = _count(self.trace.loaded[notify] & UNSIGNED, "thread")
                 limit = self.trace.stored[notify] & UNSIGNED
                 return Sentence(f"{self.names[notify]} woke {woke}, past its limit of {limit}.")
-
-    def _tearing(self, proof: Proof) -> Iterator[Sentence]:
-        """For a read whose bytes have several sources, where each is from."""
-        if self.trace.layout is None or not isinstance(proof, Chain | Violation):
-            return
-        sources: dict[int, dict[int, int]] = defaultdict(dict)
-        for edge in edges_in(proof.edges):
-            if found := _read_behind(edge):
-                sources[self.trace.line[found[0]]][found[0]] = found[1]
-        for parts in sources.values():
-            if len({self.names[source] for source in parts.values()}) > 1:
-                each = (
-                    f"{self.seen(read)} from {self.names[w]}" for read, w in sorted(parts.items())
-                )
-                yield Sentence(f"{self.names[min(parts)].capitalize()} has {', but '.join(each)}.")
 
     def _claim_on_start(self, question: Question) -> str:
         if question.topic is Topic.LAST:
@@ -281,18 +267,6 @@ def _overwrite_of_initial(proof: Proof | None) -> Edge | None:
     """The edge from a write to an initial value that is to be final, if that is the proof."""
     edges = proof.edges if isinstance(proof, Chain) else ()
     return next((e for e in edges if e.reason is Reason.FINAL and e.after == INITIAL), None)
-
-
-def _read_behind(edge: Edge) -> tuple[int, int] | None:
-    """The read that the edge rests on, and its source."""
-    match edge.reason:
-        case Reason.SOURCE:
-            return edge.after, edge.before
-        case Reason.OVERWRITTEN:
-            return edge.before, edge.about
-        case Reason.OLDER:
-            return edge.about, edge.after
-    return None
 
 
 def _is_a_plain_cycle(violation: Violation) -> bool:

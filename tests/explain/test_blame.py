@@ -128,5 +128,5 @@ def test_an_acquire_that_may_have_happened_does_not_hide_a_lock():
     text = "\n".join([*turns, *both, "3: maybe { m == 0; m := 1 } @ 420:"])
     result = check(parse(text), "linearizable")
     assert result.blame == [59, 60]
-    assert "thread 2 took m at line 60, and never released it" in str(result)
+    assert "thread 2 held m from line 60 on" in str(result)
     assert result.to_svg()

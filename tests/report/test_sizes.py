@@ -19,12 +19,13 @@ def test_a_torn_read_is_explained_by_its_bytes(model):
     result = check(parse(TORN), model)
     assert result.blame == [1, 3]
     told = str(result).splitlines()
-    assert told[1:4] == [
+    assert told[1:5] == [
         "  line 1  0: M16[0x10] := 0x1122",
         "  line 3  1: M16[0x10] == 0x0022",
         "  Line 3 has M8[0x10] == 0x22 from line 1, but M8[0x11] == 0 from the initial value.",
+        "  By single-copy atomicity, line 3 read M8[0x10] == 0x22 and M8[0x11] == 0 at one moment.",
     ]
-    assert len(told) == 7
+    assert len(told) == 8
     assert "M16[0x10]" in result.core_text()
     assert result.to_svg().count("M16[0x10] ==") == 2  # in its one box, and under the pointer
 

@@ -170,6 +170,17 @@ def test_rvwmo_names_the_rule_that_a_machine_ignores(fault, name):
     assert name in check(parse(simulate("rvwmo", replace(shape, fault=fault))), "rvwmo").to_text()
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("fault", "name"),
+    [("tearing", "single-copy atomicity"), ("partial-forwarding", "the load value rule")],
+)
+def test_a_fault_between_sizes_is_told_by_its_rule_and_its_bytes(fault, name, seed):
+    shape = Shape(ops=3000, locations=3, window=16, sizes=True, fault=fault, seed=seed)
+    text = check(parse(simulate("rvwmo", shape)), "rvwmo").to_text()
+    assert re.search(rf"By {name}, line \d+ .*M8\[", text)
+
+
 @pytest.mark.parametrize("machine", PROCESSORS)
 def test_a_run_is_coherent_unless_it_is_misread(machine):
     for misread, verdict in [(False, "consistent"), (True, "inconsistent")]:
