@@ -130,7 +130,6 @@ class Model:
         reserving: no other thread's write comes between the source of a load-reserved and its
             store-conditional. Only `linear` sets this, and only where the views keep `po-loc`.
         updating: a bare family forbids lost updates. Only `linear` sets this.
-        derived: it is the linear form of axioms, so part of a trace may fail though all holds.
     """
 
     name: str
@@ -144,7 +143,6 @@ class Model:
     architecture: Architecture = ANY_MACHINE
     reserving: bool = False
     updating: bool = False
-    derived: bool = False
 
     def __repr__(self) -> str:
         return f"<Model {self.name}>"

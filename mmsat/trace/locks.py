@@ -29,8 +29,9 @@ class Locks:
             acquire = held[event] = held[own_write[event]] if own_write[event] != NONE else NONE
             takes = kind & (READ | DIFFERS) == READ and trace.loaded[event] == free[location]
             gives = trace.stored[event] == free[location]
-            is_stray = acquire == NONE and not takes if gives else not kind & READ
-            if kind & UNCERTAIN or is_stray:
+            frees_unheld = gives and not takes and acquire == NONE
+            takes_blindly = not gives and not kind & READ
+            if kind & UNCERTAIN or frees_unheld or takes_blindly:
                 self.sections[location] = NONE
             elif takes and not gives:
                 held[event] = self.partner[event] = event

@@ -108,7 +108,10 @@ def test_ctrl_c_stops_a_search_and_leaves_the_earlier_report(options):
 def test_a_timeout_is_unknown(backend):
     options = "--backend", backend, "--timeout", 0.1, "--json"
     ending = command("check", write("a.trace", HARD), *options)
-    assert (ending.status, ending.records[0]["reason"]) == (3, "timed out after 0.1 s")
+    assert (ending.status, ending.records[0]["reason"].split(";")[0]) == (
+        3,
+        "timed out after 0.1 s",
+    )
 
 
 def test_no_compiled_function_can_swallow_ctrl_c():

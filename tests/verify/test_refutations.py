@@ -85,7 +85,8 @@ def every_short_lemma(rng, trace, model, witness):
         yield Cycle(view, [(reason, path), *back], sources)
     for a, b, c in permutations(events[1:], 3):
         yield Cycle(view, [(Reason.ASSUMED, pair) for pair in ((a, b), (b, c), (c, a))], {})
-    for tally, path in product(Tally, [(), *zip(events), *paths]):
+    counts = [tally for tally in Tally if tally is not Tally.LOCK]  # it changes what the rest mean
+    for tally, path in product(counts, [(), *zip(events), *paths]):
         yield Count(tally, path)
 
 

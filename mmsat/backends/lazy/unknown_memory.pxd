@@ -5,14 +5,8 @@ from mmsat.trace.columns cimport Trace
 
 cdef int DIFFERS, NONE, READ
 
-@cython.locals(candidates=Candidates, in_order=bint)
+@cython.locals(candidates=Candidates, in_order=bint, is_first=bint)
 cdef long long[::1] _guesses(Trace trace)
-
-@cython.final
-cdef class _Cases:
-    cdef object decide
-    cdef Trace trace
-    cdef set unknown
-    cdef list refuted
-    @cython.locals(location=int)
-    cdef set _values_of_use(self, int location)
+@cython.locals(known=Trace, location=int)
+cdef Trace _starting_with(Trace trace, long long[::1] guesses, dict fixed)
+cdef set _values_of_use(Trace trace, int location)

@@ -61,7 +61,6 @@ def form_for(model: Model, sorts: int, grouping: Grouping = Grouping.NONE) -> Mo
         axioms=(),
         reserving=shapes.reserving,
         updating=any(lifting.forbids_lost_updates(rule.relation) for rule in shapes.bare),
-        derived=True,
     )
 
 

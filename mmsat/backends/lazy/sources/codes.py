@@ -13,6 +13,11 @@ IDLE = 2
 KEPT = 1  # an optional event may read the token
 FINAL = 2  # memory must end with it
 
+# Repair's literals and their values; see `Learner`.
+ALWAYS, NEVER = 0, 1  # the literals of a variable that is true from the start
+UNSET, HOLDS, FAILS = 0, 1, 2
+CYCLE = -1  # in place of the cost of a literal
+
 
 class Heuristic(NamedTuple):
     """What a beam search expects of a run, as the costs that rank states. A stalled round costs 10.

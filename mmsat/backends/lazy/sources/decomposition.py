@@ -1,10 +1,10 @@
 """Decomposition: decide parts alone. That refutes the trace, or gives sources to try on it all."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 
 from mmsat import buffers
 from mmsat.backends.lazy.sources import subsets
-from mmsat.backends.lazy.sources.problem import Answer, Method, Problem
+from mmsat.backends.lazy.sources.problem import Method, Problem
 from mmsat.backends.lazy.sources.refinement import refine
 from mmsat.backends.lazy.sources.schedule import within
 from mmsat.buffers import Ints
@@ -13,13 +13,17 @@ from mmsat.relations.sparse import grouping
 from mmsat.trace import Final
 from mmsat.trace.parts import subset
 
+_LITTLE = 0.03
+
 Solve = Callable[[Problem], Method]
 
 
 def by_locations(solve: Solve, problem: Problem) -> Method:
     """Leaving out other locations takes no source away, so it only loosens a model."""
     trace = problem.trace
-    answer = yield from _by_parts(solve, problem, grouping.indices(trace.location_count), False)
+    parts = _by_parts(solve, problem, grouping.indices(trace.location_count), False)
+    # Getting through them says little, as their sources seldom fit together.
+    answer = yield from within(parts, 0.0, _LITTLE)
     if not isinstance(answer, Witness) or trace.waits:
         return None if isinstance(answer, Witness) else answer
     return problem.confirm(answer) or (yield from refine(problem, answer.sources))
@@ -33,9 +37,7 @@ def by_threads(solve: Solve, problem: Problem) -> Method:
     return problem.confirm(answer)
 
 
-def _by_parts(
-    solve: Solve, problem: Problem, part_of: Ints, whole_threads: bool
-) -> Generator[float, None, Answer | None]:
+def _by_parts(solve: Solve, problem: Problem, part_of: Ints, whole_threads: bool) -> Method:
     """`part_of` is by location. A witness has no orders yet."""
     trace = problem.trace
     parts = subsets.partition(trace, part_of, whole_threads)

@@ -1,7 +1,6 @@
 """The table of methods, in the order that they take turns."""
 
 from collections.abc import Callable
-from enum import Flag, auto
 from functools import partial
 from typing import NamedTuple
 
@@ -16,27 +15,27 @@ from mmsat.backends.lazy.sources.stronger import under
 from mmsat.backends.lazy.sources.turns import view_by_view
 from mmsat.backends.lazy.sources.ungrouped import by_atoms
 from mmsat.evidence import Tally, counted
-from mmsat.kinds import NONE
+from mmsat.kinds import NONE, READ
 from mmsat.model.relations import Step
 
 _TINY = 32  # events; up to here, trying sources is the quickest
 _FEW_PASSES = 40  # of the engine; they take less than a solver does to start and to learn
-_FIRST_SECONDS, _PER_EVENT = 5e-3, 8e-6
+_FIRST_SECONDS, _PER_EVENT = 2e-2, 4e-5
 
 
-class Trait(Flag):
-    """What a problem is like."""
-
-    ONE_VIEW = auto()  # its model has one view, of all events
-    SEQUENTIAL = auto()  # that view keeps program order
-    REAL_TIME = auto()  # its model keeps real time
-    BARE = auto()  # its model has a family without views
-    STAMPS = auto()
-    TIMED = auto()  # it has stamps, or its lines are interleaved
-    FEW_OPEN = auto()  # most reads have one possible source
-    GROUPS = auto()
-    UNSURE = auto()  # some uncertain event may not have happened
-    WAITS = auto()
+# The traits of a problem.
+ONE_VIEW = 1 << 0  # its model has one view, of all events
+SEQUENTIAL = 1 << 1  # that view keeps program order
+NO_ORDER = 1 << 2  # or it ignores program order altogether
+REAL_TIME = 1 << 3  # its model keeps real time
+BARE = 1 << 4  # its model has a family without views
+STAMPS = 1 << 5
+TIMED = 1 << 6  # it has stamps, or its lines are interleaved
+FEW_OPEN = 1 << 7  # most reads have one possible source
+GROUPS = 1 << 8
+MAYBE = 1 << 9  # some event may not have happened
+MAYBE_READS = 1 << 10  # one of those reads; a plain write could just be put last
+WAITS = 1 << 11
 
 
 class Row(NamedTuple):
@@ -47,9 +46,9 @@ class Row(NamedTuple):
 
     name: str
     method: Callable[[Problem], Method]
-    needs: Trait = Trait(0)
-    unless: Trait = Trait(0)
-    trust: float = 0.06
+    needs: int = 0
+    unless: int = 0
+    trust: float = 0.015
 
 
 def outright(problem: Problem) -> Answer | None:
@@ -71,59 +70,59 @@ def solve(problem: Problem) -> Method:
         return answer
     if trace.size <= _TINY and not trace.waits and (answer := by_cases(problem, _FEW_PASSES)):
         return answer
-    traits = _traits(problem)
-    rows = (row for row in METHODS if row.needs in traits and not row.unless & traits)
-    runners = [Runner(row.method(problem), row.trust) for row in rows]
+    runners = [Runner(row.method(problem), row.trust) for row in rows_for(problem)]
     return (yield from take_turns(runners, _FIRST_SECONDS + _PER_EVENT * trace.size, problem.meter))
 
 
-def _traits(problem: Problem) -> Trait:
+def rows_for(problem: Problem) -> list[Row]:
     trace, model = problem.trace, problem.model
     rules = {rule.relation for family in model.families for rule in family.rules}
+    unsure = problem.presence.optional + problem.presence.idle
     holds = {
         ONE_VIEW: model.is_one_view_of_all,
         SEQUENTIAL: model.is_one_view_of_all and Step.PO in rules,
+        NO_ORDER: model.is_one_view_of_all and Step.PO not in model.steps,
         REAL_TIME: Step.RT in model.steps,
         BARE: any(family.bare for family in model.families),
         STAMPS: len(trace.begin),
         TIMED: len(trace.begin) or hints.is_interleaved(trace),
         FEW_OPEN: 4 * problem.open_count < trace.size,
         GROUPS: len(trace.group),
-        UNSURE: problem.presence.optional or problem.presence.idle,
+        MAYBE: unsure,
+        MAYBE_READS: any(trace.kind[event] & READ for event in unsure),
         WAITS: trace.waits,
     }
-    return Trait(sum(trait.value for trait, value in holds.items() if value))
+    traits = sum(trait for trait, value in holds.items() if value)
+    return [row for row in METHODS if not (row.needs & ~traits or row.unless & traits)]
 
 
-ONE_VIEW, SEQUENTIAL, REAL_TIME, BARE, STAMPS, TIMED, FEW_OPEN, GROUPS, UNSURE, WAITS = Trait
-_NEVER_VAGUE = FEW_OPEN | TIMED | UNSURE | WAITS
 _LINEARIZABLE, _SC, _TSO = (partial(under, name) for name in ("linearizable", "sc", "tso"))
 
 METHODS = (
-    Row("as logged", repair.as_logged, unless=UNSURE),
-    Row("beam in real time", beam.freely, ONE_VIEW | REAL_TIME, GROUPS, trust=0.5),
-    Row("repair", repair.from_the_log, ONE_VIEW | TIMED, UNSURE | WAITS, trust=0.15),
-    Row("repair under sc", _SC(repair.from_the_log), TIMED, ONE_VIEW | UNSURE),
-    Row("repair under tso", _TSO(repair.from_the_log), TIMED, ONE_VIEW | UNSURE),
+    Row("as logged", repair.as_logged, unless=MAYBE_READS),
+    Row("beam in real time", beam.freely, ONE_VIEW | REAL_TIME, GROUPS, trust=0.1),
+    Row("repair by sessions", _SC(repair.from_the_log), NO_ORDER | TIMED, MAYBE_READS),
+    Row("repair", repair.from_the_log, ONE_VIEW | TIMED, MAYBE_READS | WAITS),
+    Row("repair under sc", _SC(repair.from_the_log), TIMED, ONE_VIEW | MAYBE_READS),
+    Row("repair under tso", _TSO(repair.from_the_log), TIMED, ONE_VIEW | MAYBE_READS),
     Row("beam under linearizable", _LINEARIZABLE(beam.freely), STAMPS, REAL_TIME | GROUPS),
-    Row("threads apart", partial(decomposition.by_threads, solve), unless=REAL_TIME, trust=0.3),
+    Row("threads apart", partial(decomposition.by_threads, solve), unless=REAL_TIME, trust=0.05),
     Row("refinement first", by_refinement, FEW_OPEN, WAITS),
-    Row("repair of the outline", repair.from_the_outline, ONE_VIEW | FEW_OPEN, UNSURE | WAITS),
-    Row("the same under sc", _SC(repair.from_the_outline), FEW_OPEN, ONE_VIEW | UNSURE),
-    Row("repair of a vague outline", repair.from_the_outline, ONE_VIEW, _NEVER_VAGUE),
-    Row("repair of an order of atoms", by_atoms, ONE_VIEW | GROUPS, TIMED | UNSURE | WAITS),
+    Row("outline", repair.from_the_outline, ONE_VIEW | FEW_OPEN, MAYBE_READS | WAITS),
+    Row("outline under sc", _SC(repair.from_the_outline), FEW_OPEN, ONE_VIEW | MAYBE_READS),
     Row("beam by the log", _SC(beam.by_the_log), TIMED, REAL_TIME | GROUPS),
     Row("beam by the outline", beam.by_the_outline, WAITS, GROUPS),
-    Row("beam in step under sc", _SC(beam.in_step), unless=SEQUENTIAL | GROUPS),
-    Row("beam in step", beam.in_step, ONE_VIEW, REAL_TIME | GROUPS),
+    Row("beam in step", _SC(beam.in_step), unless=REAL_TIME | GROUPS),
     Row("locks", by_locks),
+    Row("vague outline", repair.from_the_outline, ONE_VIEW, FEW_OPEN | TIMED | MAYBE_READS | WAITS),
+    Row("atoms", by_atoms, ONE_VIEW | GROUPS, TIMED | MAYBE_READS | WAITS),
     Row("beam under sc", _SC(beam.freely), unless=SEQUENTIAL | GROUPS),
     Row("beam", beam.freely, ONE_VIEW, REAL_TIME | GROUPS),
     Row("beam in bursts", beam.in_bursts, ONE_VIEW, GROUPS),
     Row("beam under tso", _TSO(beam.freely), unless=ONE_VIEW | GROUPS),
     Row("beam with late writes", under("late writes", beam.freely), unless=ONE_VIEW | GROUPS),
-    Row("views in turn", view_by_view, unless=ONE_VIEW | BARE | UNSURE | GROUPS, trust=0.3),
-    Row("locations apart", partial(decomposition.by_locations, solve), trust=0.15),
-    Row("refinement", by_refinement, unless=FEW_OPEN | WAITS, trust=0.15),
-    Row("the whole formula", by_the_whole_formula, WAITS, trust=0.5),
+    Row("views in turn", view_by_view, unless=ONE_VIEW | BARE | MAYBE | GROUPS, trust=0.08),
+    Row("locations apart", partial(decomposition.by_locations, solve), trust=0.05),
+    Row("refinement", by_refinement, unless=FEW_OPEN | WAITS, trust=0.03),
+    Row("the whole formula", by_the_whole_formula, WAITS, trust=0.05),
 )

@@ -7,6 +7,8 @@ from mmsat.backends.lazy.sources.meter import Meter
 from mmsat.backends.lazy.sources.problem import Answer, Method
 from mmsat.errors import OutOfTimeError, UndecidedError
 
+_LOYALTY = 4  # at a dead end, a method that is nearly done gets this many more times its trust
+
 
 @dataclass
 class Runner:
@@ -16,6 +18,19 @@ class Runner:
     trust: float
     done: float = 0.0
     spent: float = 0.0
+    stuck: float = 0.0  # of what it has spent, since it last got on
+
+    def is_on_course(self, seconds: float) -> bool:
+        is_in_time = self.spent <= seconds * (self.trust + self.done)
+        return is_in_time and self.stuck <= seconds * self.trust * (1 + _LOYALTY * self.done)
+
+    def step(self, meter: Meter) -> None:
+        started = meter.seconds
+        meter.add_step()
+        done = next(self.method)
+        self.spent += meter.seconds - started
+        self.stuck = 0.0 if done > self.done else self.stuck + meter.seconds - started
+        self.done = max(self.done, done)
 
 
 def take_turns(runners: Sequence[Runner], seconds: float, meter: Meter) -> Method:
@@ -28,11 +43,8 @@ def take_turns(runners: Sequence[Runner], seconds: float, meter: Meter) -> Metho
         while left:
             for runner in list(left):
                 try:
-                    while runner.spent <= seconds * (runner.trust + runner.done):
-                        started = meter.seconds
-                        meter.add_step()
-                        runner.done = max(runner.done, next(runner.method))
-                        runner.spent += meter.seconds - started
+                    while runner.is_on_course(seconds):
+                        runner.step(meter)
                         yield max(runner.done for runner in left)
                 except StopIteration as stop:
                     answer: Answer | None = stop.value

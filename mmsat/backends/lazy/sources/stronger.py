@@ -23,10 +23,12 @@ def _model(name: str) -> Model:
 
 
 def under(name: str, method: Callable[[Problem], Method]) -> Callable[[Problem], Method]:
-    """`name` is a model with one view of all events. Only its witnesses are of any use."""
+    """`name` is a model with one view of all events. Only its witnesses serve another."""
 
     def borrow(problem: Problem) -> Method:
         trace = problem.trace
+        if problem.model is _model(name):
+            return (yield from method(problem))
         model = replace(_model(name), reserving=problem.model.reserving)
         kept = buffers.Stack(0)
         if trace.sorts & HALVES and not (len(trace.group) or len(trace.pin)):

@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
+import differential
 import pytest
 from corpus import ROOT
 from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
@@ -17,7 +18,7 @@ from mmsat.backends.lazy.sources.cases import by_cases
 from mmsat.backends.lazy.sources.codes import Heuristic
 from mmsat.backends.lazy.sources.decomposition import by_locations, by_threads
 from mmsat.backends.lazy.sources.meter import Meter
-from mmsat.backends.lazy.sources.methods import solve
+from mmsat.backends.lazy.sources.methods import outright, rows_for, solve
 from mmsat.backends.lazy.sources.problem import Problem
 from mmsat.backends.lazy.sources.refinement import by_refinement
 from mmsat.backends.lazy.sources.stronger import under
@@ -186,6 +187,31 @@ def test_locations_alone_agree_with_the_reference():
     problems = random_problems(600, False, ALL_FEATURES)
     methods = ((q, by_locations(solve, q)) for q in problems)
     assert_both_verdicts(Counter(judge(q, finish(method)) for q, method in methods), 50)
+
+
+def test_an_update_of_an_unknown_value_may_restore_memory_later():
+    text = "1: x := 2\n1: x == 0\n1: x == ?\n1: x := 1\n2: { x == ?; x := 0 }\nfinal x == 1"
+    problem = problem_of(parse(text), load_model("tso"))
+    assert judge(problem, finish(beam.freely(problem))) is Witness
+
+
+def test_every_row_of_the_table_agrees_with_sat_alone():
+    rng, answered = random.Random(0), Counter()
+    kinds = [differential.unknowns, differential.sizes, differential.transactions]
+    for kind in [*kinds, differential.realistic] * 40:
+        case = kind(rng)
+        problem = problem_of(parse(case.trace), parse_model(case.model))
+        if not problem or problem.model.axioms or len(problem.trace.unknown_initial):
+            continue
+        for row in [] if outright(problem) else rows_for(problem):
+            answer = finish(row.method(problem), 12)
+            if isinstance(answer, Witness):
+                assert find_flaw(problem.trace, problem.model, answer, Budget()) is None
+            elif answer:
+                truth = find_backend("sat")(problem.trace, parse_model(case.model), Budget())
+                assert isinstance(truth, Conflict)
+            answered[row.name] += answer is not None
+    assert len(+answered) >= 15
 
 
 def with_one_read_changed(text, rng, values):

@@ -1,13 +1,15 @@
 """The methods together, on the kinds of trace that they are for."""
 
 import random
+import re
 
 import corpus
 import pytest
 
 import mmsat
 from mmsat.backends import find_backend
-from mmsat.budget import Budget
+from mmsat.budget import Budget, Stalled
+from mmsat.decide import decide
 from mmsat.model.catalogue import load_model
 from mmsat.workloads import programs
 from mmsat.workloads.machines import Shape, simulate
@@ -125,3 +127,28 @@ def test_an_older_write_never_stands_in_for_the_one_that_a_read_answers_to(views
         rng.shuffle(others)
         lines = [*others[:5], *own, *others[5:]]
         assert mmsat.check(mmsat.parse("\n".join(lines)), model).verdict == "consistent"
+
+
+def test_a_stalled_search_says_how_far_it_got_where_and_what_would_help():
+    trace = mmsat.parse(simulate("sc", Shape(ops=4000, threads=16, values=8)))
+    budget, notes = Budget(), []
+
+    def note(done):
+        if isinstance(done, Stalled):
+            notes.append(done.note)
+            budget.seconds, budget.deadline = 1, 0
+
+    budget.progress = note
+    reason = decide(trace, load_model("sc"), find_backend("lazy"), budget).reason
+    stall = r"the search ordered \d+% of the events, and stalled at lines? [\d, ]+\. It would help"
+    assert re.match(stall, notes[0])
+    assert re.match(f"timed out after 1 s; {stall}", reason)
+
+
+def test_unknown_memory_costs_no_case_for_each_location_or_final_value():
+    forms = ("0: x{} == 5", "1: x{} := 5", "0: x{} == 7", "1: x{} := 7", "final x{} == 7")
+    text = "init ?\n" + "\n".join(form.format(n) for n in range(40) for form in forms)
+    assert mmsat.check(mmsat.parse(text), timeout=20).verdict == "consistent"
+    text += "\n2: a := 1\n2: a := 2\n3: a == 2\n3: a == 1\n3: a == 2\n3: a == 1"
+    result = mmsat.check(mmsat.parse(text), timeout=20)
+    assert (result.verdict, result.checked) == ("inconsistent", True)

@@ -20,7 +20,7 @@ def in_step(problem: Problem) -> Method:
 
 
 def in_bursts(problem: Problem) -> Method:
-    return _by(problem, Heuristic(switch=200))
+    return _by(problem, Heuristic(switch=30))
 
 
 def by_the_log(problem: Problem) -> Method:

@@ -8,7 +8,7 @@ from mmsat.buffers cimport Stack
 
 cdef int NONE, STEP, MOVE, SAME_BUCKET, SWITCHES, THREAD, EXTRA, _DROPPED
 cdef int _MAX_WIDTH, _WORTH_KEEPING_WHOLE
-cdef int _RANKING_WORK, _TICK_WORK, _TURN_WORK, _FEWEST_LEVELS, _MOST_LEVELS
+cdef int _MOVE_WORK, _RANKING_WORK, _TICK_WORK, _TURN_WORK, _FEWEST_LEVELS, _MOST_LEVELS
 
 @cython.final
 cdef class Frontier:

@@ -23,7 +23,8 @@ EXTRA = 5
 _DROPPED = -2
 
 # Work is counted in integers touched.
-_RANKING_WORK = 32  # for each chain of a state
+_RANKING_WORK = 48  # for each chain of a state
+_MOVE_WORK = 12
 _TICK_WORK = 1 << 20
 _TURN_WORK = 1 << 17
 _FEWEST_LEVELS = 16  # in a turn
@@ -174,7 +175,7 @@ class Frontier:
                 self.whole = False
                 break
             step = self._note_step(row)
-            self.work += self.rows.copy(row, self.end)
+            self.work += self.rows.copy(row, self.end) + _MOVE_WORK * self.chains.certain
             if machine.move(self.end * self.stride, position):
                 self._label(self.end, step, position)
                 extra = self._extra(self.end)

@@ -24,6 +24,9 @@ cdef class Machine:
     cdef bint has_run_out(self, int at) noexcept
     @cython.locals(location=int, token=int)
     cdef bint may_end(self, int at) except -1
+    @cython.locals(is_same=bint, is_elsewhere=bint)
+    cdef bint _outbids(self, int at, int update, int other) noexcept
+    @cython.locals(is_rival=bint)
     cdef bint is_uncontested(self, int at, int position, int sight) noexcept
     cdef bint can_move(self, int at, int position) noexcept
     cdef bint move(self, int at, int position) noexcept

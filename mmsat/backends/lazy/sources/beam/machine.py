@@ -16,9 +16,16 @@ class Machine:
     It holds the next position of each chain, the token in each location, the waits that are
     queued, by location and then oldest first, and a checksum of the memory.
 
-    An event is free if placing it at once can lose nothing: a fence, a read that matches, a write
-    that changes nothing, an update that alone can come next on its location.
-    States are kept settled, with no free event left. The others are moves.
+    An event is free if placing it at once can lose nothing. States are kept settled, with no free
+    event left; the others are moves. Take any order that completes the state, and move the free
+    event to its front. All that it must follow is placed, and no read returns anything else:
+
+    - A fence, a read that matches, or a notify that wakes nobody changes no memory and no queue.
+    - An update that writes back what it read changes none here. Where it stood it had read that
+      value too, so its readers still get it. That fails if they were forwarded from it, or if it
+      reads `?` and so may have stood where it restored the value.
+    - A write that nothing is left to read, over such a value, had no reader and hides no source.
+    - The last use of a value that is written once is the next access to its location anyway.
     """
 
     def __init__(self, program: Program) -> None:
@@ -90,9 +97,25 @@ class Machine:
             end = min(other + sight, self.chains.start[chain + 1] - 1)
             while other < end and program.location[other] != location:
                 other += 1
-            if other < end and other != position and self._matches(at, other):
+            is_rival = other < end and other != position and self._matches(at, other)
+            if is_rival and not self._outbids(at, position, other):
                 return False
         return True
+
+    def _outbids(self, at: int, update: int, other: int) -> bool:
+        """As two that take a lock: both go on to read one location, which suits only the first."""
+        program = self.program
+        if not program.kind[update] == program.kind[other] == READ | WRITE:
+            return False
+        if not program.kind[update + 1] == program.kind[other + 1] == READ:
+            return False
+        is_same = program.location[update + 1] == program.location[other + 1]
+        is_elsewhere = program.location[update + 1] != program.location[update]
+        return (
+            is_same
+            and is_elsewhere
+            and self._matches(at, update + 1) > self._matches(at, other + 1)
+        )
 
     def move(self, at: int, position: int) -> bool:
         """Place it, and whatever is free then. False if that leaves a read without any source."""
@@ -127,7 +150,7 @@ class Machine:
             token = self.rows[at + self.memory + program.location[position]]
             if kind & READ:
                 idle = token == program.gives[position] and not program.forwards[position]
-                if not (idle or self._is_last_use(at, position, token)):
+                if kind & DIFFERS or not (idle or self._is_last_use(at, position, token)):
                     return False
             elif token != DEAD or self._alive(at, program.gives[position]) != DEAD:
                 return False

@@ -41,8 +41,8 @@ class Frontier:
 
     def advance(self) -> bool:
         """Go on for a while, or to a search that fails. True once all is right."""
-        enough = self.learner.work + _TURN_WORK
-        while self.learner.work < enough:
+        enough = self.work() + _TURN_WORK
+        while self.work() < enough:
             if self.slots.first_wrong(self.precedence.rank) != NONE and not self._search():
                 return False
             if self.checked > self.sequence.size:
@@ -52,7 +52,7 @@ class Frontier:
         return False
 
     def work(self) -> int:
-        return self.learner.work
+        return self.mender.work()
 
     def done(self) -> float:
         return self.checked / (self.sequence.size + 1.0)

@@ -1,7 +1,7 @@
 cimport cython
 from mmsat.buffers cimport Stack
 
-cdef int NONE, ALWAYS, NEVER, UNSET, HOLDS, FAILS
+cdef int NONE, UNSET, HOLDS, FAILS
 
 @cython.final
 cdef class Learner:

@@ -4,11 +4,9 @@ One search has a few dozen variables, and a trace needs a hundred thousand searc
 solver starts that fast, or lets compiled code in between its steps.
 """
 
+from mmsat.backends.lazy.sources.codes import FAILS, HOLDS, UNSET
 from mmsat.buffers import Stack
 from mmsat.kinds import NONE
-
-ALWAYS, NEVER = 0, 1  # the literals of a variable that is true from the start
-UNSET, HOLDS, FAILS = 0, 1, 2
 
 
 class Learner:

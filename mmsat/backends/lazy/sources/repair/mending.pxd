@@ -17,6 +17,7 @@ cdef class Mender:
     cdef long long seed
     cdef int _noise(self) noexcept
     cdef Stack offers, offered, later_writes
+    cdef long long work(self) noexcept
     cdef bint mend(self, int anchor, long long work) except -1
     cdef int _object_to(self, int slot) except -1
     cdef int _keep_out(self, int write, int read, int last) except -1

@@ -1,11 +1,11 @@
 """One local search: turns each wrong slot into a clause, until none is wrong."""
 
 from mmsat import buffers
+from mmsat.backends.lazy.sources.codes import CYCLE, HOLDS, NEVER, UNSET
 from mmsat.backends.lazy.sources.repair.moves import Moves
 from mmsat.buffers import Stack
 from mmsat.kinds import INITIAL, NONE
 
-NEVER, UNSET, HOLDS, CYCLE = 1, 0, 1, -1  # as in `learning` and `moves`
 _FIRST_DEPTH = 8  # decisions
 _SKIP = 64  # of 256: the chance of passing over the nearest source
 _JITTER = 40  # 256 over the most that noise multiplies a cost by
@@ -34,12 +34,12 @@ class Mender:
         """Move nothing up to `anchor`. After so much work, undo all moves and give up."""
         moves, learner = self.moves, self.learner
         moves.reset(anchor)
-        work += learner.work
+        work += self.work()
         while self.offered.size:
             self.offer[self.offered.pop()] = 0
         self.offers.size = 1
         self.restarts = 0
-        while not learner.refuted and learner.work < work:
+        while not learner.refuted and self.work() < work:
             learner.work += 8
             if learner.decisions > _FIRST_DEPTH + self.restarts:
                 learner.undo_to(0)
@@ -56,6 +56,9 @@ class Mender:
                 learner.add_draft(NONE)
         moves.retract(0)
         return False
+
+    def work(self) -> int:
+        return self.learner.work + self.slots.work
 
     def _noise(self) -> int:
         """Below 256 once the search has restarted; until then, 256."""

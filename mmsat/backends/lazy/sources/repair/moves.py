@@ -1,14 +1,13 @@
 """Keeps the timeline a topological order as literals add edges, and finds their cycles."""
 
 from mmsat import buffers
+from mmsat.backends.lazy.sources.codes import ALWAYS, CYCLE, NEVER
 from mmsat.backends.lazy.sources.repair.learning import Learner
 from mmsat.backends.lazy.sources.repair.precedence import Precedence
 from mmsat.backends.lazy.sources.repair.slots import Slots
 from mmsat.buffers import Stack
 from mmsat.kinds import NONE, WRITE
 
-ALWAYS, NEVER = 0, 1  # as in `learning`
-CYCLE = -1  # in place of a cost
 _UNUSUAL = 4  # machines delay writes and hoist reads, so the opposite counts this many times
 _NO_LIMIT = 1 << 30
 

@@ -16,6 +16,7 @@ cdef class Slots:
     cdef Timeline timeline
     cdef int size
     cdef bint forwarding
+    cdef long long work
     cdef int[::1] node, earlier, later, last_write, partner, reserved, final
     cdef unsigned char[::1] state
     cdef Stack doubts

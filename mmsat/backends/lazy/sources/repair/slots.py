@@ -42,7 +42,7 @@ class Slots:
         self.final = buffers.ints(self.trace.location_count, NONE)
         for location, value, _ in self.trace.finals:
             self.final[location] = self.candidates.number(location, value)
-        self.forwarding = False
+        self.forwarding, self.work = False, 0
         for end in range(self.size, count):
             self.earlier[end] = self.later[end] = end
             self.last_write[end] = INITIAL
@@ -183,6 +183,7 @@ class Slots:
         return 0
 
     def _doubt(self, slot: int) -> int:
+        self.work += 1
         if self.state[slot] == RIGHT:
             self.check(slot)
         if self.partner[slot] and self.state[self.partner[slot]] == RIGHT:
