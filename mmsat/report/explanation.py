@@ -212,7 +212,7 @@ class Explanation:
         releases = [release for _, release in self.scene.sections] if self.scene else ()
         sized = range(part.size if part.layout else 0)
         intact = {part.line[e] for e in sized if part.kind[e] == whole.kind[events[e]]}
-        for event in sorted(range(part.size), key=part.line.__getitem__):
+        for event in sorted(self._telling_events(), key=part.line.__getitem__):
             original, note = events[event], ""
             is_relaxed = part.kind[event] != whole.kind[original] and part.line[event] not in intact
             if is_relaxed and original not in releases:
@@ -224,6 +224,16 @@ class Explanation:
                 note = f"the write of this value before it failed: the :fail on line {line}"
             if not is_relay(part, event):
                 yield Row(_line(labels[event]), quotes.line(event), note)
+
+    def _telling_events(self) -> Iterable[int]:
+        """Of a line that was cut up, only the parts on locations that the proof speaks of."""
+        part, proof = self.shown.trace, self.shown_proof
+        events = range(part.size)
+        if part.layout is None or proof is None:
+            return events
+        locations = {part.location[event] for event in events_by_depth(proof) if event >= 0}
+        lines = {part.line[event] for event in events if part.location[event] in locations}
+        return [e for e in events if part.location[e] in locations or part.line[e] not in lines]
 
     def _pin_rows(self) -> Iterator[Row]:
         part, quotes = self.shown.trace, Quotes(self.whole)

@@ -145,6 +145,12 @@ def test_each_byte_of_a_double_starts_a_dependency(value, source, expected):
     assert result.verdict == expected
 
 
+def test_a_stale_double_on_rv32_is_quoted_by_one_of_its_bytes():
+    stores = [f"0: fsd x0 a0 f1; @{X}=0x{byte * 8}" for byte in ("11", "22")]
+    result = check(parse(log(*stores, f"0: fld f2 a0; f2 0x{'11' * 8} @{X}", xlen=32)))
+    assert str(result).count("# hart 0") == len(result.blame)
+
+
 def test_arithmetic_that_writes_another_register_is_refused():
     """Under Zfinx, t0 would otherwise go on depending on the load."""
     with pytest.raises(InputError, match=r"other registers with fadd\.s"):
