@@ -29,6 +29,11 @@ class Heuristic(NamedTuple):
         horizon: chains are to be in step again within so many events, or at their ends.
         switch: for each move by another thread than the last. If set, chains need not keep in step.
         patience: for how many levels a chain may stand still; 0 for any number.
+        sight: how many events of each chain may contest a move; 0 for any number.
+        sudden: for each squared event by which a chain's lead is not what it lately was.
+        retries: after so many dead ends, the width has doubled.
+        retreat: the fewest levels to go back from a dead end.
+        growth: of that, each time that the width doubles.
         rounds: how far to look ahead.
         times: a likely place for each event, to keep to instead of in step.
     """
@@ -40,4 +45,13 @@ class Heuristic(NamedTuple):
     switch: int = 0
     patience: int = 0
     rounds: int = 20
+    sight: int = 20
+    sudden: float = 0.02
+    retries: int = 3
+    retreat: int = 16
+    growth: float = 1.2
     times: Ints | None = None
+
+
+WIDENING = Heuristic(gain=6, stale=16, sudden=0, retries=1, retreat=64, growth=1.7)
+"""Where many orders work for long, as among random values, only a wider beam gets on."""

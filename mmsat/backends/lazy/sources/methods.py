@@ -97,6 +97,7 @@ def rows_for(problem: Problem) -> list[Row]:
 
 
 _LINEARIZABLE, _SC, _TSO = (partial(under, name) for name in ("linearizable", "sc", "tso"))
+_BY_LOCATIONS = partial(decomposition.by_locations, solve)
 
 METHODS = (
     Row("as logged", repair.as_logged, unless=MAYBE_READS),
@@ -112,17 +113,19 @@ METHODS = (
     Row("outline under sc", _SC(repair.from_the_outline), FEW_OPEN, ONE_VIEW | MAYBE_READS),
     Row("beam by the log", _SC(beam.by_the_log), TIMED, REAL_TIME | GROUPS),
     Row("beam by the outline", beam.by_the_outline, WAITS, GROUPS),
-    Row("beam in step", _SC(beam.in_step), unless=REAL_TIME | GROUPS),
+    Row("beam in step", _SC(beam.in_step), unless=REAL_TIME | GROUPS, trust=0.06),
     Row("locks", by_locks),
     Row("vague outline", repair.from_the_outline, ONE_VIEW, FEW_OPEN | TIMED | MAYBE_READS | WAITS),
     Row("atoms", by_atoms, ONE_VIEW | GROUPS, TIMED | MAYBE_READS | WAITS),
+    Row("bursts under sc", _SC(beam.in_bursts), unless=SEQUENTIAL | GROUPS),
     Row("beam under sc", _SC(beam.freely), unless=SEQUENTIAL | GROUPS),
     Row("beam", beam.freely, ONE_VIEW, REAL_TIME | GROUPS),
     Row("beam in bursts", beam.in_bursts, ONE_VIEW, GROUPS),
     Row("beam under tso", _TSO(beam.freely), unless=ONE_VIEW | GROUPS),
     Row("beam with late writes", under("late writes", beam.freely), unless=ONE_VIEW | GROUPS),
     Row("views in turn", view_by_view, unless=ONE_VIEW | BARE | MAYBE | GROUPS, trust=0.08),
-    Row("locations apart", partial(decomposition.by_locations, solve), trust=0.05),
+    Row("locations apart", _BY_LOCATIONS, unless=ONE_VIEW, trust=0.08),
+    Row("locations of one view", _BY_LOCATIONS, ONE_VIEW),
     Row("refinement", by_refinement, unless=FEW_OPEN | WAITS, trust=0.03),
     Row("the whole formula", by_the_whole_formula, WAITS, trust=0.05),
 )

@@ -9,7 +9,7 @@ from random import Random
 from mmsat import buffers
 from mmsat.backends.lazy.sources import subsets
 from mmsat.backends.lazy.sources.beam.search import Stuck, program_of, search
-from mmsat.backends.lazy.sources.codes import Heuristic
+from mmsat.backends.lazy.sources.codes import WIDENING
 from mmsat.backends.lazy.sources.problem import Method, Problem
 from mmsat.backends.lazy.sources.reading import read_off
 from mmsat.backends.lazy.sources.refinement import refine
@@ -47,7 +47,7 @@ class _Turns:
         self.views = views
         self.random = Random(0)
         self.failures = 0
-        self.heuristic = Heuristic(width=8, gain=6, stale=4, horizon=1000)
+        self.heuristic = WIDENING._replace(width=8, sight=0, stale=4, horizon=1000)
 
     def run(self) -> Method:
         problem = self.problem
@@ -107,7 +107,7 @@ class _Turns:
             for event in threads.items[max(low - reach, first) : min(high + reach, end)]:
                 self.sources[event] = problem.known[event]
         self.failures += 1
-        self.heuristic = Heuristic(
+        self.heuristic = self.heuristic._replace(
             width=random.choice((4, 8, 16, 32)),
             gain=random.randint(4, 16),
             stale=random.choice((0, 4, 8)),

@@ -2,7 +2,7 @@
 
 from mmsat.backends.lazy.sources import hints
 from mmsat.backends.lazy.sources.beam.search import Stuck, program_of, search
-from mmsat.backends.lazy.sources.codes import Heuristic
+from mmsat.backends.lazy.sources.codes import WIDENING, Heuristic
 from mmsat.backends.lazy.sources.problem import Method, Problem
 from mmsat.buffers import Ints
 from mmsat.evidence import Conflict
@@ -11,7 +11,7 @@ from mmsat.model.syntax import View
 
 
 def freely(problem: Problem) -> Method:
-    return _by(problem, Heuristic())
+    return _by(problem, WIDENING)
 
 
 def in_step(problem: Problem) -> Method:

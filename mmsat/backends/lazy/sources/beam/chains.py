@@ -245,6 +245,8 @@ class _Cover:
         return best if best != NONE else self._new_chain()
 
     def _new_chain(self) -> int:
+        if self.count > max(4 * self.trace.thread_count, _MAX_POOL // 4 // self.graph.size):
+            raise UndecidedError("the relation leaves too many events unordered")
         if self.count == self.width:
             self._resize(len(self.pool) // self.width, 2 * self.width)
         self.count += 1

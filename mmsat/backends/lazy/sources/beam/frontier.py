@@ -190,7 +190,7 @@ class Frontier:
         """Make the uncontested moves, or their interleavings would fill the beam."""
         machine, at = self.machine, row * self.stride
         chain = idle = 0
-        while idle < self.chains.certain:
+        while self.sight and idle < self.chains.certain:
             position = machine.rows[at + chain]
             if machine.can_move(at, position) and machine.is_uncontested(at, position, self.sight):
                 self._label(row, self._note_step(row), position)

@@ -5,7 +5,7 @@ from mmsat.backends.lazy.sources.beam.machine cimport Machine
 from mmsat.buffers cimport Stack
 
 cdef int NONE, DRIFT, URGE, ON_TIME
-cdef double SUDDEN, LATELY, LATE
+cdef double LATELY, LATE
 
 @cython.final
 cdef class Pace:
@@ -13,11 +13,11 @@ cdef class Pace:
     cdef Chains chains
     cdef Stack paced
     cdef object random
-    cdef int usual_gain, now
+    cdef int usual_gain, urge, now
     cdef bint lost
     cdef int[::1] gain, times
     cdef double[::1] lead
-    cdef double horizon, paced_events
+    cdef double horizon, paced_events, sudden
     cdef _take_times(self, int[::1] times)
     cdef vary(self)
     @cython.locals(share=double, weight=double, lead=double)

@@ -10,8 +10,7 @@ from mmsat.buffers import Ints, Stack
 from mmsat.kinds import NONE
 
 DRIFT = 24  # for each squared standard deviation by which a chain leads or lags
-SUDDEN = 0.02  # of that, for each squared event by which its lead is not what it lately was
-LATELY = 0.05  # the weight of each level in that
+LATELY = 0.05  # the weight of each level in what a chain's lead has lately been
 LATE = 0.6  # for each place by which the hint has a chain's next event earlier than now,
 ON_TIME = 15  # beyond this many
 URGE = 3  # the most that a retry adds to the gain of one chain's events, or takes off
@@ -31,6 +30,7 @@ class Pace:
         self.machine = machine
         self.chains = self.machine.chains
         self.horizon, self.usual_gain = heuristic.horizon, heuristic.gain
+        self.sudden, self.urge = heuristic.sudden, URGE * (heuristic.retries > 1)
         self.random = Random(0)
         self.gain = buffers.ints(self.chains.count, heuristic.gain)
         for chain in range(self.chains.certain, self.chains.count):
@@ -59,7 +59,7 @@ class Pace:
     def vary(self) -> None:
         """For a retry: favour other chains. Dead ends are mostly bad luck, so that often does."""
         for chain in range(self.chains.certain):
-            self.gain[chain] = self.usual_gain + self.random.randint(-URGE, URGE)
+            self.gain[chain] = self.usual_gain + self.random.randint(-self.urge, self.urge)
         self.lost = True
 
     def follow(self, at: int) -> None:
@@ -97,7 +97,7 @@ class Pace:
             length = self._length(chain)
             lead = self._placed(at, chain) - share * length
             drift += lead * lead / (min(length * (1 - share), self.horizon) + 4)
-            drift += SUDDEN * (lead - self.lead[chain]) * (lead - self.lead[chain])
+            drift += self.sudden * (lead - self.lead[chain]) * (lead - self.lead[chain])
         return drift
 
     def _placed(self, at: int, chain: int) -> int:

@@ -22,10 +22,7 @@ from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
 from mmsat.trace import Trace
 
-FIRST_RETREAT = 16  # levels
-RETRIES_TO_WIDEN = 3  # after which the width has doubled
-SLACK_GROWTH = 1.2  # of retreats and patience, each time that it does
-SIGHT = 20  # events of each chain that may contest a move
+SLACK_GROWTH = 1.2  # of sight and patience, each time that the width doubles
 LEVELS_TO_EASE = 64  # past the farthest dead end, the width halves this often
 _SHOWN = 6  # events on each side of where a search failed
 
@@ -50,6 +47,7 @@ def program_of(problem: Problem, view: View, sources: Ints, location: int = NONE
     graph = Graph(links, Blocks(trace, shaping, shaping), family, {}, budget)
     status = subsets.only_in(trace, problem.presence.status, view, location)
     chains = Chains(trace, links, graph, view.thread, status, budget)
+    problem.meter.add_work(chains.count * graph.size)
     finals = [final for final in trace.finals if location in (NONE, final.location)]
     return Program(trace, links, problem.candidates, chains, sources, finals, family.forwarding)
 
@@ -70,9 +68,10 @@ def search(
             checkpoints.add(frontier.save())
         else:
             retries += 1
-            # Mostly a short way back, and now and then a long one, as in Luby's sequence.
-            retreat = heuristic.patience + FIRST_RETREAT * (retries & -retries) ** 0.8
-            resume = frontier.level - retreat * slack
+            # Narrow retries mostly go a short way back, and now and then a long one, after Luby.
+            luby = (retries & -retries) ** 0.8 if heuristic.retries > 1 else 1
+            retreat = heuristic.retreat * luby * heuristic.growth ** min(effort, 100)
+            resume = frontier.level - retreat - heuristic.patience * slack
             widest = heuristic.width * 2**effort >= frontier.max_width
             if effort >= most_effort or (widest and resume < 0):
                 return Stuck(failure)
@@ -80,10 +79,12 @@ def search(
             problem.meter.note_dead_end(frontier.done(), [problem.trace.line[e] for e in stuck])
             wall = max(wall, frontier.level)
             frontier.restore(checkpoints.back_to(resume))
-            effort += 1 / RETRIES_TO_WIDEN
+            effort += 1 / heuristic.retries
         level, work = frontier.level, frontier.work
         width = min(heuristic.width * 2**effort, frontier.max_width)
-        frontier.advance(int(width), int(SIGHT * slack**2), int(heuristic.patience * slack))
+        frontier.advance(
+            int(width), int(heuristic.sight * slack**2), int(heuristic.patience * slack)
+        )
         problem.meter.add_work(frontier.work - work)
         if frontier.found != NONE:
             break
