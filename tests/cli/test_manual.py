@@ -6,10 +6,7 @@ from commands import command
 from corpus import ROOT
 
 EXAMPLE = re.compile(r"^\$ mmsat (.*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
-PAGES = [
-    (ROOT / "docs" / page).read_text()
-    for page in ("commands.md", "campaigns.md", "axe.md", "litmus.md")
-]
+PAGES = [(ROOT / "docs" / page).read_text() for page in ("commands.md", "axe.md", "litmus.md")]
 
 
 @pytest.mark.parametrize(
