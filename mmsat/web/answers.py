@@ -104,7 +104,7 @@ def model_answer(text: str, name: str, definition: str | None, seconds: float) -
     if (result.reason or "").startswith("timed out"):
         result.reason = "No verdict was reached in the time that this page allows."
     evidence = fitted(element("div", *result.html_evidence()))
-    return answer | {"verdict": result.verdict, "evidence": evidence, "core": result.core}
+    return answer | {"verdict": result.verdict, "evidence": evidence, "blame": result.blame}
 
 
 def chosen_model(

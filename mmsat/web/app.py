@@ -75,7 +75,7 @@ class Checker:
         is_own = definition is not None
         mistyped = name[:40] if not is_own and name not in _built_in_names() else ""
         page = render_template("answer.html", is_own=is_own, mistyped=mistyped, **answer)
-        return {"html": page, **{key: answer.get(key) for key in ("model", "verdict", "core")}}
+        return {"html": page, **{key: answer.get(key) for key in ("model", "verdict", "blame")}}
 
     def hierarchy(self) -> Json:
         fields = _fields(trace=str, known=dict)

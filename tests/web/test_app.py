@@ -20,6 +20,8 @@ from mmsat.formats import read
 from mmsat.model.catalogue import built_in_models
 from mmsat.web import answers
 from mmsat.web.app import Checker, Limits, create_app
+from mmsat.workloads import programs
+from mmsat.workloads.shape import Shape
 
 STORE_BUFFERING = "0: x := 1\n0: y == 0\n1: y := 1\n1: x == 0\n"
 VERDICTS = ("consistent", "inconsistent")
@@ -197,3 +199,9 @@ def test_the_help_has_every_word_that_the_examples_use(client):
         trace, text = next(read(path)), re.sub(r"#.*|\[\w+\]|=\w+", "", path.read_text())
         names = {*map(str, trace.threads), *map(str, trace.locations)}
         assert set(re.findall(r"\b[A-Za-z]\w*", text)) - names <= told, path
+
+
+def test_the_editor_is_sent_the_lines_that_the_answer_quotes():
+    broken_lock = programs.simulate("lock", Shape(ops=1000, bug=True))  # its core is long
+    answer = answers.model_answer(broken_lock, "sc", None, 60)
+    assert answer["blame"] == [*map(int, re.findall(r"<th>line (\d+)", answer["evidence"]))]

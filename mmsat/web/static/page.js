@@ -72,7 +72,7 @@ function showDetail(reply, goesToFault) {
   showProblem(reply);
   detail.classList.toggle("stale", Boolean(reply.error));
   const [atFault, other] = reply.field ? [definition, trace] : [trace, definition];
-  const lines = reply.core ?? (reply.line ? [reply.line] : []);
+  const lines = reply.blame ?? (reply.line ? [reply.line] : []);
   atFault.mark(lines);
   other.mark([]);
   if (goesToFault && lines.length) atFault.reveal(lines[0]);
