@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections.abc import Iterator
 from contextlib import ExitStack
 from time import monotonic
 from typing import TYPE_CHECKING, Self, TextIO
@@ -20,6 +21,7 @@ class ProgressBar:
     """A context manager. Set `label`, `done` and `total` at any rate, from any thread.
 
     While it is open, print through `write`. With no `total`, the bar only shows that work goes on.
+    Where a search has stalled is shown beneath it, and stays there after Ctrl-C.
     """
 
     def __init__(self, label: str, total: float | None = None) -> None:
@@ -43,12 +45,14 @@ class ProgressBar:
             self._cleanup.callback(self._closed.set)
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
         self._cleanup.close()
+        if kind is KeyboardInterrupt and self._drawing and self.note:
+            self.write(f"mmsat: {self.note}\n", sys.stderr)
 
     def show_share(self, share: float) -> None:
         """Fits the `progress` argument of `mmsat.check` and `Budget`."""
-        self.done, self.total = share, 1.0
+        self.done, self.total = int(100 * share), 100  # rounded down: 100% must mean finished
         self.note = share.note if isinstance(share, Stalled) else ""
 
     def write(self, text: str, stream: TextIO | None = None) -> None:
@@ -67,13 +71,12 @@ class ProgressBar:
                     self._draw()
 
     def _draw(self) -> None:
-        if self._shown is None:
-            self._shown = _rich_bar()
-            self._shown.start()
+        self._shown = self._shown or _rich_bar()
         task = self._shown.tasks[0]
         task.description, task.completed, task.total = self.label, self.done, self.total
         task.fields["note"] = self.note
         task.start_time = self._opened
+        self._shown.start()  # only the first call does anything
         self._shown.refresh()
 
     def _hide(self) -> None:
@@ -85,15 +88,19 @@ class ProgressBar:
 
 def _rich_bar() -> "Progress":
     from rich import progress
-    from rich.console import Console
-    from rich.table import Column
+    from rich.console import Console, RenderableType
+    from rich.text import Text
 
-    bar = progress.Progress(
+    class NotedProgress(progress.Progress):
+        def get_renderables(self) -> Iterator[RenderableType]:
+            yield from super().get_renderables()
+            yield from (Text(task.fields["note"]) for task in self.tasks if task.fields["note"])
+
+    bar = NotedProgress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.TaskProgressColumn(),
         progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.fields[note]}", markup=False, table_column=Column(ratio=1)),
         console=Console(stderr=True),
         get_time=monotonic,
         auto_refresh=False,

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from mmsat.budget import Stalled
 from mmsat.cli import progress
 from mmsat.cli.progress import ProgressBar
 
@@ -33,6 +34,25 @@ def test_the_bar_is_drawn_on_a_terminal_and_gives_way_to_output(monkeypatch):
     drawn, _, _ = terminal.getvalue().partition("result\n")
     assert "[red]label" in drawn
     assert SHOW_CURSOR in drawn.rpartition("25%")[2]
+
+
+def test_a_stall_has_its_own_line_and_outlasts_an_interruption(monkeypatch):
+    def search(bar):
+        bar.show_share(Stalled(0.999, [7], "Wait"))
+        deadline = time.monotonic() + 30
+        while "line 7" not in terminal.getvalue() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
+    monkeypatch.setenv("COLUMNS", "80")
+    with pytest.raises(KeyboardInterrupt), ProgressBar("label") as bar:
+        search(bar)
+    drawn, _, left = terminal.getvalue().rpartition(SHOW_CURSOR)
+    note = "the search ordered 99% of the events, and stalled at line 7. Wait"
+    assert f"\n{note}" in drawn
+    assert "100%" not in drawn
+    assert left.endswith(f"mmsat: {note}\n")
 
 
 def test_nothing_is_drawn_elsewhere(capsys):
