@@ -118,6 +118,10 @@ class Source:
         looks = _looks_like(self._opening)
         if looks is None and b"\0" in self._opening and "binary" not in reason:
             reason += "; this looks like binary data, or UTF-16"
+        elif self.file is not None and self.file.lower().removesuffix(".gz").endswith(".litmus"):
+            reason += "; a litmus test is no trace, so try mmsat litmus"
+        elif looks is not None and looks != format and self.file is None:
+            reason += f"; this looks like the format {looks}, which is read only from a file"
         elif looks is not None and looks != format:
             reason += f"; this looks like another format, so try --format {looks}"
         elif self.cut_off and self.file is not None and not reason.endswith(CUT_OFF):

@@ -27,7 +27,7 @@ MAX_TRIED = 16  # ways to reach a forbidden state
 MAX_SHOWN = 3  # of those, the ones with the largest cores
 
 _NOWHERE = "No values that its reads can return lead there{}, whatever the model."
-_BOUNDED = "Executions that need more than --unroll {} were not tried."
+_BOUNDED = "Executions that need a loop unrolled more than {} were not tried."
 
 
 class Question(NamedTuple):
@@ -122,7 +122,8 @@ class Reason:
         elif not self.remark and (len(distinct) > MAX_SHOWN or tried > MAX_TRIED):
             self.remark = "Other values lead there too, and are forbidden as well."
         if question.cut_off:
-            self.remark = f"{self.remark} {_BOUNDED.format(question.unroll)}".lstrip()
+            times = "once" if question.unroll == 1 else f"{question.unroll} times"
+            self.remark = f"{self.remark} {_BOUNDED.format(times)}".lstrip()
 
 
 class _Instructions(Wording):

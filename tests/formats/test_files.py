@@ -112,6 +112,16 @@ def test_another_format_is_named(actual, assumed):
     assert f"try --format {actual}" in first_error(sample(actual).encode(), assumed)
 
 
+def test_text_that_is_in_no_file_gets_no_advice_on_options():
+    with pytest.raises(InputError, match=r"looks like the format edn, which is read only from a"):
+        parse(sample("edn"))
+
+
+def test_a_litmus_test_is_sent_to_its_command():
+    (error,) = read_chunks([b"RISCV MP\n"], "mp.litmus")
+    assert error.reason.endswith("try mmsat litmus")
+
+
 @each_format
 def test_the_extension_chooses_the_format_through_gzip_too(format, tmp_path):
     path = tmp_path / f"RUN.{format.upper()}.GZ"

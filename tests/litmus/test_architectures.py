@@ -160,7 +160,8 @@ def test_a_spin_is_bounded_and_says_so(unroll):
     assert [state["0:x6"] for state in answer.states] == list(range(1, unroll + 2))
     assert "\nLoop Ok\n" in answer.to_text()
     beyond = run(text.replace("0:t1=1", "0:t1=9"), unroll=unroll)
-    assert f"more than --unroll {unroll} were not tried" in beyond.reasons[0].remark
+    times = "once" if unroll == 1 else f"{unroll} times"
+    assert f"unrolled more than {times} were not tried" in beyond.reasons[0].remark
 
 
 @pytest.mark.parametrize(
