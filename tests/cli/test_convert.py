@@ -46,3 +46,10 @@ def test_it_prints_utf8_under_an_ascii_locale():
     arguments = [sys.executable, "-m", "mmsat", "convert", "-", "--to", "trace"]
     text = "0: größe := 1\ncheck\n".encode()
     assert subprocess.check_output(arguments, input=text, env=os.environ | ascii_only) == text
+
+
+def test_a_default_model_that_is_lost_is_named():
+    log = write("a.commits", "core 0: 3 0x80000004 (0x00552023) mem 0x80001000 0x00000001\n")
+    ending = command("convert", log, "--to", "trace")
+    assert (ending.status, ending.out.count(":= 1")) == (0, 1)
+    assert "-m rvwmo" in ending.err
