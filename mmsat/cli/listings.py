@@ -25,10 +25,13 @@ def models(
 
 
 def backends() -> None:
-    """List the backends and the SAT solvers."""
+    """List the backends, their encodings and the SAT solvers."""
     summaries = {name: entry.summary for name, entry in BACKENDS.items()}
     summaries[DEFAULT_BACKEND] += " (the default)"
     _print_table(summaries)
+    print("\nEncodings, as in sat-NAME or dimacs-NAME:COMMAND:")
+    default, *others = BACKENDS["sat"].encodings
+    print(f"  {default} (the default)", *others, sep="\n  ")
     print("\nSolvers, as in lazy:NAME or sat:NAME:")
     for name in installed_solvers(incremental=False):
         kind = SOLVERS[name]

@@ -30,4 +30,7 @@ Ignore = Annotated[
     ),
 ]
 
-MODEL_DEFAULT = "[default: sc; linearizable for a history; rvwmo for a commit log]"
+MODEL_DEFAULT = (
+    "[default: sc; linearizable for a history; rvwmo for a commit log; "
+    "strict-serializable for transactions, or strong-session-serializable if they have no stamps]"
+)

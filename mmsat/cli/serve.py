@@ -15,7 +15,10 @@ def serve(
         typer.Option(metavar="NAME", help="Another name that browsers may reach the server by."),
     ] = None,
 ) -> None:
-    """Serve a page that checks a trace under every model, and the same check as JSON."""
+    """Serve a page that checks a trace under every model.
+
+    The same check is offered as JSON, at /check.
+    """
     from mmsat.web.app import Limits
     from mmsat.web.server import run_server
 

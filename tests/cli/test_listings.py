@@ -30,7 +30,7 @@ def test_a_definition_can_not_drive_the_terminal(tmp_path):
 
 
 def test_backends_lists_the_solvers_too():
-    assert first_words(command("backends").out) >= {*BACKENDS, *SOLVERS}
+    assert first_words(command("backends").out) >= {*BACKENDS, *SOLVERS, "elimination", "triples"}
 
 
 def test_a_solver_that_pysat_lacks_is_neither_listed_nor_taken(monkeypatch):
