@@ -135,7 +135,7 @@ def _cases(
         if path != "-" and not Path(path).exists():
             raise InputError(f"no such file, nor one of the suites: {', '.join(SUITES)}, all", path)
     files = []
-    for file in find_inputs(paths).files:
+    for file in find_inputs(paths, format).files:
         if isinstance(file, InputError):
             raise file
         if not isinstance(file, str):

@@ -44,3 +44,8 @@ def test_plots_show_names_as_text_even_when_nothing_was_solved():
         rows = [row("a", name, 1, verdict), row("b", name, None, "unknown", size=20)]
         for draw in (plots.cactus, plots.scaling):
             assert name in ElementTree.fromstring(draw(rows, 10)).itertext()
+
+
+def test_a_false_model_is_an_error():
+    reason = "found a model that is no witness: view 0 has a cycle"
+    assert row("a", "sat", 1, "unknown")._replace(reason=reason).ending == "error"
