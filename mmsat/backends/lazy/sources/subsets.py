@@ -112,6 +112,16 @@ def with_both_halves(trace: Trace, order: Ints, kept: Ints) -> Ints:
     return events.used()
 
 
+def with_rival_writes(trace: Trace, read: int) -> Ints:
+    """It, and the writes to its location."""
+    kept = Stack(0)
+    for event in range(trace.size):
+        is_rival = trace.kind[event] & WRITE != 0 and trace.location[event] == trace.location[read]
+        if is_rival or event == read:
+            kept.push(event)
+    return kept.used()
+
+
 def without_spinning(trace: Trace, locks: Locks, events: Ints) -> Ints:
     """Without the events on a lock that neither acquire nor release it."""
     kept = Stack(len(events))

@@ -13,6 +13,7 @@ from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
 from mmsat.backends import find_backend
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.sources import beam, repair
+from mmsat.backends.lazy.sources.alone import refute_alone
 from mmsat.backends.lazy.sources.beam.checkpoints import Checkpoints
 from mmsat.backends.lazy.sources.cases import by_cases
 from mmsat.backends.lazy.sources.codes import Heuristic
@@ -28,6 +29,7 @@ from mmsat.decide import refusal
 from mmsat.errors import TangledError
 from mmsat.evidence import Conflict, Witness
 from mmsat.formats import parse
+from mmsat.kinds import READ
 from mmsat.model.catalogue import built_in_models, load_model, parse_model
 from mmsat.model.forms import views_for
 from mmsat.trace.preparing import prepare
@@ -96,6 +98,16 @@ def assert_both_verdicts(kinds, least):
 def test_beam_search_agrees_with_the_reference():
     problems = random_problems(1500, True, ALL_FEATURES, events=11, threads=4)
     assert_both_verdicts(Counter(judge(q, finish(beam.freely(q))) for q in problems), 200)
+
+
+def test_a_read_that_is_refuted_alone_refutes_the_trace():
+    kinds = Counter()
+    for problem in random_problems(300, True, events=11, threads=2):
+        for event in range(problem.trace.size):
+            if problem.trace.kind[event] & READ:
+                with suppress(TangledError):
+                    kinds[judge(problem, refute_alone(problem, event))] += 1
+    assert kinds[Conflict] >= 20
 
 
 def test_an_uncertain_event_does_not_wait_for_a_twin_that_cannot_move():

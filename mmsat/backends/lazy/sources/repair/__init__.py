@@ -1,8 +1,9 @@
 """Repair: keep one order of all events, near a hint, and mend it by local search.
 
-It only ever finds witnesses, so none of its shortcuts needs to be sound.
+Its moves only ever find witnesses, so none of their shortcuts needs to be sound.
 """
 
+from mmsat.backends.lazy.sources.alone import refute_alone
 from mmsat.backends.lazy.sources.problem import Method, Problem
 from mmsat.backends.lazy.sources.reading import explains
 from mmsat.backends.lazy.sources.repair.frontier import Frontier
@@ -12,6 +13,7 @@ from mmsat.evidence import Conflict
 from mmsat.relations.sparse.grouping import indices
 
 _STALLED = 6  # searches that failed at one place
+_SUSPECT = 8  # after so many, the trace is likely to be wrong there
 
 
 def as_logged(problem: Problem) -> Method:
@@ -52,7 +54,15 @@ def from_a_hint(problem: Problem, hint: Ints) -> Method:
         work = frontier.work()
         if frontier.stage == _STALLED:
             meter.note_dead_end(frontier.done(), [trace.line[slot] for slot in frontier.wrong()])
+        if frontier.stage == _SUSPECT and (conflict := _refute(problem, frontier.wrong())):
+            return conflict
         yield frontier.done()
     witness = problem.witness_of(frontier.order(), family.forwarding)
     del frontier, precedence
     return problem.checked(witness) if family.rests_on_sources or problem.pins_writes else witness
+
+
+def _refute(problem: Problem, wrong: list[int]) -> Conflict | None:
+    """The quick ways. A search that has come far keeps its turn long, so they can't wait."""
+    answer = (wrong and refute_alone(problem, wrong[0])) or problem.outline()
+    return answer if isinstance(answer, Conflict) else None
