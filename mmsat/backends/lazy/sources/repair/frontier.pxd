@@ -8,7 +8,7 @@ from mmsat.backends.lazy.sources.repair.slots cimport Slots
 from mmsat.backends.lazy.sources.repair.timeline cimport Timeline
 from mmsat.trace.columns cimport Trace
 
-cdef int ACCESS, DIFFERS, INITIAL, NONE, READ, WRITE, FIRST_WORK, _TURN_WORK
+cdef int ACCESS, DIFFERS, INITIAL, NONE, READ, WRITE, FIRST_WORK, _LOOK_AHEAD, _OFTEN, _SELDOM, _TURN_WORK
 
 @cython.final
 cdef class Frontier:
@@ -19,7 +19,7 @@ cdef class Frontier:
     cdef Trace trace
     cdef Learner learner
     cdef Mender mender
-    cdef readonly int reach, checked, admitted, stage, radius
+    cdef readonly int reach, checked, admitted, stage, radius, lead, early
     @cython.locals(enough="long long")
     cpdef bint advance(self) except -1
     @cython.locals(count=int, node=int, slot=int)

@@ -15,6 +15,8 @@ from mmsat.relations.sparse.links import Links
 REACH = 24  # nodes for each thread, or more among many relays: how far back a search starts
 MOST_THREADS = 32  # more are seldom running at once
 FIRST_WORK = 400  # for each node in reach
+_LOOK_AHEAD = 2  # after more failures than this, a read may have come before its source
+_OFTEN, _SELDOM = 3, 40  # so many such reads, less than so many reaches apart, call for a lead
 _TURN_WORK = 1 << 18
 
 
@@ -24,6 +26,7 @@ class Frontier:
     Attributes:
         stage: how many searches have failed at this node.
         radius: how many nodes back the next may move.
+        lead: how many nodes are admitted ahead, once `early` reads show a log in order of issue.
     """
 
     def __init__(self, candidates: Candidates, links: Links, precedence: Precedence) -> None:
@@ -37,7 +40,7 @@ class Frontier:
         spread = max(self.sequence.size / (2.0 * self.precedence.leaders + 1), 1.0)
         self.reach = int(REACH * min(self.trace.thread_count, MOST_THREADS) * spread)
         self.radius = self.reach
-        self.checked = self.admitted = self.stage = 0
+        self.checked = self.admitted = self.stage = self.lead = self.early = 0
 
     def advance(self) -> bool:
         """Go on for a while, or to a search that fails. True once all is right."""
@@ -47,7 +50,7 @@ class Frontier:
                 return False
             if self.checked > self.sequence.size:
                 return True
-            self._admit_up_to(self.checked + 1)
+            self._admit_up_to(self.checked + 1 + self.lead)
             self._check_next()
         return False
 
@@ -78,13 +81,18 @@ class Frontier:
         """A narrow search is quick, and keeps near the hint. Only a refuted one widens fast."""
         work = int(FIRST_WORK * self.reach * 1.5 ** min(self.stage, 40))
         if self.mender.mend(self._node_back(self.checked - self.radius), work):
+            self.early += self.stage > _LOOK_AHEAD
+            if self.early >= _OFTEN and self.early * _SELDOM * self.reach > self.checked:
+                self.lead = self.reach // 2
             self.stage, self.radius = 0, self.reach
             return True
         self.stage += 1
         self.radius += self.radius if self.learner.refuted else self.radius // 3
         self.radius = min(self.radius, self.sequence.size + 1)
-        if self.stage > 2 or self.radius > self.sequence.size:  # the source may be yet to come
-            self._admit_up_to(self.checked + max(self.radius // 8, self.stage))
+        if (
+            self.stage > _LOOK_AHEAD or self.radius > self.sequence.size
+        ):  # the source may be yet to come
+            self._admit_up_to(self.checked + self.lead + max(self.radius // 8, self.stage))
         return False
 
     def _node_back(self, rank: int) -> int:
