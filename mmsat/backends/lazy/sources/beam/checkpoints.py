@@ -1,4 +1,4 @@
-"""Frontiers that a sweep can go back to, and the moves that led to their states."""
+"""Frontiers that a search can go back to, and the moves that led to their states."""
 
 from typing import NamedTuple
 
