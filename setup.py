@@ -69,6 +69,7 @@ def extensions() -> list[Extension]:
             "annotation_typing": False,
             "infer_types": True,
             "auto_pickle": False,
+            "show_performance_hints": False,
             "cdivision": True,
             "wraparound": False,
             "boundscheck": CHECKED,

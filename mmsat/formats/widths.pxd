@@ -9,7 +9,7 @@ cdef unsigned long long _ALL_BITS
 cdef unsigned char[::1] widest(Draft draft)
 @cython.locals(most=int)
 cdef int size_of(Draft draft, int event, unsigned char[::1] widest) noexcept
-cdef inline int _named_size(Draft draft, int event) noexcept
+cdef int _named_size(Draft draft, int event) noexcept
 @cython.locals(width=int)
 cdef int _check(Draft draft, int event, int size) except -1
 @cython.locals(address="unsigned long long", offset=int)

@@ -8,7 +8,7 @@ cdef long long _SMALLEST
 
 @cython.locals(free="long long")
 cpdef long long unused_value(Trace trace) except? 0
-cdef inline void _take(unsigned char[::1] taken, long long value) noexcept
+cdef void _take(unsigned char[::1] taken, long long value) noexcept
 
 @cython.final
 cdef class Initials:

@@ -6,7 +6,7 @@ from mmsat.kinds import DIFFERS, FENCE, INITIAL, NONE, READ, UNCERTAIN, WRITE
 from mmsat.trace.columns import Trace
 from mmsat.trace.written import FirstWrites
 
-_SMALLEST = -(2**63)
+_SMALLEST = NO_BEGIN
 
 # What is known of an unknown initial value.
 _UNREAD, _ONE_CANDIDATE, _OPEN, _FIXED = range(4)
