@@ -2,7 +2,7 @@
 
 from mmsat import buffers
 from mmsat.buffers import Bytes, Longs
-from mmsat.kinds import DIFFERS, FENCE, INITIAL, NONE, READ, UNCERTAIN, WRITE
+from mmsat.kinds import DIFFERS, FENCE, INITIAL, NO_BEGIN, NONE, READ, UNCERTAIN, WRITE
 from mmsat.trace.columns import Trace
 from mmsat.trace.written import FirstWrites
 
