@@ -46,7 +46,7 @@ def from_a_hint(problem: Problem, hint: Ints) -> Method:
     precedence = Precedence(trace, problem.links, family, problem.budget)
     if not precedence.sort(hint):
         return None
-    frontier = Frontier(problem.candidates, problem.links, precedence)
+    frontier = Frontier(problem.candidates, problem.links, precedence, problem.budget)
     frontier.slots.follow(family.forwarding, model.reserving)
     work = 0
     while not frontier.advance():

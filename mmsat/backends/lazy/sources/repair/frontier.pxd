@@ -8,7 +8,7 @@ from mmsat.backends.lazy.sources.repair.slots cimport Slots
 from mmsat.backends.lazy.sources.repair.timeline cimport Timeline
 from mmsat.trace.columns cimport Trace
 
-cdef int ACCESS, DIFFERS, INITIAL, NONE, READ, WRITE, FIRST_WORK, _LOOK_AHEAD, _OFTEN, _SELDOM, _TURN_WORK
+cdef int ACCESS, DIFFERS, INITIAL, NONE, READ, WRITE, FIRST_WORK, _CYCLE, _LOOK_AHEAD, _OFTEN, _SELDOM, _TURN_WORK
 
 @cython.final
 cdef class Frontier:
@@ -25,6 +25,7 @@ cdef class Frontier:
     @cython.locals(count=int, node=int, slot=int)
     cpdef int[::1] order(self)
     cpdef long long work(self) noexcept
+    @cython.locals(is_refuted=bint, may_be_early=bint)
     cdef bint _search(self) except -1
     cdef int _node_back(self, int rank) noexcept
     @cython.locals(slot=int, node=int, end=int)

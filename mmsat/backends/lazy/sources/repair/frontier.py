@@ -8,6 +8,7 @@ from mmsat.backends.lazy.sources.repair.moves import Moves
 from mmsat.backends.lazy.sources.repair.precedence import Precedence
 from mmsat.backends.lazy.sources.repair.slots import Slots
 from mmsat.backends.lazy.sources.repair.timeline import Timeline
+from mmsat.budget import Budget
 from mmsat.buffers import Ints
 from mmsat.kinds import ACCESS, DIFFERS, INITIAL, NONE, READ, WRITE
 from mmsat.relations.sparse.links import Links
@@ -17,6 +18,7 @@ MOST_THREADS = 32  # more are seldom running at once
 FIRST_WORK = 400  # for each node in reach
 _LOOK_AHEAD = 2  # after more failures than this, a read may have come before its source
 _OFTEN, _SELDOM = 3, 40  # so many such reads, less than so many reaches apart, call for a lead
+_CYCLE = 5  # after so many searches that ran out of work, a narrow one has another try
 _TURN_WORK = 1 << 18
 
 
@@ -29,14 +31,16 @@ class Frontier:
         lead: how many nodes are admitted ahead, once `early` reads show a log in order of issue.
     """
 
-    def __init__(self, candidates: Candidates, links: Links, precedence: Precedence) -> None:
+    def __init__(
+        self, candidates: Candidates, links: Links, precedence: Precedence, budget: Budget
+    ) -> None:
         self.precedence = precedence
         self.sequence = self.precedence.sequence
         self.timeline = Timeline(self.precedence.size)
         self.slots = Slots(candidates, links, self.timeline, self.precedence.node)
         self.trace = self.slots.trace
         self.learner = Learner()
-        self.mender = Mender(Moves(precedence, self.slots, self.learner))
+        self.mender = Mender(Moves(precedence, self.slots, self.learner), budget)
         spread = max(self.sequence.size / (2.0 * self.precedence.leaders + 1), 1.0)
         self.reach = int(REACH * min(self.trace.thread_count, MOST_THREADS) * spread)
         self.radius = self.reach
@@ -87,11 +91,13 @@ class Frontier:
             self.stage, self.radius = 0, self.reach
             return True
         self.stage += 1
-        self.radius += self.radius if self.learner.refuted else self.radius // 3
+        is_refuted = self.learner.refuted
+        if not is_refuted and self.stage % _CYCLE == 0:
+            self.radius = self.reach
+        self.radius += self.radius if is_refuted else self.radius // 3
         self.radius = min(self.radius, self.sequence.size + 1)
-        if (
-            self.stage > _LOOK_AHEAD or self.radius > self.sequence.size
-        ):  # the source may be yet to come
+        may_be_early = self.stage > _LOOK_AHEAD and (is_refuted or not self.lead)
+        if may_be_early or self.radius > self.sequence.size:
             self._admit_up_to(self.checked + self.lead + max(self.radius // 8, self.stage))
         return False
 

@@ -5,7 +5,7 @@ from mmsat.backends.lazy.sources.repair.learning cimport Learner
 from mmsat.backends.lazy.sources.repair.moves cimport Moves
 from mmsat.backends.lazy.sources.repair.slots cimport Slots
 
-cdef int INITIAL, NONE, NEVER, UNSET, HOLDS, CYCLE, _FIRST_DEPTH, _SKIP, _JITTER
+cdef int INITIAL, NONE, NEVER, UNSET, HOLDS, CYCLE, _TICK_WORK, _FIRST_DEPTH, _SKIP, _JITTER
 
 @cython.final
 cdef class Mender:
@@ -14,7 +14,8 @@ cdef class Mender:
     cdef Learner learner
     cdef int[::1] offer
     cdef int restarts
-    cdef long long seed
+    cdef long long seed, ticked
+    cdef object budget
     cdef int _noise(self) noexcept
     cdef Stack offers, offered, later_writes
     cdef long long work(self) noexcept

@@ -3,9 +3,11 @@
 from mmsat import buffers
 from mmsat.backends.lazy.sources.codes import CYCLE, HOLDS, NEVER, UNSET
 from mmsat.backends.lazy.sources.repair.moves import Moves
+from mmsat.budget import Budget
 from mmsat.buffers import Stack
 from mmsat.kinds import INITIAL, NONE
 
+_TICK_WORK = 1 << 20
 _FIRST_DEPTH = 8  # decisions
 _SKIP = 64  # of 256: the chance of passing over the nearest source
 _JITTER = 40  # 256 over the most that noise multiplies a cost by
@@ -22,7 +24,9 @@ class Mender:
         offers: for each read in `offered`: how many it has, and pairs of a write and a literal.
     """
 
-    def __init__(self, moves: Moves) -> None:
+    def __init__(self, moves: Moves, budget: Budget) -> None:
+        self.budget = budget
+        self.ticked = 0
         self.moves = moves
         self.slots = self.moves.slots
         self.learner = self.moves.learner
@@ -41,6 +45,9 @@ class Mender:
         self.restarts = 0
         while not learner.refuted and self.work() < work:
             learner.work += 8
+            if self.work() > self.ticked + _TICK_WORK:
+                self.ticked = self.work()
+                self.budget.tick()
             if learner.decisions > _FIRST_DEPTH + self.restarts:
                 learner.undo_to(0)
                 self.restarts += 1
