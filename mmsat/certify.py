@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _WORK = 200_000  # events times views, over all the passes of the engine
 _PASS = 100  # what a pass costs besides
 _SMALL = 32  # events; no piece of such a trace is worth the trouble
+_SHORT = 100  # events
 _FEW_WAKE_UPS = 64  # events
 _DENSE_WORK = 400_000  # events squared, over all the cases
 
@@ -34,8 +35,22 @@ def find_lemmas(
     trace: Trace, model: Model, conflict: Conflict, budget: Budget
 ) -> list[Lemma] | None:
     """None if there are none within reach. Raises `ConsistentError` if there can't be any."""
+    if trace.size > _SMALL and (
+        lemmas := _in_a_piece(trace, model, _hints(trace, conflict), budget)
+    ):
+        return lemmas
+    try:
+        lemmas = _prove(trace, views_for(model, trace), budget)
+    except TangledError:
+        return _prove_densely(trace, model, budget)
+    return lemmas if lemmas is not None else _in_a_piece(trace, model, _locations(trace), budget)
+
+
+def _in_a_piece(
+    trace: Trace, model: Model, hints: Iterator[list[int]], budget: Budget
+) -> list[Lemma] | None:
     views = views_for(model, trace)
-    for suspects in _hints(trace, conflict) if trace.size > _SMALL else ():
+    for suspects in hints:
         piece = _piece_around(trace, views, suspects)
         try:
             if len(piece.items) < trace.size and (found := _prove(piece.subtrace(), views, budget)):
@@ -47,10 +62,14 @@ def find_lemmas(
                     return lemmas
         except (ConsistentError, TangledError):
             pass  # suspects are only a hint
-    try:
-        return _prove(trace, views, budget)
-    except TangledError:
-        return _prove_densely(trace, model, budget)
+    return None
+
+
+def _locations(trace: Trace) -> Iterator[list[int]]:
+    """The events of each, in a short trace."""
+    places = to_list(trace.location) if trace.size <= _SHORT else []
+    for location in sorted({*places} - {NONE}):
+        yield [event for event, place in enumerate(places) if place == location]
 
 
 def _hints(trace: Trace, conflict: Conflict) -> Iterator[list[int]]:

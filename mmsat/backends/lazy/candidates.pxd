@@ -15,6 +15,7 @@ cdef class Candidates:
     cpdef int number(self, int location, long long value) noexcept
     cdef int first_write(self, int location, long long value) noexcept
     cdef int value_of(self, int write, int location) noexcept
+    @cython.locals(matches=bint)
     cdef bint serves(self, int write, int read) noexcept
     cdef _number_writes(self)
     cdef _match_reads(self)

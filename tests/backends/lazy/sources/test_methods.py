@@ -26,7 +26,7 @@ from mmsat.backends.lazy.sources.stronger import under
 from mmsat.backends.lazy.sources.turns import view_by_view
 from mmsat.budget import Budget
 from mmsat.decide import refusal
-from mmsat.errors import TangledError
+from mmsat.errors import OutOfTimeError, TangledError
 from mmsat.evidence import Conflict, Witness
 from mmsat.formats import parse
 from mmsat.kinds import READ
@@ -157,6 +157,14 @@ def test_repair_mends_the_log_of_a_weak_machine(name, values):
     problem = problem_of(parse(simulate(name, shape)), load_model(name))
     assert finish(repair.as_logged(problem)) is None
     assert judge(problem, finish(repair.from_the_log(problem), 2000)) is Witness
+
+
+def test_repair_sees_the_clock_within_one_search():
+    text = simulate("sc", Shape(ops=4000, threads=16, values=8))
+    problem = problem_of(parse(text), load_model("sc"))
+    problem.budget.cancelled = True
+    with pytest.raises(OutOfTimeError):
+        finish(repair.from_the_log(problem), 30)
 
 
 def test_repair_keeps_sized_accesses_whole():
