@@ -52,10 +52,7 @@ class Budget:
         if self.cancelled:
             raise OutOfTimeError("cancelled")
         if self.deadline is not None and monotonic() >= self.deadline:
-            raise self.out_of_time()
+            note = f"; {self.done.note}" if isinstance(self.done, Stalled) else ""
+            raise OutOfTimeError(f"timed out after {self.seconds:g} s{note}")
         if self.progress and done is not None:
             self.progress(done)
-
-    def out_of_time(self) -> OutOfTimeError:
-        note = f"; {self.done.note}" if isinstance(self.done, Stalled) else ""
-        return OutOfTimeError(f"timed out after {self.seconds:g} s{note}")

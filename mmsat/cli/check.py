@@ -13,7 +13,7 @@ from mmsat.campaign.plan import Plan
 from mmsat.campaign.reports import Report, core_batch, html_report, junit_report
 from mmsat.campaign.running import findings, validate
 from mmsat.cli.files import protect, whole_file
-from mmsat.cli.options import MODEL_DEFAULT, Format, Ignore, Initial
+from mmsat.cli.options import MODEL_DEFAULT, Format, Html, Ignore, Initial
 from mmsat.cli.printer import Printer
 from mmsat.cli.progress import ProgressBar
 from mmsat.errors import InputError
@@ -51,9 +51,7 @@ def _command(classifying: bool, summary: str) -> Callable[..., None]:
         as_json: Annotated[
             bool, Option("--json", help="Print a line of JSON for each trace and model.")
         ] = False,
-        html: Annotated[
-            Path | None, Option(metavar="FILE", help="Write a report with pictures.")
-        ] = None,
+        html: Html = None,
         junit: Annotated[
             Path | None, Option(metavar="FILE", help="Write a JUnit XML report.")
         ] = None,

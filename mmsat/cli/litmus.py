@@ -3,13 +3,13 @@
 import sys
 from collections import Counter
 from contextlib import ExitStack, closing
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from mmsat.cli.endings import Status
 from mmsat.cli.files import keep_apart, whole_file
+from mmsat.cli.options import Html
 from mmsat.errors import InputError
 from mmsat.formats.files import chunks
 from mmsat.litmus.answer import validate
@@ -49,9 +49,7 @@ def litmus(
     as_json: Annotated[
         bool, Option("--json", help="Print a line of JSON for each test and model.")
     ] = False,
-    html: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a report with pictures.")
-    ] = None,
+    html: Html = None,
     jobs: Annotated[
         int | None, Option("--jobs", "-j", metavar="N", min=1, help="Work in N other processes.")
     ] = None,

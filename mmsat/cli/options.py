@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -29,6 +30,8 @@ Ignore = Annotated[
         help="Addresses to leave out of a commit log: FIRST-LAST or FIRST+SIZE; may be repeated.",
     ),
 ]
+
+Html = Annotated[Path | None, Option(metavar="FILE", help="Write a report with pictures.")]
 
 MODEL_DEFAULT = (
     "[default: sc; linearizable for a history; rvwmo for a commit log; "

@@ -12,3 +12,4 @@ cpdef int[::1] hinted_times(Trace trace, int[::1] sources)
 cdef long long _disorder(int[::1] times, int[::1] sources, long long limit) noexcept
 @cython.locals(event=int, place=int)
 cpdef int[::1] places_by_stamps(Trace trace)
+cpdef int[::1] places_in(int[::1] order, int size)

@@ -2,7 +2,7 @@
 
 from mmsat import buffers
 from mmsat.buffers import Ints
-from mmsat.kinds import NO_BEGIN, NO_END
+from mmsat.kinds import NO_BEGIN, NO_END, NONE
 from mmsat.relations.sparse import grouping, stamps
 from mmsat.trace.columns import Trace
 
@@ -44,7 +44,12 @@ def places_by_stamps(trace: Trace) -> Ints:
         elif begin != NO_BEGIN or end != NO_END:
             latest[trace.thread[event]] = end if begin == NO_BEGIN else begin
         moments[event] = latest[trace.thread[event]]
-    order, places = stamps.in_order(moments), buffers.ints(trace.size, 0)
-    for place in range(trace.size):
+    return places_in(stamps.in_order(moments), trace.size)
+
+
+def places_in(order: Ints, size: int) -> Ints:
+    """By event; NONE for one that is not in `order`."""
+    places = buffers.ints(size, NONE)
+    for place in range(len(order)):
         places[order[place]] = place
     return places

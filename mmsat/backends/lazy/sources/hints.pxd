@@ -9,6 +9,5 @@ cdef int NONE, WOKEN, _SLEEP
 @cython.locals(switches=int)
 cpdef bint is_interleaved(Trace trace)
 cpdef int[::1] by_times(Trace trace, Links links, int[::1] times)
-cpdef int[::1] places_in(int[::1] order, int size)
 @cython.locals(since=int, until=int, first=int, share=double)
 cpdef int[::1] between_anchors(Trace trace, Links links, int[::1] sources, int[::1] places)

@@ -34,13 +34,6 @@ def by_times(trace: Trace, links: Links, times: Ints) -> Ints:
     return order
 
 
-def places_in(order: Ints, size: int) -> Ints:
-    places = buffers.ints(size, NONE)
-    for place in range(len(order)):
-        places[order[place]] = place
-    return places
-
-
 def between_anchors(trace: Trace, links: Links, sources: Ints, places: Ints) -> Ints:
     """Times from the `places` of reads with a source in another thread, and of those sources.
 

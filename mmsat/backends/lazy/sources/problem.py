@@ -2,11 +2,13 @@
 
 from collections.abc import Generator, Iterable
 from copy import copy
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mmsat import buffers
 from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.order.engine import MAX_VIEW_EVENTS, order_writes
+from mmsat.backends.lazy.order.hints import places_in
 from mmsat.backends.lazy.sources import hints, subsets
 from mmsat.backends.lazy.sources.meter import Meter
 from mmsat.backends.lazy.sources.presence import Presence
@@ -131,6 +133,7 @@ class Problem:
 
         return Conflict(suspects, with_readers)
 
+    @cached_property
     def logged_order(self) -> Ints:
         trace = self.trace
         return hints.by_stamps(trace, self.links) if len(trace.begin) else indices(trace.size)
@@ -147,7 +150,7 @@ class Problem:
             answer = self.order(self.known, presence.idle + presence.optional, finals)
             if isinstance(answer, Conflict):
                 return answer
-            places = hints.places_in(max(answer.orders, key=len), trace.size)
+            places = places_in(max(answer.orders, key=len), trace.size)
             times = hints.between_anchors(trace, self.links, self.known, places)
             self.outlined = hints.by_times(trace, self.links, times)
         return self.outlined

@@ -6,8 +6,8 @@ It is complete for every model, but knows nothing of queues.
 from itertools import count
 
 from mmsat import buffers
+from mmsat.backends.lazy.order.hints import places_in
 from mmsat.backends.lazy.sources import subsets
-from mmsat.backends.lazy.sources.hints import places_in
 from mmsat.backends.lazy.sources.problem import Answer, Method, Problem, readers_of
 from mmsat.backends.lazy.sources.reading import Nearest
 from mmsat.backends.solvers import Solver

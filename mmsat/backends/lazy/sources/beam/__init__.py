@@ -1,10 +1,9 @@
 """Beam search: build one view's order from the front, keeping the most promising states."""
 
-from mmsat.backends.lazy.sources import hints
+from mmsat.backends.lazy.order.hints import places_in
 from mmsat.backends.lazy.sources.beam.search import Stuck, program_of, search
 from mmsat.backends.lazy.sources.codes import WIDENING, Heuristic
 from mmsat.backends.lazy.sources.problem import Method, Problem
-from mmsat.buffers import Ints
 from mmsat.evidence import Conflict
 from mmsat.kinds import NONE
 from mmsat.model.syntax import View
@@ -24,7 +23,7 @@ def in_bursts(problem: Problem) -> Method:
 
 
 def by_the_log(problem: Problem) -> Method:
-    times = hints.places_in(problem.logged_order(), problem.trace.size)
+    times = places_in(problem.logged_order, problem.trace.size)
     return (yield from _by(problem, Heuristic(times=times)))
 
 
@@ -33,7 +32,7 @@ def by_the_outline(problem: Problem) -> Method:
     order = problem.outline()
     if isinstance(order, Conflict):
         return order
-    times: Ints = hints.places_in(order, problem.trace.size)
+    times = places_in(order, problem.trace.size)
     return (yield from _by(problem, Heuristic(gain=16, rounds=8, times=times)))
 
 

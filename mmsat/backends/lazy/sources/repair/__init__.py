@@ -20,7 +20,7 @@ def as_logged(problem: Problem) -> Method:
     """Tries the order of the lines, and that of the stamps, as they are."""
     trace = problem.trace
     for stamped in (False, True) if len(trace.begin) else (False,):
-        order = problem.logged_order() if stamped else indices(trace.size)
+        order = problem.logged_order if stamped else indices(trace.size)
         if explains(problem.candidates, order) and (
             witness := problem.witness_from(order, False, True)
         ):
@@ -30,7 +30,7 @@ def as_logged(problem: Problem) -> Method:
 
 
 def from_the_log(problem: Problem) -> Method:
-    return (yield from from_a_hint(problem, problem.logged_order()))
+    return (yield from from_a_hint(problem, problem.logged_order))
 
 
 def from_the_outline(problem: Problem) -> Method:
