@@ -169,7 +169,17 @@ class Trace:
         The columns mean what the attributes of the same names do, except that `thread` holds any
         numbers, `location` holds addresses, and `width` is each operator's, or 0. What an event
         has no use for is ignored, so one array can be both `loaded` and `stored`. `initial` and
-        `finals` map addresses to values. Results name an event by its row, from 1.
+        `finals` map addresses to values. Results name an event by its row, from 1; errors give its
+        index, from 0.
+
+        The codes are in `mmsat.kinds`. A `kind` is `READ`, `WRITE`, `READ | WRITE` or `FENCE`; a
+        write `| UNCERTAIN`; a read `| DIFFERS` for `?`; `NOTIFY | FENCE`, which loads the number
+        woken and stores the most to wake; or for a wait, `READ | FENCE` with `WOKEN`, `DIFFERS`,
+        `BLOCKED`, or none of them if it timed out. An absent stamp is `NO_BEGIN` or `NO_END`.
+        `pin` has the index of a read's source, `INITIAL`, or `NO_SOURCE`.
+
+        `operator` has an `Operator` or 0 on `READ | WRITE` rows, and `operand` its operand or
+        expected value. `stored` then matters only to a compare-exchange.
 
         `size` makes an access sized: it is in bytes, or 0. With 16, `loaded_high` and `stored_high`
         hold the upper halves of its values. `unknown_initial` is `init ?`.

@@ -28,13 +28,13 @@ class Rule(Flag):
     OVERWRITE = auto()  # a write, for an access to its location
     REREAD = auto()  # a read, for a read of its location with no write between them
     OWN_ATOMIC = auto()  # a read, for the update or store-conditional that it will read
-    FENCE = auto()
-    ACQUIRE = auto()
-    RELEASE = auto()
+    FENCE = auto()  # an access, for what a fence keeps before it
+    ACQUIRE = auto()  # an access, for an acquire
+    RELEASE = auto()  # a release, for an access
     RCSC = auto()  # a marked atomic, for another
     PAIR = auto()  # a store-conditional, for its load-reserved
-    ADDRESS = auto()
-    DATA = auto()
+    ADDRESS = auto()  # an access, for a read that its address depends on
+    DATA = auto()  # a write, for a read that its value depends on
     CONTROL = auto()  # a write, for a read that an earlier branch depends on
     FORWARDING = auto()  # a read, for the address and value of the write that it will read
     AFTER_ADDRESS = auto()  # a write, for a read that an earlier address depends on
@@ -45,9 +45,7 @@ class Rule(Flag):
     SEQ_CST = auto()  # a `seq_cst` access, for another
     # These are about memory.
     TEARING = auto()  # all the bytes of an access take effect at once
-    PARTIAL_FORWARDING = (
-        auto()
-    )  # a read takes bytes from a pending write that has only some of them
+    PARTIAL_FORWARDING = auto()  # a read sees a pending write that has only some of its bytes
     ATOMICITY = auto()  # no other thread writes inside an update or a reserved pair
     CUMULATIVITY = auto()  # a write after a fence or release brings along what its thread had seen
 
