@@ -50,8 +50,12 @@ def encode(
         ),
     ] = None,
     to: Annotated[
-        Literal["dimacs", "smtlib"], Option(case_sensitive=False, help="The formula's format.")
-    ] = "dimacs",
+        Literal["dimacs", "smtlib"] | None,
+        Option(
+            case_sensitive=False,
+            help="The formula's format.  [default: dimacs; smtlib for an --output in .smt2]",
+        ),
+    ] = None,
     encoding: Annotated[
         Literal["elimination", "triples", "difference"] | None,
         Option(case_sensitive=False, help="How orders are kept transitive; DIMACS has a choice."),
@@ -92,6 +96,8 @@ def encode(
     from mmsat.backends.formula.encoding import Formula
     from mmsat.backends.formula.exports import EXPORTS
 
+    is_script = output and output.name.lower().removesuffix(".gz").endswith(".smt2")
+    to = to or ("smtlib" if is_script else "dimacs")
     encodings = BACKENDS[to].encodings
     if encoding and encoding not in encodings:
         raise InputError(

@@ -168,3 +168,9 @@ def test_under_axioms_the_formula_is_that_of_the_trace_as_the_model_takes_it(enc
 def test_a_fence_that_views_ignore_is_not_in_the_formula(encode):
     text = encode(STORE_BUFFERING.replace("1\n", "1\n0: fence w,w\n", 1), "-m", "tso")[1]
     assert "fence" not in text
+
+
+@pytest.mark.parametrize(("options", "comment"), [((), ";"), (("--to", "dimacs"), "c")])
+def test_an_output_named_as_smtlib_is_that_unless_told_otherwise(encode, options, comment):
+    assert encode(REPEATS, "-o", "a.smt2", *options)[0] == 0
+    assert Path("a.smt2").read_text("utf-8").startswith(comment)
