@@ -21,11 +21,15 @@ def parse_model(text: str, name: str = "model", file: str | None = None) -> Mode
 
     Only with a `file` may it include the files beside that.
     """
-    if not _is_cat(text, file or ""):
-        return parse_views(text, name, file or name)
-    from mmsat.model.cat.parser import parse_cat
-
-    return parse_cat(text, name, file or name, _text_of if file else None)
+    is_cat = _is_cat(text, file or "")
+    try:
+        return _parse(is_cat, text, name, file)
+    except InputError as error:
+        if not file or not _parses(not is_cat, text, file):
+            raise
+        suffix = ".model" if is_cat else ".cat"
+        reason = f"{error.reason}; for this notation, the file's name must end in {suffix}"
+        raise InputError(reason, error.file, error.line, error.column) from None
 
 
 def load_model(model: ModelLike) -> Model:
@@ -79,6 +83,22 @@ def _built_in(name: str) -> Model:
 
 def _read(path: Path) -> Model:
     return parse_model(_text_of(path), path.stem, str(path))
+
+
+def _parse(is_cat: bool, text: str, name: str, file: str | None) -> Model:
+    if not is_cat:
+        return parse_views(text, name, file or name)
+    from mmsat.model.cat.parser import parse_cat
+
+    return parse_cat(text, name, file or name, _text_of if file else None)
+
+
+def _parses(is_cat: bool, text: str, file: str) -> bool:
+    try:
+        _parse(is_cat, text, "model", file)
+    except InputError:
+        return False
+    return True
 
 
 def _is_cat(text: str, file: str) -> bool:

@@ -59,3 +59,13 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, content, message):
     with pytest.raises(InputError) as error:
         load_model(str(path))
     assert str(error.value).startswith(f"{path}{message}")
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong", "right"), [("rvwmo", "model", "cat"), ("tso", "cat", "model")]
+)
+def test_a_copy_under_the_other_notations_extension_is_told_its_own(tmp_path, name, wrong, right):
+    (path := tmp_path / f"mine.{wrong}").write_text(load_model(name).text, encoding="utf-8")
+    with pytest.raises(InputError, match=rf"must end in \.{right}$"):
+        load_model(path)
+    assert load_model(path.rename(path.with_suffix(f".{right}"))).name == "mine"
