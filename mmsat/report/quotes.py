@@ -102,10 +102,15 @@ class Quotes:
         return text
 
     def _spelled(self, value: int, line: str) -> str:
-        for number in re.findall(_NUMBER, line.partition("#")[0]):
+        line = line.partition("#")[0]
+        numbers = re.findall(_NUMBER, line)
+        for number in numbers:
             if (int(number, 16 if "x" in number.lower() else 10) - value) % 2**64 == 0:
                 return str(number)
-        return writer.value_text(self.whole, value)[:_LONGEST_LINE]
+        text = writer.value_text(self.whole, value)
+        if text.startswith("-") and text not in line and any("x" in n.lower() for n in numbers):
+            return hex(value % 2**64)  # what an operator made of hexadecimal operands
+        return text[:_LONGEST_LINE]
 
 
 def _in_bytes(value: int) -> str:

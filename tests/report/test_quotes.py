@@ -134,3 +134,9 @@ def test_a_failed_write_is_named_though_it_was_retried_and_not_if_it_came_later(
 def test_a_long_core_on_one_line_is_told_briefly():
     lines = explained("P1: " + "W(x)a " * 99 + "W(x)b R(x)a")
     assert len(lines) < 10
+
+
+def test_a_sum_of_hexadecimal_operands_is_not_shown_as_a_negative_number():
+    text = "0: add n 0x8000000000000000 -> 0\n0: add n 0x10 -> 0x8000000000000000\n"
+    text += "1: add n 1 -> 0x8000000000000010\n2: add n 2 -> 0x8000000000000010"
+    assert explained(text)[0].endswith("(only its write of 0x8000000000000010 matters)")
