@@ -39,7 +39,10 @@ def _axe(
         Argument(metavar="check MODEL FILE [-g] [-i] | test MODEL FILE ANSWERS [-g] [-i]"),
     ] = None,
 ) -> None:
-    """Stand in for the Axe checker, with its arguments, output and exit statuses."""
+    """Stand in for the Axe checker.
+
+    The arguments, output and exit statuses are Axe's.
+    """
     try:
         match words:
             case ["check", model, file, *flags]:

@@ -18,7 +18,7 @@ def generate(
     machine: Annotated[
         str,
         Argument(
-            help="A built-in model, for a machine whose traces it allows; "
+            help="A built-in memory model, for a machine whose traces it allows; "
             "or a program: lock, peterson, xor or counter.",
             show_default=False,
         ),

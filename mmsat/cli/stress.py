@@ -64,7 +64,8 @@ def stress(
                 tally.add(trial)
             bar.done += 1
     if wasi:
-        print(f"wrote {seeds * per_seed} programs to {wasi}")
+        count = seeds * per_seed
+        print(f"wrote {count} program{'s' * (count != 1)} to {wasi}")
         return
     _print_tables(tally)
     if tally.verdicts[Verdict.INCONSISTENT]:

@@ -210,7 +210,9 @@ class Grammar:
             return self._boundary(thread, word, uncertain)
         spelling = _operators.find_number(word)
         if spelling < 0:
-            expected = "an operation: a keyword such as 'sync', or a location and ':=' or '=='"
+            expected = (
+                "an operation: a keyword such as 'sync' or 'abort', or a location and ':=' or '=='"
+            )
             raise self.cursor.error(expected, self.cursor.start)
         return self._operator(thread, spelling // 5 + 1, 4 << spelling % 5 if spelling % 5 else 0)
 

@@ -27,6 +27,11 @@ def test_every_command_has_help(name):
     assert out.startswith(f"Usage: mmsat {name}")
 
 
+def test_no_summary_is_cut_short_in_80_columns(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert "..." not in command("--help").out.partition("Commands:")[2]
+
+
 def test_a_bug_is_never_status_1(capsys):
     assert run_to_the_end(lambda: 1 / 0) == 3
     assert "this is a bug" in capsys.readouterr().err
