@@ -8,8 +8,8 @@ cdef int ACCESS, NOBODY
 cdef class Clock:
     cdef Execution execution
     cdef int[::1] track, limits, first_here, next_here, latest
-    @cython.locals(event=int, counts=bint)
-    cdef restart(self, int thread, unsigned long long sorts)
+    @cython.locals(event=int)
+    cdef restart(self, int thread)
     @cython.locals(changed=bint)
     cdef bint advance_to(self, int access) noexcept
-    cdef int following(self, int access) noexcept
+    cdef inline int _following(self, int access) noexcept

@@ -39,8 +39,10 @@ cdef class Execution:
     cdef int[::1] tracks(self)
     @cython.locals(event=int, index=int, count=int, location=int)
     cdef int _number_tracks(self, int[::1] track) except -1
+    @cython.locals(event=int)
+    cdef int[::1] by_thread(self)
     @cython.locals(event=int, thread=int)
-    cdef int[::1] _thread_starts(self)
+    cdef int[::1] thread_starts(self)
     @cython.locals(event=int, write=int)
     cdef int[::1] own_writes(self)
     cdef int[::1] releases(self)

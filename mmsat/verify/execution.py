@@ -187,12 +187,7 @@ class Execution:
 
     def _number_tracks(self, track: Ints) -> int:
         """Number only the pairs in use, a thread at a time."""
-        trace = self.trace
-        place = self._thread_starts()
-        by_thread = buffers.ints(self.size, 0)
-        for event in range(self.size):
-            by_thread[place[trace.thread[event]]] = event
-            place[trace.thread[event]] += 1
+        trace, by_thread = self.trace, self.by_thread()
         owner = buffers.ints(trace.location_count, NOBODY)
         number = buffers.ints(trace.location_count, 0)
         count = 1
@@ -207,7 +202,15 @@ class Execution:
                 track[event] = number[location]
         return count
 
-    def _thread_starts(self) -> Ints:
+    def by_thread(self) -> Ints:
+        """The events of each thread in turn."""
+        place, events = self.thread_starts(), buffers.ints(self.size, 0)
+        for event in range(self.size):
+            events[place[self.trace.thread[event]]] = event
+            place[self.trace.thread[event]] += 1
+        return events
+
+    def thread_starts(self) -> Ints:
         """Where each thread would start if the events were sorted by thread."""
         start = buffers.ints(self.trace.thread_count + 1, 0)
         for event in range(self.size):
@@ -243,7 +246,7 @@ class Execution:
     def _find_releases(self, release: Ints) -> None:
         # Each thread stacks the later events that began after all those before them did.
         trace = self.trace
-        bottom, top = self._thread_starts(), self._thread_starts()
+        bottom, top = self.thread_starts(), self.thread_starts()
         stack = buffers.ints(self.size, 0)
         for event in range(self.size - 1, -1, -1):
             if not self.kind[event]:

@@ -59,30 +59,39 @@ class Flood:
         """Pass no event above the horizon, unless that is 0. Returns the size of `reached`."""
         event, state, top, count = origin, 0, 0, 0
         while True:
-            self.work += 1
-            row = state * 2 * OWN + self.roles[event]
-            if self.accepts[row] and self._visits(event, self.width - 1):
+            if self.arrives(event, state):
                 self.reached.items[count] = event
                 count += 1
-            for move in range(self.first_move[row], self.first_move[row + 1]):
-                rest, onward = self.heads[self.starts[move] + event], self.states[move]
-                while rest:
-                    head = (rest if rest > 0 else self.heads[-rest]) - 1
-                    rest = 0 if rest > 0 else self.heads[1 - rest]
-                    if (not horizon or self.levels[head] <= horizon) and self._visits(head, onward):
-                        top = self._push(top, head, onward)
+            top = self.push_moves(top, event, state, horizon)
             if not top:
                 return count
             top -= 2
             event, state = self.pending.items[top], self.pending.items[top + 1]
 
-    def _visits(self, event: int, state: int) -> bool:
+    def arrives(self, event: int, state: int) -> bool:
+        """Whether the event is hereby reached for the first time."""
+        accepts = self.accepts[state * 2 * OWN + self.roles[event]] != 0
+        return accepts and self.visits(event, self.width - 1)
+
+    def push_moves(self, top: int, event: int, state: int, horizon: int) -> int:
+        self.work += 1
+        row = state * 2 * OWN + self.roles[event]
+        for move in range(self.first_move[row], self.first_move[row + 1]):
+            rest, onward = self.heads[self.starts[move] + event], self.states[move]
+            while rest:
+                head = (rest if rest > 0 else self.heads[-rest]) - 1
+                rest = 0 if rest > 0 else self.heads[1 - rest]
+                if (not horizon or self.levels[head] <= horizon) and self.visits(head, onward):
+                    top = self.push(top, head, onward)
+        return top
+
+    def visits(self, event: int, state: int) -> bool:
         """Whether this is the first time."""
         is_new = self.visited[event * self.width + state] != self.epoch
         self.visited[event * self.width + state] = self.epoch
         return is_new
 
-    def _push(self, top: int, event: int, state: int) -> int:
+    def push(self, top: int, event: int, state: int) -> int:
         if top == len(self.pending.items):
             self.pending.size = top
             self.pending.grow()

@@ -1,6 +1,7 @@
 cimport cython
 from mmsat cimport buffers
 from mmsat.verify.execution cimport Execution
+from mmsat.verify.nearby cimport Nearby
 from mmsat.verify.spreading cimport Spreader
 from mmsat.verify.tables cimport Tables
 from mmsat.verify.orders cimport LoadedOrder
@@ -34,6 +35,8 @@ cdef class Rules:
     ) noexcept nogil
     @cython.locals(event=int, location=int, by_thread=bint, passes="long long")
     cdef int _search(self, Tables tables, check) except -2
+    @cython.locals(apart=Rules)
+    cdef int _search_nearby(self, Tables tables, term) except -3
     @cython.locals(index=int, event=int, place=int, counts=bint, is_early=bint)
     cdef int _find_early(self, int only) except -2
     @cython.locals(stays=bint, any_read=bint, leads=bint, origin=int, event=int)

@@ -6,12 +6,13 @@ from mmsat import buffers
 from mmsat.buffers import Ints, Longs
 from mmsat.kinds import INITIAL, NO_BEGIN, READ, WRITE
 from mmsat.model.regular import ON_WRITE_ORDER, WITHIN_CAUSAL_ORDER
-from mmsat.model.relations import EVERY_EVENT, Step
+from mmsat.model.relations import EVERY_EVENT, Here, Step
 from mmsat.verify.circuits import NOBODY, OWN, TOO_WIDE, table
+from mmsat.verify.nearby import Nearby
 from mmsat.verify.orders import LoadedOrder
 from mmsat.verify.plan import Check
 from mmsat.verify.spreading import Spreader
-from mmsat.verify.tables import Tables
+from mmsat.verify.tables import Tables, tables_of
 from mmsat.verify.windows import Windows
 
 _PO_LOC, _PO_RT, _RT = Step.PO_LOC, Step.PO_RT, Step.RT
@@ -152,6 +153,11 @@ class Rules:
 
     def _search(self, tables: Tables, check: Check) -> int:
         trace, thread = self.execution.trace, self.order.thread
+        if (
+            check.nearby is not None
+            and (event := self._search_nearby(tables, check.nearby)) != TOO_WIDE
+        ):
+            return event
         if not check.leaves_location:
             self.spreader.load(tables, thread, 1 if thread == NOBODY else trace.thread_count)
             return self._find_early(_ANYWHERE)
@@ -172,6 +178,17 @@ class Rules:
             if (event := self._find_early(location)) != NOBODY:
                 return event
         return NOBODY
+
+    def _search_nearby(self, tables: Tables, term: Here) -> int:
+        """Or `TOO_WIDE`. Only some pairs of `term` are listed, so no other check may get them."""
+        trace = self.execution.trace
+        apart = Rules(self.order, Spreader(self.execution, self.spreader.overwritten, {}))
+        apart.origins, apart.targets = self.origins, self.targets
+        work = trace.thread_count * tables_of(term.closure).states * (trace.size / _SWEPT_PER_VISIT)
+        if not Nearby(self.order, apart.spreader).list_links(term, work):
+            return TOO_WIDE
+        apart.spreader.load(tables, NOBODY, 1)
+        return apart._find_early(_ANYWHERE)
 
     def _find_early(self, only: int) -> int:
         """A target that an origin placed at or after it leads to, both on the location `only`."""

@@ -9,7 +9,6 @@ from mmsat.buffers import Ints
 from mmsat.errors import UndecidedError
 from mmsat.kinds import ACCESS
 from mmsat.model.relations import Here
-from mmsat.sorts import ACCESSES
 from mmsat.verify.circuits import NOBODY
 from mmsat.verify.clocks import Clock
 from mmsat.verify.execution import Execution
@@ -95,7 +94,7 @@ class Spreader:
         clock = Clock(execution, self.arrivals)
         for thread in range(execution.trace.thread_count):
             self.spread_from(thread)
-            clock.restart(thread, ACCESSES)
+            clock.restart(thread)
             for event in range(execution.size):
                 if execution.kind[event] & ACCESS and clock.advance_to(event):
                     latest = clock.latest[clock.track[event]]

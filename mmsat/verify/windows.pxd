@@ -7,6 +7,9 @@ from mmsat.verify.spreading cimport Spreader
 
 cdef int NOBODY, TOO_WIDE
 
+@cython.locals(index=int)
+cdef int[::1] levels_in(LoadedOrder order, Spreader spreader)
+
 @cython.final
 cdef class Windows:
     cdef LoadedOrder order
@@ -18,7 +21,6 @@ cdef class Windows:
     cdef int[::1] position, levels, horizon, before, last
     @cython.locals(location=int, event=int)
     cdef int find_early(self, tables, double allowed) except -3
-    cdef _find_levels(self)
     cdef _find_horizons(self)
     @cython.locals(index=int, position=int)
     cdef int _search(self, int location) except -3 nogil

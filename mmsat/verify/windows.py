@@ -3,7 +3,7 @@
 import cython
 
 from mmsat import buffers
-from mmsat.buffers import Bytes
+from mmsat.buffers import Bytes, Ints
 from mmsat.model.relations import Closure, Step, union
 from mmsat.verify.circuits import NOBODY, TOO_WIDE
 from mmsat.verify.orders import LoadedOrder
@@ -11,7 +11,19 @@ from mmsat.verify.spreading import Spreader
 from mmsat.verify.tables import Tables, tables_of
 
 _CAUSAL_ORDER = Closure(union(Step.PO, Step.RF))
-_CREDIT = 0.02  # of the work that is allowed
+CREDIT = 0.02  # of the work that is allowed
+
+
+def levels_in(order: LoadedOrder, spreader: Spreader) -> Ints:
+    """By event, the highest position that leads to it by `po` and `rf`, its own included."""
+    spreader.load(tables_of(_CAUSAL_ORDER), NOBODY, 1)
+    for index in range(order.size):
+        spreader.origins[index] = order.events[index]
+    spreader.spread(order.size)
+    levels = buffers.copy(spreader.arrivals)
+    for index in range(order.size):
+        levels[order.events[index]] = max(levels[order.events[index]], index + 1)
+    return levels
 
 
 class Windows:
@@ -22,7 +34,6 @@ class Windows:
     roughly that of time, that is soon.
 
     Attributes:
-        levels: by event, the highest position that leads to it by `po` and `rf`, its own included.
         horizon: by position, the highest level of the location's targets up to there.
         last, before: by location its last origin, and by origin the one before; as positions.
     """
@@ -37,7 +48,7 @@ class Windows:
 
     def find_early(self, tables: Tables, allowed: float) -> int:
         """A target that is out of place, or `NOBODY`; `TOO_WIDE` if that would take more work."""
-        self._find_levels()
+        self.levels = levels_in(self.order, self.spreader)
         self._find_horizons()
         self.position = self.order.positions()
         self.spreader.load(tables, self.order.thread, 1)
@@ -46,7 +57,7 @@ class Windows:
         self.flood = self.spreader.flood
         self.flood.levels = self.levels
         self.step = allowed / (self.order.size + 1)
-        self.allowed = self.flood.work + _CREDIT * allowed
+        self.allowed = self.flood.work + CREDIT * allowed
         for location in range(self.trace.location_count):
             self.flood.drain()
             with cython.nogil:
@@ -54,16 +65,6 @@ class Windows:
             if event != NOBODY:
                 return event
         return NOBODY
-
-    def _find_levels(self) -> None:
-        self.spreader.load(tables_of(_CAUSAL_ORDER), NOBODY, 1)
-        for index in range(self.order.size):
-            self.spreader.origins[index] = self.order.events[index]
-        self.spreader.spread(self.order.size)
-        self.levels = buffers.copy(self.spreader.arrivals)
-        for index in range(self.order.size):
-            event = self.order.events[index]
-            self.levels[event] = max(self.levels[event], index + 1)
 
     def _find_horizons(self) -> None:
         self.horizon = buffers.ints(self.order.size + 1, 0)

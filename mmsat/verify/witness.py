@@ -15,7 +15,7 @@ from mmsat.verify.circuits import NOBODY
 from mmsat.verify.execution import Execution
 from mmsat.verify.flaw import FlawError
 from mmsat.verify.orders import LoadedOrder
-from mmsat.verify.plan import Plan, plans_for
+from mmsat.verify.plan import MANY_THREADS, Plan, plans_for
 from mmsat.verify.replay import Replay
 from mmsat.verify.rules import Rules
 from mmsat.verify.spreading import Spreader
@@ -53,10 +53,11 @@ def find_flaw(trace: Trace, model: Model, witness: Witness, budget: Budget) -> s
 
 
 def _check(execution: Execution, model: Model, orders: list[Ints]) -> None:
+    trace = execution.trace
     views = [
         (plan, thread if plan.per_thread else NOBODY)
-        for plan in plans_for(model, len(execution.trace.group) > 0)
-        for thread in range(execution.trace.thread_count if plan.per_thread else 1)
+        for plan in plans_for(model, len(trace.group) > 0, trace.thread_count > MANY_THREADS)
+        for thread in range(trace.thread_count if plan.per_thread else 1)
     ]
     if len(orders) != len(views):
         raise FlawError(f"it has {len(orders)} orders for {len(views)} views")

@@ -118,8 +118,9 @@ def test_an_update_within_a_reserved_pair_must_read_what_the_load_did(name):
     assert find_gap(kept, model, Refutation(lemmas, resolve), Budget())
 
 
-@pytest.mark.parametrize("herds", [False, True])
-def test_clocks_find_a_race_just_where_the_flag_has_one(herds):
+@pytest.mark.parametrize(("herds", "many"), [(False, 0), (False, 100), (True, 100)])
+def test_a_race_is_found_just_where_the_flag_has_one(herds, many, monkeypatch):
+    monkeypatch.setattr("mmsat.verify.races.MANY_THREADS", many)
     model = corpus.herds_model("rc11") if herds else load_model("rc11")
     (flag,) = model.flags
     rng, outcomes = random.Random(0), Counter()
