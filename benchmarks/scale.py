@@ -1,9 +1,11 @@
 """Suites on large traces whose values are unique."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from benchmarks.lines import Line, Target, worst
 from benchmarks.session import MILLION, Run, Session
+from mmsat.cli.files import whole_file
 from mmsat.model.catalogue import built_in_models
 from mmsat.workloads.machines import machine_for
 
@@ -16,6 +18,7 @@ AS_FAST = Target(times=1.25)
 _NO_CLIFF = 4
 _FAR_CHEAPER = 3
 
+_TASK_LENGTH = 10
 _SWEEP_SECONDS = 10
 _SHAPES: dict[str, dict[str, float]] = {
     "2 threads": {"threads": 2},
@@ -55,11 +58,42 @@ def axioms(session: Session) -> Iterator[Line]:
         for case, shape in (("consistent", {}), ("inconsistent", {"bug": True})):
             run = session.check(session.trace(model, MILLION, **shape), model, expect=case)
             yield Line(f"{model}, {case}", run, target, session.baseline(), "tso")
+    yield from _short_threads(session)
     for model, order in _AS_AXIOMS.items():
         file, path = session.cache / f"{model}.cat", session.trace(model)
         file.write_text(f"acyclic {order} | co | fr\nacyclic po-loc | rf | co | fr\n")
         run, views = (session.check(path, each, expect="consistent") for each in (file, model))
         yield Line(f"{model} as axioms", run, Target(times=1.5), views, model)
+
+
+def _short_threads(session: Session) -> Iterator[Line]:
+    """The same operations in 100,000 threads, against 16."""
+    for model, spawns in (("rc11", False), ("rc11", True), ("power", False)):
+        long = session.trace(model, deps=0, rmws=0, interleaved=True)
+        path = long.with_suffix(".spawned" if spawns else ".tasks")
+        if not path.exists():
+            with whole_file(path) as file, long.open() as lines:
+                file.writelines(_as_tasks(lines, spawns))
+        run, baseline = (session.check(each, model, expect="consistent") for each in (path, long))
+        case = f"{model}, short threads" + " that hand on plain data" * spawns
+        yield Line(case, run, Target(times=_NO_CLIFF), baseline, "16 threads")
+
+
+def _as_tasks(lines: Iterable[str], spawns: bool) -> Iterator[str]:
+    """Cut each thread into short ones. That adds no order, so the trace stays consistent."""
+    counts: Counter[str] = Counter()
+    tasks: dict[str, int] = {}
+    for number, line in enumerate(lines, 1):
+        thread, operation = line.split(":", 1)
+        if counts[thread] % _TASK_LENGTH == 0:
+            if spawns and thread in tasks:
+                yield f"{tasks[thread]}: job{thread} := {number} plain\n"
+                yield f"{tasks[thread]}: go{thread} := {number} release\n"
+                yield f"{number}: go{thread} == {number} acquire\n"
+                yield f"{number}: job{thread} == {number} plain\n"
+            tasks[thread] = number
+        counts[thread] += 1
+        yield f"{tasks[thread]}:{operation}"
 
 
 def sweep_axioms(session: Session) -> Iterator[Line]:

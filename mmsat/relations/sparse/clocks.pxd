@@ -13,14 +13,22 @@ cdef class Clocks:
     cdef Trace trace
     cdef int[::1] rank, place, tails, heads, clock
     cdef int[::1] event, thread, location, previous_here, next_here, exit, giver, latest, nearest
-    cdef int[::1] first_here, first_edge, first, horizon
+    cdef int[::1] first_here, first_edge, first, horizon, due
     cdef int slack, work
-    @cython.locals(rank=int)
+    @cython.locals(rank=int, lowest=int)
     cdef _find_spans(self)
     @cython.locals(total="long long")
-    cdef int passes(self) noexcept
+    cpdef int passes(self) except -1
     @cython.locals(thread=int, pair=int, index=int)
-    cpdef bint confirms(self, int[::1] order, budget) except -1
+    cpdef bint confirms_locations(self, int kept, int[::1] order, budget) except -1
+    @cython.locals(pair=int, index=int, edge=int, count=int)
+    cpdef bint confirms_paths(
+        self, int kept, unsigned long long starts, unsigned long long ends, int[::1] order, budget
+    ) except -1
+    @cython.locals(rank=int, position=int)
+    cdef int[::1] _horizons_between(self, int[::1] highest, int[::1] lowest, int count)
+    @cython.locals(thread=int)
+    cdef _move_horizons(self, int[::1] needed, budget)
     @cython.locals(first=int, end=int, rank=int)
     cdef _pass(self, int thread, budget)
     cdef _number_nodes(self)

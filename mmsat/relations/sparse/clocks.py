@@ -5,7 +5,9 @@ to a location, only the latest that leads to a target needs an edge: `po-loc` or
 before it, and their sources before its source. This costs threads times the size of the graph.
 
 Where threads are short, a pass may stop at a horizon soon after its thread's end. What lies beyond
-is nearly always ordered rightly without an edge, and `confirms` makes sure of that afterwards.
+is nearly always ordered rightly without an edge. Each order that rests on the pairs must then be
+confirmed: that moves the horizons past all that it may have got wrong, and looks at the new pairs.
+Pairs are only ever left out, so a conflict holds as it is.
 """
 
 from mmsat import buffers
@@ -30,6 +32,7 @@ class Clocks:
         first, horizon: by thread, the ranks that its pass starts at and stops before.
         clock: by place, the latest event of the thread at hand that is it, or leads to it.
         exit: by rank, the place where paths to it end, or NONE.
+        due: by rank, the horizon that takes in both it and its exit.
         giver: by rank, the latest access up to it in `po-loc` that has an origin, or NONE.
         latest: by rank, that thread's latest access to its location that leads to it, or to an
             earlier access in `po-loc`.
@@ -38,7 +41,6 @@ class Clocks:
     """
 
     def __init__(self, graph: Reachability, links: Links, stops: bool) -> None:
-        """Only the passes of a transitive relation may stop early."""
         self.graph = graph
         self.trace = self.graph.trace
         self._number_nodes()
@@ -54,8 +56,13 @@ class Clocks:
         size = self.trace.size
         self.first = buffers.ints(self.trace.thread_count, size)
         self.horizon = buffers.ints(self.trace.thread_count, size)
+        lowest = size  # the first rank that is due after the one at hand
+        waiting = buffers.ints(size + 1, size)
+        for rank in range(size - 1, -1, -1):
+            waiting[self.due[rank]] = rank
+        for rank in range(size - 1, -1, -1):
+            lowest = self.first[self.thread[rank]] = min(lowest, waiting[rank + 1], rank)
         for rank in range(size):
-            self.first[self.thread[rank]] = min(self.first[self.thread[rank]], rank)
             self.horizon[self.thread[rank]] = rank + 1 + min(self.slack, size - rank - 1)
 
     def passes(self) -> int:
@@ -70,6 +77,7 @@ class Clocks:
         self.rank, self.place = buffers.ints(trace.size, 0), buffers.ints(trace.size + 1, 0)
         self.place[trace.size] = graph.size
         self.event = buffers.ints(trace.size, 0)
+        self.clock = buffers.ints(graph.size, 0)  # until the first pass, the events up to a place
         count = 0
         for place in range(graph.size):
             node = graph.order[place]
@@ -77,6 +85,7 @@ class Clocks:
                 self.rank[node], self.place[count] = count, place
                 self.event[count] = node
                 count += 1
+            self.clock[place] = count
         after = graph.after
         self.tails, self.heads = (
             buffers.ints(len(after.items), 0),
@@ -92,7 +101,6 @@ class Clocks:
             for edge in range(after.start[node], after.start[node + 1]):
                 self.tails[count], self.heads[count] = place, graph.place[after.items[edge]]
                 count += 1
-        self.clock = buffers.ints(graph.size, 0)
 
     def _number_accesses(self, links: Links) -> None:
         graph, trace = self.graph, self.trace
@@ -102,6 +110,7 @@ class Clocks:
         self.next_here = buffers.ints(trace.size, NONE)
         self.exit = buffers.ints(trace.size, NONE)
         self.giver = buffers.ints(trace.size, NONE)
+        self.due = buffers.ints(trace.size, 0)
         for rank in range(trace.size):
             event = self.event[rank]
             if not trace.kind[event] & ACCESS:
@@ -109,6 +118,7 @@ class Clocks:
             self.location[rank] = trace.location[event]
             if graph.exits[event] != NONE:
                 self.exit[rank] = graph.place[graph.exits[event]]
+                self.due[rank] = max(rank + 1, self.clock[self.exit[rank]])
             if links.previous_here[event] != NONE:
                 previous = self.rank[links.previous_here[event]]
                 self.previous_here[rank], self.next_here[previous] = previous, rank
@@ -126,34 +136,78 @@ class Clocks:
         for thread in range(self.trace.thread_count):
             self._pass(thread, budget)
 
-    def confirms(self, order: Ints, budget: Budget) -> bool:
-        """Whether an order that keeps the pairs also keeps, on each location, those left out.
+    def confirms_locations(self, kept: int, order: Ints, budget: Budget) -> bool:
+        """Whether an order that keeps the first `kept` pairs keeps the relation on each location.
 
-        It does if no access follows one from beyond its thread's horizon. So move the horizons
-        that far, and look at the pairs that this adds.
+        It keeps what is beyond a thread's horizon if none of that is before one of the thread's
+        accesses there, as an origin is that access or its source.
         """
         trace, pairs = self.trace, self.graph.pairs
-        highest, needed = buffers.ints(trace.location_count, 0), buffers.copy(self.horizon)
+        highest, needed = buffers.ints(trace.location_count, 0), buffers.ints(trace.thread_count, 0)
         position = buffers.ints(trace.size, 0)
         for index in range(len(order)):
             event = order[index]
             location, thread, position[event] = trace.location[event], trace.thread[event], index
-            highest[location] = max(highest[location], self.rank[event] + 1)
+            highest[location] = max(highest[location], self.due[self.rank[event]])
             needed[thread] = max(needed[thread], highest[location])
-        known = pairs.targets.size
-        self.slack = min(2 * self.slack, trace.size)
-        for thread in range(trace.thread_count):
-            if needed[thread] > self.horizon[thread]:
-                self.horizon[thread] = min(needed[thread] + self.slack, trace.size)
-                self._pass(thread, budget)
-        for pair in range(known, pairs.targets.size):
-            if position[pairs.sources.items[pair]] > position[pairs.targets.items[pair]]:
+        self._move_horizons(needed, budget)
+        for pair in range(kept, pairs.targets.size):
+            if position[pairs.sources.items[pair]] >= position[pairs.targets.items[pair]]:
                 return False
         return True
 
+    def confirms_paths(
+        self, kept: int, starts: int, ends: int, order: Ints, budget: Budget
+    ) -> bool:
+        """The same for a rule from the sorts `starts` to `ends`, that has this closure as `Here`.
+
+        The paths that pass it must keep to the closure. One with a pair from `a` to `b` then starts
+        at a position of at most `highest[a]`, and ends at one of at least `lowest[b]`. So only a
+        pair where the first is not below the second can be out of order.
+        """
+        trace, pairs, tails, heads = self.trace, self.graph.pairs, self.tails, self.heads
+        place, count = self.graph.place, len(order)
+        highest, lowest = buffers.ints(self.graph.size, 0), buffers.ints(self.graph.size, count + 1)
+        for index in range(count):
+            event = order[index]
+            if starts >> trace.sort[event] & 1:
+                highest[place[event]] = index + 1
+            if ends >> trace.sort[event] & 1:
+                lowest[place[event]] = index + 1
+        for edge in range(len(tails)):
+            highest[heads[edge]] = max(highest[heads[edge]], highest[tails[edge]])
+        for edge in range(len(tails) - 1, -1, -1):
+            lowest[tails[edge]] = min(lowest[tails[edge]], lowest[heads[edge]])
+        self._move_horizons(self._horizons_between(highest, lowest, count), budget)
+        for pair in range(kept, pairs.targets.size):
+            if (
+                highest[place[pairs.sources.items[pair]]]
+                >= lowest[place[pairs.targets.items[pair]]]
+            ):
+                return False
+        return True
+
+    def _horizons_between(self, highest: Ints, lowest: Ints, count: int) -> Ints:
+        """For each thread, one that takes in all whose `lowest` is at most one of its `highest`."""
+        beyond, needed = buffers.ints(count + 2, 0), buffers.ints(self.trace.thread_count, 0)
+        for rank in range(self.trace.size):
+            beyond[lowest[self.place[rank]]] = rank + 1
+        for position in range(count):
+            beyond[position + 1] = max(beyond[position + 1], beyond[position])
+        for rank in range(self.trace.size):
+            thread = self.thread[rank]
+            needed[thread] = max(needed[thread], beyond[highest[self.place[rank]]])
+        return needed
+
+    def _move_horizons(self, needed: Ints, budget: Budget) -> None:
+        self.slack = min(2 * self.slack, self.trace.size)
+        for thread in range(self.trace.thread_count):
+            if needed[thread] > self.horizon[thread]:
+                self.horizon[thread] = min(needed[thread] + self.slack, self.trace.size)
+                self._pass(thread, budget)
+
     def _pass(self, thread: int, budget: Budget) -> None:
-        # Any other relation may end at a relay that is before the thread's first event.
-        first, end = self.first[thread] if self.graph.transitive else 0, self.horizon[thread]
+        first, end = self.first[thread], self.horizon[thread]
         self.work += end - first
         if self.work > _WORK_BETWEEN_TICKS:
             self.work = 0
@@ -166,7 +220,7 @@ class Clocks:
 
     def _wind(self, thread: int, first: int, end: int) -> None:
         tails, heads, clock = self.tails, self.heads, self.clock
-        for place in range(self.place[first] if first else 0, self.place[end]):
+        for place in range(self.place[first], self.place[end]):
             clock[place] = NONE
         for rank in range(first, end):
             if self.thread[rank] == thread:
@@ -177,13 +231,13 @@ class Clocks:
             clock[heads[edge]] = max(clock[heads[edge]], clock[tails[edge]])
 
     def _add_news(self, thread: int, first: int, end: int) -> None:
-        transitive = self.graph.transitive
+        transitive, low, high = self.graph.transitive, self.place[first], self.place[end]
         for rank in range(first, end):
             if self.location[rank] == NONE or (transitive and self.thread[rank] == thread):
                 continue
             previous = self.previous_here[rank]
             latest = known = self.latest[previous] if previous >= first else NONE
-            if self.exit[rank] != NONE:
+            if low <= self.exit[rank] < high:
                 latest = self._latest_up_to(self.clock[self.exit[rank]], known, self.location[rank])
             self.latest[rank] = latest
             if latest == known:

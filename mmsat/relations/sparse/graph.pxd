@@ -24,13 +24,17 @@ cdef class Graph(Network):
     cdef Visibility visibility
     cdef readonly int first_shared_relay, first_source_relay
     cdef readonly unsigned long long own, other
-    cdef int[::1] superseding, next_write, by_time
+    cdef int[::1] superseding, next_write
+    cdef object horizons
     cdef list clocked
     cdef readonly list unconfirmed
     cdef _build(self, Blocks blocks, family, budget)
     cdef _link_writes(self)
-    @cython.locals(graph=Reachability)
-    cdef _list_local_pairs(self, Blocks blocks, branch, budget)
+    @cython.locals(graph=Reachability, clocks=Clocks)
+    cdef _list_local_pairs(self, Blocks blocks, branch, family, budget)
+    @cython.locals(by_time="int[::1]")
+    cdef Reachability _reachability(self, Blocks blocks, branch)
+    cdef _learn(self, branch, Clocks clocks, budget)
     @cython.locals(graph=Reachability, clocks=Clocks, locations=int, stops=bint)
     cdef bint _add_by_clocks(self, Blocks blocks, branch, Paths paths, budget) except -1
     cdef bint is_member(self, int event, int thread) noexcept nogil

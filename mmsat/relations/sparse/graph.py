@@ -1,5 +1,9 @@
 """One graph of what must come before what, shared by all the views of a family."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
 from mmsat import buffers
 from mmsat.budget import Budget
 from mmsat.buffers import Ints
@@ -7,7 +11,6 @@ from mmsat.errors import TangledError
 from mmsat.kinds import NONE, WRITE
 from mmsat.model.syntax import Family
 from mmsat.relations.sparse.blocks import Blocks
-from mmsat.relations.sparse.causality import Causality
 from mmsat.relations.sparse.clocks import Clocks
 from mmsat.relations.sparse.edges import Edges
 from mmsat.relations.sparse.links import Links
@@ -17,7 +20,7 @@ from mmsat.relations.sparse.plan import (
     Branch,
     Reach,
     branches_of,
-    is_transitive,
+    ends_of,
     local_closures,
     orders_own_writes,
     room_for,
@@ -28,6 +31,21 @@ from mmsat.relations.sparse.visibility import Visibility
 LARGE = 1 << 14  # events; below this, no step of building takes long enough to watch the clock
 MAX_COPIED_EDGES = 1 << 26
 AS_IS, BY_LOCATION = Reach.AS_IS, Reach.BY_LOCATION
+
+
+Confirmation = Callable[[Ints, Budget], bool]
+
+
+class Horizons(NamedTuple):
+    """Lets clocks stop early. Graphs that share their `known` branches must share this too.
+
+    Attributes:
+        by_time: the events, roughly so, and each thread's in program order.
+        clocks: those of the known branches.
+    """
+
+    by_time: Ints
+    clocks: dict[Branch, Clocks]
 
 
 class Graph(Network):
@@ -44,7 +62,8 @@ class Graph(Network):
         bare: whether it takes the order of writes from another graph.
         grouped: whether a group takes one place. An edge within one is then a cycle.
         known: the branches that clocks have restricted to each location; graphs may share it.
-        unconfirmed: the clocks that stopped early, and have yet to confirm an order.
+        unconfirmed: where clocks stopped early, what an order must pass. If it fails, there are
+            more pairs for a new graph.
         channels: those of `co` and `fr`.
         first_shared_relay: the relays before this one serve only paths within a thread.
         first_source_relay: the relays from this one on put initial blocks first, and serve no rule.
@@ -59,14 +78,12 @@ class Graph(Network):
         family: Family,
         known: dict[Branch, LocalPairs],
         budget: Budget,
-        by_time: Ints | None = None,
+        horizons: Horizons | None = None,
         visibility: Visibility | None = None,
     ) -> None:
-        """Given the events roughly `by_time`, clocks may stop early. `visibility` is an earlier
-        graph's, whose order its clocks did not confirm.
-        """
-        self.by_time = buffers.ints(0, 0) if by_time is None else by_time
-        self.unconfirmed: list[Clocks | Causality] = []
+        """`visibility` is an earlier graph's, whose order its clocks did not confirm."""
+        self.horizons = horizons
+        self.unconfirmed: list[Confirmation] = []
         self.trace = blocks.trace
         self.links = links
         self.known = known
@@ -83,8 +100,7 @@ class Graph(Network):
         paths = Paths(trace, self.links, blocks.sources, edges, self.known)
         paths.grouped = self.grouped
         for branch in local_closures(family):
-            if branch not in self.known:
-                self._list_local_pairs(blocks, branch, budget)
+            self._list_local_pairs(blocks, branch, family, budget)
         self.first_shared_relay = trace.size
         for branch in branches_of(family):
             if trace.size > LARGE:
@@ -104,7 +120,8 @@ class Graph(Network):
         if family.visibility is not None:
             if self.visibility is None:
                 self.visibility = Visibility(trace, self.links, blocks.sources, family.visibility)
-                self.unconfirmed += self.visibility.find_pairs(budget)
+                self.visibility.find_pairs(budget)
+            self.unconfirmed += [clocks.confirms for clocks in self.visibility.stopped]
             self.visibility.add_edges(edges)
         self.take(edges, paths.crossings)
         self.channels = paths.channels
@@ -119,12 +136,28 @@ class Graph(Network):
             if self.trace.kind[event] & WRITE and self.links.own_write[event] != NONE:
                 self.next_write[self.links.own_write[event]] = event
 
-    def _list_local_pairs(self, blocks: Blocks, branch: Branch, budget: Budget) -> None:
-        graph = Reachability(self.links, blocks, branch, self.known, buffers.ints(0, 0))
-        if graph.looping != NONE:
-            raise TangledError
-        Clocks(graph, self.links, False).add_pairs(budget)
-        self.known[branch] = graph
+    def _list_local_pairs(
+        self, blocks: Blocks, branch: Branch, family: Family, budget: Budget
+    ) -> None:
+        if branch not in self.known:
+            graph = self._reachability(blocks, branch)
+            if graph.looping != NONE:
+                raise TangledError
+            self._learn(branch, Clocks(graph, self.links, self.horizons is not None), budget)
+        if self.horizons is not None:
+            clocks = self.horizons.clocks[branch]
+            kept = clocks.graph.pairs.targets.size
+            self.unconfirmed.append(partial(clocks.confirms_paths, kept, *ends_of(family)))
+
+    def _reachability(self, blocks: Blocks, branch: Branch) -> Reachability:
+        by_time = buffers.ints(0, 0) if self.horizons is None else self.horizons.by_time
+        return Reachability(self.links, blocks, branch, self.known, by_time)
+
+    def _learn(self, branch: Branch, clocks: Clocks, budget: Budget) -> None:
+        clocks.add_pairs(budget)
+        self.known[branch] = clocks.graph
+        if self.horizons is not None:
+            self.horizons.clocks[branch] = clocks
 
     def _add_by_clocks(self, blocks: Blocks, branch: Branch, paths: Paths, budget: Budget) -> bool:
         """False, with nothing added, where a copy for each location is less work."""
@@ -133,19 +166,20 @@ class Graph(Network):
         if isinstance(known := self.known.get(branch), Reachability):
             graph = known
         else:
-            stops = len(self.by_time) > 0 and is_transitive(branch)
-            graph = Reachability(self.links, blocks, branch, self.known, self.by_time)
+            graph = self._reachability(blocks, branch)
             if graph.looping != NONE:
                 paths.edges.add(graph.looping, graph.looping)
             else:
+                stops = self.horizons is not None
                 clocks, locations = Clocks(graph, self.links, stops), self.trace.location_count
                 passes = clocks.passes() if stops else self.trace.thread_count
                 copies = MAX_COPIED_EDGES // (len(graph.after.items) + 1)
                 if locations <= min(passes // max(locations, 1), copies):
                     return False
-                clocks.add_pairs(budget)
-                self.known[branch] = graph
-                self.unconfirmed += [clocks] * stops
+                self._learn(branch, clocks, budget)
+        if self.horizons is not None and graph.looping == NONE:
+            confirms = self.horizons.clocks[branch].confirms_locations
+            self.unconfirmed.append(partial(confirms, graph.pairs.targets.size))
         paths.edges.extend(graph.pairs)
         self.clocked.append(graph)
         if len(graph.superseding):

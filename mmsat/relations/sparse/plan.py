@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mmsat.model import regular, relations
 from mmsat.model.relations import Along, At, Closure, Events, Here, Path, Relation, Step, Union
 from mmsat.model.syntax import Family
-from mmsat.sorts import ACCESSES, WRITES
+from mmsat.sorts import ACCESSES, EVENTS, WRITES
 
 CO_OR_FR = relations.union(Step.CO, Step.FR)
 _SELECTIVE = {*regular.WITHIN_A_THREAD, Step.RF, Step.RFE, Step.RFI} - {Step.FOREIGN}
@@ -79,6 +79,44 @@ def local_closures(family: Family) -> tuple[Branch, ...]:
     """A branch for each `Here` in its rules, inner ones first."""
     terms = relations.terms(*(rule.relation for rule in family.rules))
     return tuple(local_closure(term) for term in terms if isinstance(term, Here))
+
+
+@lru_cache(maxsize=256)
+def can_confirm(family: Family) -> bool:
+    """Whether `Clocks.confirms_paths` covers each `Here` in its rules."""
+    rule = relations.union(*(rule.relation for rule in family.rules))
+    terms = [term for term in relations.terms(rule) if isinstance(term, Here)]
+    is_one_order = not (family.per_location or family.per_thread)
+    return not terms or (is_one_order and len(terms) == 1 and _passes_within(rule, terms[0]))
+
+
+def _passes_within(relation: Relation, term: Here) -> bool:
+    """Whether each path that passes the term keeps to its closure from end to end."""
+    if term not in relations.terms(relation):
+        return True
+    if isinstance(relation, Union):
+        return all(_passes_within(branch, term) for branch in relation.branches)
+    if isinstance(relation, Path):
+        leaving = [part for part in relation.parts if not _is_within(part, term)]
+        if len(leaving) == 1:
+            others = (part for part in relation.parts if part is not leaving[0])
+            return term not in relations.terms(*others) and _passes_within(leaving[0], term)
+    return _is_within(relation, term)
+
+
+def _is_within(relation: Relation, term: Here) -> bool:
+    """Whether it is plainly within `closure?`. That has `po`."""
+    if relation in (term, term.closure) or relations.steps(relation) <= regular.WITHIN_A_THREAD:
+        return True
+    is_compound = isinstance(relation, Path | Union | Closure)
+    return is_compound and all(_is_within(child, term) for child in relations.children(relation))
+
+
+@lru_cache(maxsize=256)
+def ends_of(family: Family) -> tuple[int, int]:
+    """At least the sorts that its rules lead from, and to."""
+    rule = relations.union(*(rule.relation for rule in family.rules))
+    return regular.image(rule, EVENTS, True), regular.image(rule, EVENTS)
 
 
 @lru_cache(maxsize=256)

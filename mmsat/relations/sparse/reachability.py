@@ -38,7 +38,7 @@ class Reachability:
         known: dict[Branch, LocalPairs],
         by_time: Ints,
     ) -> None:
-        """`by_time` has the events in an order to keep close to, or is empty."""
+        """`by_time` has the events in an order to keep close to, which keeps `po`; or is empty."""
         self.trace = trace = blocks.trace
         self.blocks = blocks
         self.pairs = Edges(trace.size)

@@ -16,9 +16,10 @@ cdef class Visibility:
     cdef int[::1] sources
     cdef bint by_session, by_sources, transitive
     cdef Stack pairs
+    cdef list stopped
     cdef dict long
     @cython.locals(read=int, causality=Causality)
-    cdef list find_pairs(self, budget)
+    cdef find_pairs(self, budget)
     @cython.locals(pair=int)
     cdef add_edges(self, Edges edges)
     cdef inline int _see(self, int write, int read) except -1

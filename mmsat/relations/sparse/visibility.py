@@ -24,6 +24,7 @@ class Visibility:
 
     Attributes:
         pairs: a write, and then a read that must have seen it and has another source.
+        stopped: the clocks that stopped early. They may add more pairs.
         long: by their first events, the long groups' writes by location.
     """
 
@@ -39,21 +40,21 @@ class Visibility:
         self.by_sources = Step.RF in steps(rule.relation)
         self.transitive = Closure in map(type, terms(rule.relation))
         self.pairs = Stack(2 * self.trace.size)
+        self.stopped: list[Causality] = []
         self.long: dict[int, dict[int, int]] = {}
 
-    def find_pairs(self, budget: Budget) -> list[Causality]:
-        """Returns the clocks that stopped early. They may add more."""
+    def find_pairs(self, budget: Budget) -> None:
         if self.transitive:
             causality = Causality(self.trace, self.links, self.sources, self.pairs)
             causality.add_pairs(budget)
-            return [causality] if causality.stops else []
+            self.stopped += [causality] * causality.stops
+            return
         if self.by_session:
             for read in range(self.trace.size):
                 if self.sources[read] != NO_SOURCE:
                     self._see(self.links.own_write[read], read)
         if self.by_sources:
             self._see_sources()
-        return []
 
     def add_edges(self, edges: Edges) -> None:
         """Nothing comes before an initial write, so the edge to one is a loop."""

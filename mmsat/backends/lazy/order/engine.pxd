@@ -18,9 +18,9 @@ cdef class _Engine:
     cdef Links links
     cdef Blocks blocks
     cdef Guesser guesser
-    cdef object model, budget, solver, visibility
+    cdef object model, budget, solver, visibility, horizons
     cdef Reservations reservations
-    cdef dict graphs, known
+    cdef dict graphs, known, successes
     cdef bint tries_sessions
     cdef decide(self)
     @cython.locals(guesser=Guesser, search=Search)

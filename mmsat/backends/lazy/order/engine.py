@@ -21,9 +21,7 @@ from mmsat.model.syntax import Family, Model, Rule, View
 from mmsat.parallel import in_parallel
 from mmsat.relations.sparse import holding
 from mmsat.relations.sparse.blocks import Blocks
-from mmsat.relations.sparse.causality import Causality
-from mmsat.relations.sparse.clocks import Clocks
-from mmsat.relations.sparse.graph import Graph
+from mmsat.relations.sparse.graph import Graph, Horizons
 from mmsat.relations.sparse.links import Links
 from mmsat.relations.sparse.network import LocalPairs
 from mmsat.relations.sparse.plan import Branch
@@ -68,6 +66,8 @@ class _Engine:
         self.known: dict[Branch, LocalPairs] = {}
         self.graphs: dict[Family, Graph] = {}
         self.visibility: Visibility | None = None
+        self.horizons: Horizons | None = None
+        self.successes: dict[View, tuple[Strategy, int]] = {}
         self.guesser = Guesser(self.links, self.blocks, model)
         self.tries_sessions = trace.transactional and len(trace.group) > 0
 
@@ -127,22 +127,24 @@ class _Engine:
 
     def _order(self, groups: list[list[View]], orders: dict[View, Ints]) -> Conflict | None:
         """The views of a group agree. Adds their orders. Clocks may ask for another round."""
-        unconfirmed: list[tuple[Clocks | Causality, View]] = []
         while True:
-            self.graphs = {}
+            self.graphs, unconfirmed = {}, []
             for view in chain(*groups):
                 if view.family not in self.graphs:
                     graph = self.graphs[view.family] = self._graph(view.family)
-                    unconfirmed += [(clocks, view) for clocks in graph.unconfirmed]
+                    unconfirmed += [(confirms, view) for confirms in graph.unconfirmed]
             if conflict := self._serialize_all(groups, orders):
                 return conflict
-            if all(clocks.confirms(orders[view], self.budget) for clocks, view in unconfirmed):
+            # Each has its turn, so that one more round serves them all.
+            answers = [confirms(orders[view], self.budget) for confirms, view in unconfirmed]
+            if all(answers):
                 return None
 
     def _graph(self, family: Family) -> Graph:
-        by_time = self.guesser.by_time() if self.guesser.stops_clocks(family) else None
+        if self.horizons is None and self.guesser.stops_clocks(family):
+            self.horizons = Horizons(self.guesser.by_time(), {})
         graph = Graph(
-            self.links, self.blocks, family, self.known, self.budget, by_time, self.visibility
+            self.links, self.blocks, family, self.known, self.budget, self.horizons, self.visibility
         )
         self.visibility = graph.visibility
         return graph
@@ -171,6 +173,9 @@ class _Engine:
             strategies = (strategies[0], *stricter, *strategies[1:])
         rates: dict[Strategy, int] = {}
         patience = FIRST_PATIENCE
+        if views[0] in self.successes:  # in an earlier round
+            best, patience = self.successes[views[0]]
+            strategies = (best, *[each for each in strategies if each != best])
         while True:
             for strategy in strategies:
                 if strategy.sessions and not self.tries_sessions:
@@ -181,6 +186,7 @@ class _Engine:
                 search = Search(scheduler, views, self.reservations, self.solver)
                 ending = search.run(patience, budget)
                 if ending == DONE:
+                    self.successes[views[0]] = strategy, patience
                     return search.orders()
                 if ending == REFUTED and strategy.sessions:
                     self.tries_sessions = False

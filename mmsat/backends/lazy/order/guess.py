@@ -15,11 +15,13 @@ class Guess:
         goals: the events to place first, in this order.
         keys: by write, twice the middle of the time that it is thought to stay current. Of two
             writes whose times overlap, the one with the lower key needs to move least to be first.
-        rivals: by head, the head before it in `goals` on its location; empty if not to be heeded.
+        moments: by goal, twice the time at which it is taken up. Mostly these are the keys.
+        rivals: by head, its location's head with the next lower key; empty if not to be heeded.
     """
 
     goals: Ints
     keys: Ints
+    moments: Ints
     rivals: Ints
 
     def after(self, first: Ints) -> "Guess":
@@ -36,12 +38,16 @@ class Guess:
     def with_rivals(self, trace: Trace, blocks: Blocks) -> "Guess":
         rivals = buffers.ints(trace.size, NONE)
         latest = buffers.ints(trace.location_count, NONE)
-        for index in range(len(self.goals)):
-            write = self.goals[index]
+        goals = self.goals
+        by_key = buffers.gather(goals, in_order(buffers.gather(self.keys, goals)))
+        for index in range(len(by_key)):
+            write = by_key[index]
             if blocks.starts_block(write):
                 rivals[write] = latest[trace.location[write]]
                 latest[trace.location[write]] = write
-        return _guess(self.goals, self.keys, rivals)
+        guess = _guess(goals, self.keys, rivals)
+        guess.moments = self.moments
+        return guess
 
 
 def no_guess(trace: Trace) -> Guess:
@@ -70,6 +76,22 @@ def guess_from(times: Ints, trace: Trace, blocks: Blocks, kinds: int) -> Guess:
     return _guess(goals, times, buffers.ints(0, 0))
 
 
+def punctual(events: Ints, times: Ints, blocks: Blocks) -> Guess:
+    """Take up all `events` in their order, that of `times`. A head's key is its block's."""
+    keys, moments = buffers.copy(times), buffers.ints(len(times), 0)
+    for event in range(len(times)):
+        source = blocks.follows[event]
+        if source >= 0 and blocks.head[source] != NONE:
+            keys[source] = max(keys[source], times[event])
+            keys[blocks.head[source]] = max(keys[blocks.head[source]], times[event])
+    for event in range(len(times)):
+        keys[event] += times[event]
+        moments[event] = 2 * times[event]
+    guess = _guess(events, keys, buffers.ints(0, 0))
+    guess.moments = moments
+    return guess
+
+
 def in_order(times: Ints) -> Ints:
     highest = 0
     for event in range(len(times)):
@@ -81,6 +103,6 @@ def _guess(goals: Ints, keys: Ints, rivals: Ints) -> Guess:
     # A constructor would box each array, which is a tenth of the time of a small check.
     guess = Guess()
     guess.goals = goals
-    guess.keys = keys
+    guess.keys = guess.moments = keys
     guess.rivals = rivals
     return guess

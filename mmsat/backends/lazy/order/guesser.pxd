@@ -22,4 +22,7 @@ cdef class Guesser:
     cdef int[::1] by_time(self)
     @cython.locals(by_time=Guess, thread=int)
     cdef Guess guess(self, view, Graph graph, strategy, budget)
+    cdef int[::1] _in_order(self, int[::1] times)
+    cdef Guess _guess_from(self, int[::1] times, family)
+    cdef bint _is_punctual(self, family) except -1
     cdef int[::1] _times(self, Graph graph, source, budget)

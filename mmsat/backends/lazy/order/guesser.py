@@ -11,7 +11,7 @@ from mmsat.model.syntax import Family, Model, View
 from mmsat.relations.sparse.blocks import Blocks
 from mmsat.relations.sparse.graph import Graph
 from mmsat.relations.sparse.links import Links
-from mmsat.relations.sparse.plan import local_closures
+from mmsat.relations.sparse.plan import can_confirm, local_closures
 
 SMALL = 32  # events; up to here a wrong guess costs less than making a good one
 MANY_THREADS = 256  # so many seldom all run from start to end
@@ -37,18 +37,19 @@ class Guesser:
             self.has_hint = len(self.hint) > 0
 
     def stops_clocks(self, family: Family) -> bool:
-        """Not where another order rests on their pairs, as nothing would confirm that one."""
-        if not (self.is_brief and family.per_location):
+        """Only where every order that rests on their pairs can be confirmed."""
+        if not self.is_brief or not (family.per_location or local_closures(family)):
             return False
-        families = self.model.families
-        local = [other for other in families if other.per_location]
-        return len(local) == 1 and not any(map(local_closures, families))
+        return all(map(can_confirm, self.model.families))
 
     def by_time(self) -> Ints:
         """The events, by the times that need no graph."""
         if self.has_hint:
-            return guess.in_order(self.hint)
-        return guess.in_order(timing.relative_times(self.trace, self.links, self.blocks))
+            return self._in_order(self.hint)
+        return self._in_order(timing.relative_times(self.trace, self.links, self.blocks))
+
+    def _in_order(self, times: Ints) -> Ints:
+        return timing.causally(guess.in_order(times), self.trace, self.links, self.blocks.sources)
 
     def guess(self, view: View, graph: Graph, strategy: Strategy, budget: Budget) -> Guess:
         family, thread = view
@@ -56,17 +57,30 @@ class Guesser:
             return guess.no_guess(self.trace)
         key = family, strategy.timing
         if key not in self.guesses:
-            # Clocks that stop early need the reads in the order of time too.
-            kinds = ACCESS if self.stops_clocks(family) else WRITE
             times = self._times(graph, strategy.timing, budget)
-            self.guesses[key] = guess.guess_from(times, self.trace, self.blocks, kinds)
+            self.guesses[key] = self._guess_from(times, family)
         by_time = self.guesses[key]
         if strategy.own_first:
             threads = self.links.threads
             return by_time.after(threads.items[threads.start[thread] : threads.start[thread + 1]])
         if strategy.by_location:
             return by_time.by_location(self.trace)
-        return by_time.with_rivals(self.trace, self.blocks) if strategy.rivals else by_time
+        # Rivals would cost many conflicts where the times are only estimates.
+        needs_rivals = strategy.timing is Timing.HINTED and self._is_punctual(family)
+        if strategy.rivals or needs_rivals:
+            return by_time.with_rivals(self.trace, self.blocks)
+        return by_time
+
+    def _guess_from(self, times: Ints, family: Family) -> Guess:
+        """The further an order is from that of time, the further clocks must go to confirm it."""
+        if self._is_punctual(family):
+            return guess.punctual(self._in_order(times), times, self.blocks)
+        kinds = ACCESS if self.stops_clocks(family) else WRITE
+        return guess.guess_from(times, self.trace, self.blocks, kinds)
+
+    def _is_punctual(self, family: Family) -> bool:
+        """A bare family's reads don't wait for their sources, so a write must not be put off."""
+        return self.stops_clocks(family) and any(map(local_closures, self.model.families))
 
     def _times(self, graph: Graph, source: Timing, budget: Budget) -> Ints:
         if source is Timing.HINTED:

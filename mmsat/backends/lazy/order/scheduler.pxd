@@ -35,6 +35,7 @@ cdef class Scheduler:
     @cython.locals(is_due=bint)
     cdef inline void _undo_when_due(self) noexcept nogil
     cdef inline int _goal_event(self) noexcept nogil
+    cdef inline bint _is_early(self, int goal) noexcept nogil
     cdef int _place_in_all(self, Schedule schedule, int event) except -1 nogil
     cdef int _prepare_in_all(self, Schedule schedule, int write) except -1 nogil
     cdef int _place_ports(self, Schedule schedule, int channel, int write) except -1 nogil

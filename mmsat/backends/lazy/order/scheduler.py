@@ -85,7 +85,7 @@ class Scheduler:
             if self.goal == self.goal_count:
                 return DONE
             ending, event = DONE, self._goal_event()
-            if self.prepares and self.goal < len(self.guess.goals):
+            if self.prepares and self.goal < len(self.guess.goals) and not self._is_early(event):
                 ending = self._prepare_in_all(self.first_schedule, event)
             if ending == DONE:
                 ending = self._place_in_all(self.first_schedule, event)
@@ -111,6 +111,10 @@ class Scheduler:
     def _goal_event(self) -> int:
         rest = self.goal - len(self.guess.goals)
         return self.guess.goals[self.goal] if rest < 0 else rest
+
+    def _is_early(self, goal: int) -> bool:
+        """Whether it is a write whose readers, which lead to its exits, are not yet due."""
+        return self.guess.moments[goal] < self.guess.keys[goal]
 
     def _place_in_all(self, schedule: Schedule, event: int) -> int:
         self.steps += 1
@@ -343,7 +347,7 @@ class Scheduler:
         """A write that is needed early would hold its location; let those due before it pass."""
         if self.blocks.first_reader[head] == NONE or self.order.rank(head) != UNDECIDED:
             return NONE
-        now = self.guess.keys[self._goal_event()]
+        now = self.guess.moments[self._goal_event()]
         rival = self.guess.rivals[head]
         while rival != NONE and self.guess.keys[rival] >= now:
             self.steps += 1

@@ -66,6 +66,34 @@ def _reach(event: int, time: int, times: Ints, queue: Stack) -> int:
     return 0
 
 
+def causally(events: Ints, trace: Trace, links: Links, sources: Ints) -> Ints:
+    """In this order, but with what leads to an event by `po` and `rf` moved up before it.
+
+    A cycle is cut at a read, so program order is always kept.
+    """
+    threads, order, wanted = links.threads, Stack(trace.size), Stack(64)
+    cursor, is_open = buffers.copy(threads.start), buffers.octets(trace.thread_count)
+    is_placed = buffers.octets(trace.size)
+    for index in range(len(events)):
+        wanted.push(events[index])
+        while wanted.size:
+            goal = wanted.items[wanted.size - 1]
+            thread = trace.thread[goal]
+            is_open[thread] = not is_placed[goal]
+            if is_placed[goal]:
+                wanted.size -= 1
+                continue
+            event = threads.items[cursor[thread]]
+            source = sources[event]
+            if source >= 0 and not is_placed[source] and not is_open[trace.thread[source]]:
+                wanted.push(source)
+            else:
+                order.push(event)
+                is_placed[event] = True
+                cursor[thread] += 1
+    return order.used()
+
+
 def _take_heights(
     trace: Trace, links: Links, graph: Graph, order: Ints, times: Ints, late: bool
 ) -> None:
