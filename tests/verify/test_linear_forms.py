@@ -7,7 +7,7 @@ from collections import Counter
 import corpus
 import pytest
 
-from mmsat import load_model, parse
+from mmsat import check, load_model, parse
 from mmsat.backends import find_backend
 from mmsat.backends.solvers import resolve
 from mmsat.budget import Budget
@@ -150,3 +150,16 @@ def test_a_race_is_found_just_where_the_flag_has_one(herds, many, monkeypatch):
 )
 def test_what_is_not_linear_is_named(axioms, obstacle):
     assert obstacle in linear_form(parse_model(axioms), parse("0: x := 1\n1: x == 1"))
+
+
+@pytest.mark.parametrize("name", ["rvwmo", "armv8"])
+def test_a_lemma_names_the_uncertain_store_whose_reservation_it_rests_on(name):
+    """Otherwise the search would jump back past the read that made the store happen."""
+    rng, verdicts = random.Random(name), Counter()
+    accesses = ["x := {1}", "x == {0}", "{{ x == {0}; x := {1} }}"]
+    for _ in range(500):
+        lines = ["0: [l] x == {0}", f"0: {accesses[2]}", "0: maybe x := {1} rmw=l"]
+        lines += [f"{thread}: {rng.choice(accesses)}" for thread in rng.choices([1, 2], k=3)]
+        text = "\n".join(line.format(*rng.choices(range(3), k=2)) for line in lines)
+        verdicts[check(parse(text), name).verdict] += 1
+    assert set(verdicts) == {"consistent", "inconsistent"}

@@ -6,7 +6,7 @@ from mmsat.relations.sparse.blocks cimport Blocks
 from mmsat.relations.sparse.graph cimport Graph
 from mmsat.relations.sparse.reservations cimport Reservations
 
-cdef int INITIAL, NO_SOURCE, NONE, READ, SAME_GROUP, WRITE
+cdef int INITIAL, NO_SOURCE, NONE, READ, SAME_GROUP, UNCERTAIN, WRITE
 cdef object _RULE, _INITIAL, _SOURCE, _ASSUMED, _OVERWRITTEN, _UNFORWARDED, _FINAL
 
 @cython.final

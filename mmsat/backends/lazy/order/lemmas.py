@@ -3,7 +3,7 @@
 from mmsat.backends.lazy.order.codes import SAME_GROUP
 from mmsat.backends.lazy.order.cycles import Cycles
 from mmsat.evidence import Cycle, Edge, Lemma, Reason
-from mmsat.kinds import INITIAL, NO_SOURCE, NONE, READ, WRITE
+from mmsat.kinds import INITIAL, NO_SOURCE, NONE, READ, UNCERTAIN, WRITE
 from mmsat.model.syntax import View
 from mmsat.relations.sparse import holding
 from mmsat.relations.sparse.blocks import Blocks
@@ -103,9 +103,11 @@ class Lemmas:
         return source
 
     def _assume_reservation(self, row: int) -> None:
-        load = self.trace.dependency_read[row]
-        self.events.add(self.trace.dependency_event[row])
-        self.events.add(load)
+        load, store = self.trace.dependency_read[row], self.trace.dependency_event[row]
+        self.events.update((load, store))
+        # The lemma holds only if the store happened, so it must name one that may not have.
+        if self.trace.kind[store] & UNCERTAIN and self.blocks.follows[store] != NO_SOURCE:
+            self.sources[store] = self.blocks.follows[store]
         if self.blocks.sources[load] != NO_SOURCE:
             self._assume_source(load)
 
