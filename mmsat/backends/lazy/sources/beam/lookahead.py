@@ -71,11 +71,17 @@ class Lookahead:
         self.run += 1
         total = 0
         for turn in range(len(self.weights)):
-            cost = 0
+            cost = moved = 0
             for chain in range(count):
-                if self.cursor[chain] + 1 < self.chains.start[chain + 1]:
+                position = self.cursor[chain]
+                if position + 1 < self.chains.start[chain + 1]:
                     cost += self._step(at, chain)
+                    moved += self.cursor[chain] - position
             total += cost * self.weights[turn]
+            if not moved:  # nor will any in the later rounds
+                for later in range(turn + 1, len(self.weights)):
+                    total += cost * self.weights[later]
+                break
         return total // 26
 
     def _step(self, at: int, chain: int) -> int:
