@@ -1,11 +1,11 @@
 cimport cython
 from mmsat cimport buffers
-from mmsat.backends.lazy.candidates cimport Candidates
+from mmsat.trace.written cimport FirstWrites
 from mmsat.trace.columns cimport Trace
 
-cdef int DIFFERS, NONE, READ
+cdef int DIFFERS, NONE, READ, WRITE
 
-@cython.locals(candidates=Candidates, in_order=bint, is_first=bint)
+@cython.locals(written=FirstWrites, in_order=bint, is_first=bint)
 cdef long long[::1] _guesses(Trace trace)
 @cython.locals(known=Trace, location=int)
 cdef Trace _starting_with(Trace trace, long long[::1] guesses, dict fixed)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from copy import copy
 
 from mmsat import buffers
-from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.sources.hints import is_interleaved
 from mmsat.buffers import Longs
 from mmsat.evidence import Conflict, Count, Cycle, Lemma, Reason, Tally, Witness, reads_in
-from mmsat.kinds import DIFFERS, NONE, READ
+from mmsat.kinds import DIFFERS, NONE, READ, WRITE
 from mmsat.trace.columns import Trace
 from mmsat.trace.unknowns import unused_value
+from mmsat.trace.written import FirstWrites
 
 Decide = Callable[[Trace], Witness | Conflict | None]
 
@@ -49,19 +49,20 @@ def _guesses(trace: Trace) -> Longs:
 
     Where the order of the lines tells nothing, 0 is likelier, if any read returns it.
     """
-    candidates, in_order = Candidates(trace), is_interleaved(trace)
+    written, in_order = FirstWrites(trace), is_interleaved(trace)
     initial, guessed = buffers.longs(trace.location_count), buffers.octets(trace.location_count)
     for location in range(trace.location_count):
         initial[location] = trace.initial[location]
     for event in range(trace.size):
-        location, value = trace.location[event], trace.loaded[event]
-        if trace.kind[event] & (READ | DIFFERS) != READ or not trace.unknown_initial[location]:
+        kind, location, value = trace.kind[event], trace.location[event], trace.loaded[event]
+        if not kind & (READ | WRITE) or not trace.unknown_initial[location]:
             continue
-        is_first = (
-            not guessed[location] and not NONE < candidates.first_write(location, value) < event
-        )
-        if is_first or not (value or in_order):
-            initial[location], guessed[location] = value, True
+        if kind & (READ | DIFFERS) == READ:
+            is_first = not guessed[location] and written.find(location, value) == NONE
+            if is_first or not (value or in_order):
+                initial[location], guessed[location] = value, True
+        if kind & WRITE and not guessed[location] and trace.stored[event] != initial[location]:
+            written.add(event)
     return initial
 
 

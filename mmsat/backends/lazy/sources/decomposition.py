@@ -24,17 +24,17 @@ def by_locations(solve: Solve, problem: Problem) -> Method:
     parts = _by_parts(solve, problem, grouping.indices(trace.location_count), False)
     # Getting through them says little, as their sources seldom fit together.
     answer = yield from within(parts, 0.0, _LITTLE)
-    if not isinstance(answer, Witness) or trace.waits:
-        return None if isinstance(answer, Witness) else answer
+    if not isinstance(answer, Witness):
+        return answer
+    if trace.waits:
+        return None
     return problem.confirm(answer) or (yield from refine(problem, answer.sources))
 
 
 def by_threads(solve: Solve, problem: Problem) -> Method:
     """Where the threads fall into sets that share no location."""
     answer = yield from _by_parts(solve, problem, subsets.components(problem.trace), True)
-    if not isinstance(answer, Witness) or problem.trace.waits:
-        return None if isinstance(answer, Witness) else answer
-    return problem.confirm(answer)
+    return problem.confirm(answer) if isinstance(answer, Witness) else answer
 
 
 def _by_parts(solve: Solve, problem: Problem, part_of: Ints, whole_threads: bool) -> Method:

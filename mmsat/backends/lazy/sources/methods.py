@@ -25,17 +25,16 @@ _FIRST_SECONDS, _PER_EVENT = 2e-2, 4e-5
 
 # The traits of a problem.
 ONE_VIEW = 1 << 0  # its model has one view, of all events
-SEQUENTIAL = 1 << 1  # that view keeps program order
-NO_ORDER = 1 << 2  # or it ignores program order altogether
-REAL_TIME = 1 << 3  # its model keeps real time
-BARE = 1 << 4  # its model has a family without views
-STAMPS = 1 << 5
-TIMED = 1 << 6  # it has stamps, or its lines are interleaved
-FEW_OPEN = 1 << 7  # most reads have one possible source
-GROUPS = 1 << 8
-MAYBE = 1 << 9  # some event may not have happened
-MAYBE_READS = 1 << 10  # one of those reads; a plain write could just be put last
-WAITS = 1 << 11
+ORDERED = 1 << 1  # that view keeps some of program order
+REAL_TIME = 1 << 2  # its model keeps real time
+BARE = 1 << 3  # its model has a family without views
+STAMPS = 1 << 4
+TIMED = 1 << 5  # it has stamps, or its lines are interleaved
+FEW_OPEN = 1 << 6  # most reads have one possible source
+GROUPS = 1 << 7
+MAYBE = 1 << 8  # some event may not have happened
+MAYBE_READS = 1 << 9  # one of those reads; a plain write could just be put last
+WAITS = 1 << 10
 
 
 class Row(NamedTuple):
@@ -76,12 +75,10 @@ def solve(problem: Problem) -> Method:
 
 def rows_for(problem: Problem) -> list[Row]:
     trace, model = problem.trace, problem.model
-    rules = {rule.relation for family in model.families for rule in family.rules}
     unsure = problem.presence.optional + problem.presence.idle
     holds = {
         ONE_VIEW: model.is_one_view_of_all,
-        SEQUENTIAL: model.is_one_view_of_all and Step.PO in rules,
-        NO_ORDER: model.is_one_view_of_all and Step.PO not in model.steps,
+        ORDERED: model.is_one_view_of_all and Step.PO in model.steps,
         REAL_TIME: Step.RT in model.steps,
         BARE: any(family.bare for family in model.families),
         STAMPS: len(trace.begin),
@@ -102,11 +99,10 @@ _BY_LOCATIONS = partial(decomposition.by_locations, solve)
 METHODS = (
     Row("as logged", repair.as_logged, unless=MAYBE_READS),
     Row("beam in real time", beam.freely, ONE_VIEW | REAL_TIME, GROUPS, trust=0.1),
-    Row("repair by sessions", _SC(repair.from_the_log), NO_ORDER | TIMED, MAYBE_READS),
-    Row("repair", repair.from_the_log, ONE_VIEW | TIMED, MAYBE_READS | WAITS),
-    Row("repair under sc", _SC(repair.from_the_log), TIMED, ONE_VIEW | MAYBE_READS),
-    Row("repair under tso", _TSO(repair.from_the_log), TIMED, ONE_VIEW | MAYBE_READS),
     Row("beam under linearizable", _LINEARIZABLE(beam.freely), STAMPS, REAL_TIME | GROUPS),
+    Row("repair under sc", _SC(repair.from_the_log), TIMED, ORDERED | MAYBE_READS),
+    Row("repair", repair.from_the_log, ONE_VIEW | TIMED, MAYBE_READS | WAITS),
+    Row("repair under tso", _TSO(repair.from_the_log), TIMED, ONE_VIEW | MAYBE_READS),
     Row("threads apart", partial(decomposition.by_threads, solve), unless=REAL_TIME, trust=0.05),
     Row("refinement first", by_refinement, FEW_OPEN, WAITS),
     Row("outline", repair.from_the_outline, ONE_VIEW | FEW_OPEN, MAYBE_READS | WAITS),
@@ -117,15 +113,12 @@ METHODS = (
     Row("locks", by_locks),
     Row("vague outline", repair.from_the_outline, ONE_VIEW, FEW_OPEN | TIMED | MAYBE_READS | WAITS),
     Row("atoms", by_atoms, ONE_VIEW | GROUPS, TIMED | MAYBE_READS | WAITS),
-    Row("bursts under sc", _SC(beam.in_bursts), unless=SEQUENTIAL | GROUPS),
-    Row("beam under sc", _SC(beam.freely), unless=SEQUENTIAL | GROUPS),
-    Row("beam", beam.freely, ONE_VIEW, REAL_TIME | GROUPS),
-    Row("beam in bursts", beam.in_bursts, ONE_VIEW, GROUPS),
-    Row("beam under tso", _TSO(beam.freely), unless=ONE_VIEW | GROUPS),
+    Row("beam in bursts", _SC(beam.in_bursts), unless=GROUPS, trust=0.03),
+    Row("beam", beam.freely, ONE_VIEW, REAL_TIME | GROUPS, trust=0.03),
+    Row("beam under tso", _TSO(beam.freely), unless=ONE_VIEW | GROUPS, trust=0.03),
     Row("beam with late writes", under("late writes", beam.freely), unless=ONE_VIEW | GROUPS),
     Row("views in turn", view_by_view, unless=ONE_VIEW | BARE | MAYBE | GROUPS, trust=0.08),
     Row("locations apart", _BY_LOCATIONS, unless=ONE_VIEW, trust=0.08),
-    Row("locations of one view", _BY_LOCATIONS, ONE_VIEW),
     Row("refinement", by_refinement, unless=FEW_OPEN | WAITS, trust=0.03),
     Row("the whole formula", by_the_whole_formula, WAITS, trust=0.05),
 )

@@ -70,7 +70,7 @@ class Problem:
         unread = sum(candidates.sources[event] == NO_SOURCE for event in idle_reads)
         self.open_count = candidates.open_count - unread
         self.pins_writes = trace.transactional and len(trace.pin) > 0
-        self.outlined: Ints | None = None
+        self.outlines: dict[tuple[Family, ...], Ints] = {}
         self.programs: dict[Family, Program] = {}
 
     def about(self, part: Trace, model: Model) -> "Problem":
@@ -79,7 +79,7 @@ class Problem:
 
     def under(self, model: Model) -> "Problem":
         twin = copy(self)
-        twin.model, twin.view_count, twin.outlined = model, 1, None
+        twin.model, twin.view_count = model, 1
         return twin
 
     def order_part(self, part: Trace, sources: Ints) -> Answer:
@@ -143,7 +143,7 @@ class Problem:
 
     def outline(self) -> Ints | Conflict:
         """Orders what is known. That refutes the trace, or gives a likely order of all events."""
-        if self.outlined is None:
+        if self.model.families not in self.outlines:
             trace, presence = self.trace, self.presence
             unsure = {trace.location[write] for write in self.optional_finals()}
             finals = [final for final in trace.finals if final.location not in unsure]
@@ -152,8 +152,8 @@ class Problem:
                 return answer
             places = places_in(max(answer.orders, key=len), trace.size)
             times = hints.between_anchors(trace, self.links, self.known, places)
-            self.outlined = hints.by_times(trace, self.links, times)
-        return self.outlined
+            self.outlines[self.model.families] = hints.by_times(trace, self.links, times)
+        return self.outlines[self.model.families]
 
     def optional_finals(self) -> list[int]:
         """The optional events that write a final value."""
@@ -164,49 +164,44 @@ class Problem:
             event for event in optional if (trace.location[event], trace.stored[event]) in finals
         ]
 
-    def witness_of(self, order: Ints, forwarding: bool) -> Witness:
-        """The sources that one order of all events gives, and the events that it leaves out."""
-        sources = buffers.copy(self.known)
-        read_off(self.trace, self.links, order, forwarding, sources)
-        uncertain = sorted(self.presence.idle + self.presence.optional)
-        return Witness(
-            sources, [order], tuple(subsets.absent_from(order, uncertain, self.trace.size))
-        )
+    def witness_from(self, order: Ints, forwarding: bool, keeps_rules: bool) -> Witness | None:
+        """From a legal order of all events: its own views if they will do, or else its sources.
 
-    def witness_from(self, order: Ints, forwarding: bool, sequential: bool) -> Witness | None:
-        """From a legal order of all events: its own views if they will do, or else its sources."""
-        trace, model = self.trace, self.model
-        witness = self.witness_of(order, forwarding)
-        views = model.views(trace.thread_count)
+        Unless the caller knows that it `keeps_rules` of the model, the verifier is asked.
+        """
+        trace = self.trace
+        views = self.model.views(trace.thread_count)
         if len(views) * trace.size > MAX_VIEW_EVENTS:
             return None
-        cut = witness._replace(orders=[view_of(trace, order, view) for view in views])
-        # If it is `sequential`, keeping program order, every other step leads forwards too.
-        is_plain = sequential and not (model.reserving or trace.waits or len(trace.group))
-        if (
-            is_plain
-            and not self.pins_writes
-            and model.steps.isdisjoint((Step.RT, Step.PO_RT, Step.SI))
-        ):
-            return cut
-        return self.checked(cut) or (None if trace.waits else self.confirm(witness))
+        sources = buffers.copy(self.known)
+        read_off(trace, self.links, order, forwarding, sources)
+        uncertain = sorted(self.presence.idle + self.presence.optional)
+        omitted = tuple(subsets.absent_from(order, uncertain, trace.size))
+        witness = Witness(sources, [view_of(trace, order, view) for view in views], omitted)
+        if (keeps_rules and not self.pins_writes) or self._is_valid(witness):
+            return witness
+        return self.confirm(witness)
 
-    def checked(self, witness: Witness) -> Witness | None:
-        return None if find_flaw(self.trace, self.model, witness, self.budget) else witness
+    @property
+    def follows_program_order(self) -> bool:
+        """Whether every step of the model leads forwards in any legal order that keeps `po`."""
+        trace, model = self.trace, self.model
+        is_tied = model.reserving or trace.waits or len(trace.group)
+        return not is_tied and model.steps.isdisjoint((Step.RT, Step.PO_RT, Step.SI))
 
     def confirm(self, proposal: Witness) -> Witness | None:
-        """A witness with the proposed sources, if the model has one.
-
-        The engine knows nothing of queues, so with those the proposed order itself must do.
-        """
+        """A witness with the proposed sources, if the engine finds one. It can't order queues."""
         if self.trace.waits:
-            return self.checked(proposal)
+            return None
         answer = self.order(proposal.sources, list(proposal.omitted))
         if not isinstance(answer, Witness):
             return None
         # What a part of the trace leaves out, a group or a pin may need.
-        is_tied = len(self.trace.group) or self.pins_writes
-        return self.checked(answer) if is_tied and answer.omitted else answer
+        is_in_doubt = answer.omitted and (len(self.trace.group) or self.pins_writes)
+        return None if is_in_doubt and not self._is_valid(answer) else answer
+
+    def _is_valid(self, witness: Witness) -> bool:
+        return not find_flaw(self.trace, self.model, witness, self.budget)
 
 
 def readers_of(events: set[int], reasons: dict[int, int]) -> set[int]:

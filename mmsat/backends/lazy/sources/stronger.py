@@ -22,6 +22,10 @@ def _model(name: str) -> Model:
     return parse_model(_LATE_WRITES) if name == "late writes" else load_model(name)
 
 
+def in_place_of(model: Model, name: str) -> Model:
+    return replace(_model(name), reserving=model.reserving)
+
+
 def under(name: str, method: Callable[[Problem], Method]) -> Callable[[Problem], Method]:
     """`name` is a model with one view of all events. Only its witnesses serve another."""
 
@@ -29,7 +33,7 @@ def under(name: str, method: Callable[[Problem], Method]) -> Callable[[Problem],
         trace = problem.trace
         if problem.model is _model(name):
             return (yield from method(problem))
-        model = replace(_model(name), reserving=problem.model.reserving)
+        model = in_place_of(problem.model, name)
         kept = buffers.Stack(0)
         if trace.sorts & HALVES and not (len(trace.group) or len(trace.pin)):
             stronger = problem.about(subsets.with_whole_updates(trace, kept), model)
@@ -42,6 +46,7 @@ def under(name: str, method: Callable[[Problem], Method]) -> Callable[[Problem],
         order = subsets.with_both_halves(trace, order, kept.used()) if kept.size else order
         (family,) = model.families
         sequential = any(rule.relation is Step.PO for rule in family.rules)
-        return problem.witness_from(order, family.forwarding, sequential)
+        keeps_rules = sequential and problem.follows_program_order
+        return problem.witness_from(order, family.forwarding, keeps_rules)
 
     return borrow

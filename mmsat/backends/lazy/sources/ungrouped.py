@@ -4,14 +4,13 @@ Beam search knows no groups, but an order in which accesses may tear is a good h
 """
 
 from copy import copy
-from dataclasses import replace
 
 from mmsat import buffers
 from mmsat.backends.lazy.sources import beam, repair
 from mmsat.backends.lazy.sources.problem import Method, Problem
 from mmsat.backends.lazy.sources.schedule import within
+from mmsat.backends.lazy.sources.stronger import in_place_of
 from mmsat.evidence import Witness
-from mmsat.model.catalogue import load_model
 
 
 def by_atoms(problem: Problem) -> Method:
@@ -20,7 +19,7 @@ def by_atoms(problem: Problem) -> Method:
         return None
     atoms = copy(problem.trace)
     atoms.group = buffers.ints(0, 0)
-    sequential = replace(load_model("sc"), reserving=problem.model.reserving)
+    sequential = in_place_of(problem.model, "sc")
     answer = yield from within(beam.freely(problem.about(atoms, sequential)), 0.0, 0.5)
     if not isinstance(answer, Witness):
         return None

@@ -45,8 +45,5 @@ def _by(problem: Problem, heuristic: Heuristic) -> Method:
     order = yield from search(problem, program, heuristic)
     if isinstance(order, Conflict | Stuck):
         return order if isinstance(order, Conflict) else None
-    witness = problem.witness_of(order, family.forwarding)
-    is_blind = family.rests_on_sources or problem.model.reserving or problem.pins_writes
-    if program.chains.exact and not is_blind:
-        return witness
-    return problem.confirm(witness)
+    is_exact = program.chains.exact and not (family.rests_on_sources or problem.model.reserving)
+    return problem.witness_from(order, family.forwarding, is_exact)

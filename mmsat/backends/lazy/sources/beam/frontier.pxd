@@ -38,6 +38,7 @@ cdef class Frontier:
     cdef void _begin_level(self)
     cdef void _end_level(self, int width)
     cdef void _expand(self, int row, int first_chain, int end_chain)
+    cdef inline bint _is_worth_trying(self, int at, int position) noexcept
     @cython.locals(chain=int, idle=int, at=int)
     cdef bint _go_on(self, int row) except -1
     cdef bint _starves(self, int row) noexcept

@@ -169,7 +169,7 @@ class Frontier:
         machine = self.machine
         for chain in range(first_chain, end_chain):
             position = machine.rows[row * self.stride + chain]
-            if not machine.can_move(row * self.stride, position):
+            if not self._is_worth_trying(row * self.stride, position):
                 continue
             if not self.rows.make_room(self.end):
                 self.whole = False
@@ -186,13 +186,18 @@ class Frontier:
                     self._admit(self.end)
         self._spend(end_chain - first_chain)
 
+    def _is_worth_trying(self, at: int, position: int) -> bool:
+        machine = self.machine
+        return machine.can_move(at, position) and (self.whole or not machine.can_wait(at, position))
+
     def _go_on(self, row: int) -> bool:
         """Make the uncontested moves, or their interleavings would fill the beam."""
         machine, at = self.machine, row * self.stride
         chain = idle = 0
         while self.sight and idle < self.chains.certain:
             position = machine.rows[at + chain]
-            if machine.can_move(at, position) and machine.is_uncontested(at, position, self.sight):
+            is_ready = self._is_worth_trying(at, position)
+            if is_ready and machine.is_uncontested(at, position, self.sight):
                 self._label(row, self._note_step(row), position)
                 self.work += self.sight * self.chains.certain
                 if not machine.move(at, position):

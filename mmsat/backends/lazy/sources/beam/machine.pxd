@@ -28,6 +28,8 @@ cdef class Machine:
     cdef bint _outbids(self, int at, int update, int other) noexcept
     @cython.locals(is_rival=bint)
     cdef bint is_uncontested(self, int at, int position, int sight) noexcept
+    cdef bint can_wait(self, int at, int position) noexcept
+    cdef inline bint _affects(self, int at, int position, int other) noexcept
     cdef bint can_move(self, int at, int position) noexcept
     cdef bint move(self, int at, int position) noexcept
     cdef void _settle(self, int at) noexcept

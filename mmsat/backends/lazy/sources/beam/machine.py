@@ -88,6 +88,36 @@ class Machine:
             return self._is_due(at, position)
         return not kind & UNCERTAIN or self._is_called_for(at, position)
 
+    def can_wait(self, at: int, position: int) -> bool:
+        """Whether its chain would only stall after it, and no other is about to care either way."""
+        program, following = self.program, position + 1
+        if not program.kind[following] & READ or len(self.chains.needs):
+            return False
+        if program.kind[position] & WRITE and program.share_location(position, following):
+            if self._serves(program.gives[position], program.wants[following]):
+                return False
+        elif self._matches(at, following):
+            return False
+        for chain in range(self.chains.certain):
+            other = self.rows[at + chain]
+            if other == position or not program.kind[other]:
+                continue
+            if self._affects(at, position, other):
+                return False
+            if self._matches(at, other) and self._affects(at, position, other + 1):
+                return False
+        return True
+
+    def _affects(self, at: int, position: int, other: int) -> bool:
+        """All events on its location do, but a read that matches neither before nor after it."""
+        program = self.program
+        if not program.kind[other] or program.location[other] != program.location[position]:
+            return False
+        if program.kind[other] & (READ | DIFFERS) != READ or not program.kind[position] & WRITE:
+            return True
+        is_served = self._serves(program.gives[position], program.wants[other])
+        return is_served or self._matches(at, other)
+
     def is_uncontested(self, at: int, position: int, sight: int) -> bool:
         """Whether no other chain could next use its location as it is, within so many events."""
         program = self.program

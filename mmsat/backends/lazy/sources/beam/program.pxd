@@ -27,6 +27,6 @@ cdef class Program:
     cdef int leaves(self, int position) noexcept
     @cython.locals(followed=bint)
     cdef _note_lazy_writes(self)
-    cdef bint _share_location(self, int write, int other) noexcept
+    cdef bint share_location(self, int write, int other) noexcept
     cdef _pair_twins(self)
     cdef _link(self, Links links, bint forwarding)

@@ -153,14 +153,14 @@ class Program:
             self.lazy[position] = self.kind[position] == WRITE
         for position in range(len(self.kind)):
             for index in range(chains.first_need[position], chains.first_need[position + 1]):
-                if not self._share_location(chains.needs[index], position):
+                if not self.share_location(chains.needs[index], position):
                     self.lazy[chains.needs[index]] = False
         for position in range(len(self.kind) - 1, 0, -1):
-            followed = self.lazy[position] and self._share_location(position - 1, position)
+            followed = self.lazy[position] and self.share_location(position - 1, position)
             if self.kind[position] and not followed:
                 self.lazy[position - 1] = False
 
-    def _share_location(self, write: int, other: int) -> bool:
+    def share_location(self, write: int, other: int) -> bool:
         return self.kind[other] & ACCESS != 0 and self.location[write] == self.location[other]
 
     def _pair_twins(self) -> None:

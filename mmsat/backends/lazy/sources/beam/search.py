@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from functools import partial
-from math import inf
+from math import inf, log2
 from typing import NamedTuple
 
 from mmsat import buffers
@@ -24,6 +24,7 @@ from mmsat.trace import Trace
 
 SLACK_GROWTH = 1.2  # of sight and patience, each time that the width doubles
 LEVELS_TO_EASE = 64  # past the farthest dead end, the width halves this often
+LEVELS_TO_NARROW = 1000  # and then this often, down to one state
 _SHOWN = 6  # events on each side of where a search failed
 
 
@@ -63,11 +64,11 @@ def search(
     retries = 0
     wall = NONE  # the farthest dead end
     while frontier.found == NONE:
-        slack = min(SLACK_GROWTH**effort, 1e3)
+        slack = min(SLACK_GROWTH ** max(effort, 0), 1e3)
         if frontier.count:
             checkpoints.add(frontier.save())
         else:
-            retries += 1
+            retries, effort = retries + 1, max(effort, 0)
             # Narrow retries mostly go a short way back, and now and then a long one, after Luby.
             luby = (retries & -retries) ** 0.8 if heuristic.retries > 1 else 1
             retreat = heuristic.retreat * luby * heuristic.growth ** min(effort, 100)
@@ -81,7 +82,7 @@ def search(
             frontier.restore(checkpoints.back_to(resume))
             effort += 1 / heuristic.retries
         level, work = frontier.level, frontier.work
-        width = min(heuristic.width * 2**effort, frontier.max_width)
+        width = min(max(heuristic.width * 2**effort, 1), frontier.max_width)
         frontier.advance(
             int(width), int(heuristic.sight * slack**2), int(heuristic.patience * slack)
         )
@@ -91,10 +92,16 @@ def search(
         if frontier.whole and not frontier.count:
             return Conflict(failure)
         if frontier.count and level > wall:
-            effort = max(effort - (frontier.level - level) / LEVELS_TO_EASE, 0.0)
+            effort = _eased(effort, frontier.level - level, heuristic.width)
             retries = 0
         yield frontier.done()
     return frontier.machine.replay(frontier.moves(frontier.found))
+
+
+def _eased(effort: float, levels: int, width: int) -> float:
+    if effort > 0:
+        return max(effort - levels / LEVELS_TO_EASE, 0.0)
+    return max(effort - levels / LEVELS_TO_NARROW, -log2(width))
 
 
 def _around_the_failure(frontier: Frontier, program: Program) -> list[int]:

@@ -22,7 +22,7 @@ def as_logged(problem: Problem) -> Method:
     for stamped in (False, True) if len(trace.begin) else (False,):
         order = problem.logged_order if stamped else indices(trace.size)
         if explains(problem.candidates, order) and (
-            witness := problem.witness_from(order, False, True)
+            witness := problem.witness_from(order, False, problem.follows_program_order)
         ):
             return witness
         yield 0.0
@@ -57,9 +57,9 @@ def from_a_hint(problem: Problem, hint: Ints) -> Method:
         if frontier.stage == _SUSPECT and (conflict := _refute(problem, frontier.wrong())):
             return conflict
         yield frontier.done()
-    witness = problem.witness_of(frontier.order(), family.forwarding)
+    order = frontier.order()
     del frontier, precedence
-    return problem.checked(witness) if family.rests_on_sources or problem.pins_writes else witness
+    return problem.witness_from(order, family.forwarding, not family.rests_on_sources)
 
 
 def _refute(problem: Problem, wrong: list[int]) -> Conflict | None:
