@@ -36,6 +36,8 @@ class Heuristic(NamedTuple):
         growth: of that, each time that the width doubles.
         rounds: how far to look ahead.
         times: a likely place for each event, to keep to instead of in step.
+        late: for each place by which those have a chain's next event earlier than now.
+        early: for each place by which they have its last event later.
     """
 
     width: int = 4
@@ -51,6 +53,8 @@ class Heuristic(NamedTuple):
     retreat: int = 16
     growth: float = 1.2
     times: Ints | None = None
+    late: float = 0.6
+    early: float = 0.0
 
 
 WIDENING = Heuristic(gain=6, stale=16, sudden=0, retries=1, retreat=64, growth=1.7)

@@ -4,6 +4,7 @@ from mmsat.backends.lazy.order.hints import places_in
 from mmsat.backends.lazy.sources.beam.search import Stuck, program_of, search
 from mmsat.backends.lazy.sources.codes import WIDENING, Heuristic
 from mmsat.backends.lazy.sources.problem import Method, Problem
+from mmsat.buffers import Ints
 from mmsat.evidence import Conflict
 from mmsat.kinds import NONE
 from mmsat.model.syntax import View
@@ -23,8 +24,14 @@ def in_bursts(problem: Problem) -> Method:
 
 
 def by_the_log(problem: Problem) -> Method:
-    times = places_in(problem.logged_order, problem.trace.size)
-    return (yield from _by(problem, Heuristic(times=times)))
+    """Takes lines well ahead of their time, which does no harm between the sections of locks."""
+    return (yield from _along(problem, problem.logged_order, Heuristic()))
+
+
+def close_to_the_log(problem: Problem) -> Method:
+    """Where threads fit almost anywhere, one that runs ahead uses up what the others need."""
+    heuristic = Heuristic(sight=0, retreat=48, late=3, early=3)
+    return (yield from _along(problem, problem.logged_order, heuristic))
 
 
 def by_the_outline(problem: Problem) -> Method:
@@ -32,8 +39,12 @@ def by_the_outline(problem: Problem) -> Method:
     order = problem.outline()
     if isinstance(order, Conflict):
         return order
-    times = places_in(order, problem.trace.size)
-    return (yield from _by(problem, Heuristic(gain=16, rounds=8, times=times)))
+    heuristic = Heuristic(width=8, gain=16, rounds=8, retreat=8, early=0.6)
+    return (yield from _along(problem, order, heuristic))
+
+
+def _along(problem: Problem, hint: Ints, heuristic: Heuristic) -> Method:
+    return _by(problem, heuristic._replace(times=places_in(hint, problem.trace.size)))
 
 
 def _by(problem: Problem, heuristic: Heuristic) -> Method:

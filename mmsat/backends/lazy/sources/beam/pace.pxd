@@ -5,7 +5,7 @@ from mmsat.backends.lazy.sources.beam.machine cimport Machine
 from mmsat.buffers cimport Stack
 
 cdef int NONE, DRIFT, URGE, ON_TIME
-cdef double LATELY, LATE
+cdef double LATELY
 
 @cython.final
 cdef class Pace:
@@ -17,7 +17,7 @@ cdef class Pace:
     cdef bint lost
     cdef int[::1] gain, times
     cdef double[::1] lead
-    cdef double horizon, paced_events, sudden
+    cdef double horizon, paced_events, sudden, late, early
     cdef _take_times(self, int[::1] times)
     cdef vary(self)
     @cython.locals(share=double, weight=double, lead=double)

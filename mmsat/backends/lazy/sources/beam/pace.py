@@ -11,8 +11,7 @@ from mmsat.kinds import NONE
 
 DRIFT = 24  # for each squared standard deviation by which a chain leads or lags
 LATELY = 0.05  # the weight of each level in what a chain's lead has lately been
-LATE = 0.6  # for each place by which the hint has a chain's next event earlier than now,
-ON_TIME = 15  # beyond this many
+ON_TIME = 10  # places by which an event may miss its hint at no cost
 URGE = 3  # the most that a retry adds to the gain of one chain's events, or takes off
 
 
@@ -31,6 +30,7 @@ class Pace:
         self.chains = self.machine.chains
         self.horizon, self.usual_gain = heuristic.horizon, heuristic.gain
         self.sudden, self.urge = heuristic.sudden, URGE * (heuristic.retries > 1)
+        self.late, self.early = heuristic.late, heuristic.early
         self.random = Random(0)
         self.gain = buffers.ints(self.chains.count, heuristic.gain)
         for chain in range(self.chains.certain, self.chains.count):
@@ -81,7 +81,10 @@ class Pace:
         for chain in range(self.chains.count):
             cost -= self.gain[chain] * float(self._placed(at, chain))
         for chain in range(self.chains.certain if len(self.times) else 0):
-            cost += LATE * max(self.now - ON_TIME - self.times[self.machine.rows[at + chain]], 0)
+            head = self.machine.rows[at + chain]
+            cost += self.late * max(self.now - self.times[head] - ON_TIME, 0)
+            if head > self.chains.start[chain]:
+                cost += self.early * max(self.times[head - 1] - self.now - ON_TIME, 0)
         return cost
 
     def _share(self, at: int) -> float:
