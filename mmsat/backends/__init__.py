@@ -72,7 +72,8 @@ def _parts(name: str) -> tuple[Entry, str | None, str | None]:
     head, _, solver = name.partition(":")
     kind, hyphen, encoding = head.lower().partition("-")
     if kind not in BACKENDS:
-        raise InputError(f"found the backend {head!r}, expected one of: {', '.join(BACKENDS)}")
+        expected = f"expected one of: {', '.join(BACKENDS)}; name a solver as in sat:cadical195"
+        raise InputError(f"found the backend {head!r}, {expected}")
     entry = BACKENDS[kind]
     if hyphen and encoding not in entry.encodings:
         names = ", ".join([kind, *(f"{kind}-{each}" for each in entry.encodings)])

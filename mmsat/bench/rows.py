@@ -22,7 +22,8 @@ class Ending(StrEnum):
 # A reason is all that a saved row has of why it ended.
 _TIMEOUT = re.compile(r"timed out|found \w+, but past the limit|the process was killed after")
 _ERROR = re.compile(
-    r"this is a bug|found a model |can't run |the worker crashed|.* (died \(|ended with status)"
+    r"this is a bug|found a model |can't run |Z3 gave up|the worker crashed"
+    r"|.* (died \(|ended with status)"
 )
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Exit, Option
 
 from mmsat.backends import BACKENDS
-from mmsat.backends.solvers import SOLVERS
+from mmsat.backends.solvers import DEFAULT_SOLVER, SOLVERS
 from mmsat.budget import Budget
 from mmsat.campaign.running import validate_timeout
 from mmsat.cli.endings import Status
@@ -77,7 +77,7 @@ def encode(
     ] = None,
     solver: Annotated[
         str, Option(metavar="NAME", help=f"For --proof: {', '.join(_PROVERS)}.")
-    ] = "glucose4",
+    ] = DEFAULT_SOLVER,
     timeout: Annotated[
         float | None, Option(metavar="SECONDS", help="Give up after this long.")
     ] = None,
