@@ -120,6 +120,7 @@ METHODS = (
     Row("beam with late writes", under("late writes", beam.freely), unless=ONE_VIEW | GROUPS),
     Row("views in turn", view_by_view, unless=ONE_VIEW | BARE | MAYBE | GROUPS, trust=0.08),
     Row("locations apart", _BY_LOCATIONS, unless=ONE_VIEW, trust=0.08),
+    Row("locations of one view", _BY_LOCATIONS, ONE_VIEW),
     Row("refinement", by_refinement, unless=FEW_OPEN | WAITS, trust=0.03),
     Row("the whole formula", by_the_whole_formula, WAITS, trust=0.05),
 )
