@@ -132,6 +132,7 @@ class _Engine:
             for view in chain(*groups):
                 if view.family not in self.graphs:
                     graph = self.graphs[view.family] = self._graph(view.family)
+                    # No clocks stop for a family with several views, so this is its one order.
                     unconfirmed += [(confirms, view) for confirms in graph.unconfirmed]
             if conflict := self._serialize_all(groups, orders):
                 return conflict
