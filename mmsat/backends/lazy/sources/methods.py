@@ -113,6 +113,7 @@ METHODS = (
     Row("beam in step", _SC(beam.in_step), unless=REAL_TIME | GROUPS, trust=0.06),
     Row("locks", by_locks),
     Row("vague outline", repair.from_the_outline, ONE_VIEW, FEW_OPEN | TIMED | MAYBE_READS | WAITS),
+    Row("beam closely in step", _SC(beam.closely_in_step), unless=TIMED | GROUPS, trust=0.05),
     Row("atoms", by_atoms, ONE_VIEW | GROUPS, TIMED | MAYBE_READS | WAITS),
     Row("beam in bursts", _SC(beam.in_bursts), unless=GROUPS, trust=0.03),
     Row("beam", beam.freely, ONE_VIEW, REAL_TIME | GROUPS, trust=0.03),

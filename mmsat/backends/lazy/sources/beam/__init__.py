@@ -19,6 +19,11 @@ def in_step(problem: Problem) -> Method:
     return _by(problem, Heuristic(patience=32))
 
 
+def closely_in_step(problem: Problem) -> Method:
+    """As `close_to_the_log`, where there is none."""
+    return _by(problem, Heuristic(patience=32, sight=0, sudden=0.06))
+
+
 def in_bursts(problem: Problem) -> Method:
     return _by(problem, Heuristic(switch=30))
 
