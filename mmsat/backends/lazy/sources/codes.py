@@ -28,6 +28,7 @@ class Heuristic(NamedTuple):
         stale: in sixteenths of a stall, for each write that a coming read would have to see past.
         horizon: chains are to be in step again within so many events, or at their ends.
         switch: for each move by another thread than the last. If set, chains need not keep in step.
+        by_demand: whether chains keep in step by their demands, and not by all their events.
         patience: for how many levels a chain may stand still; 0 for any number.
         sight: how many events of each chain may contest a move; 0 for any number.
         sudden: for each squared event by which a chain's lead is not what it lately was.
@@ -45,6 +46,7 @@ class Heuristic(NamedTuple):
     stale: int = 8
     horizon: int = 2**31 - 1
     switch: int = 0
+    by_demand: bool = False
     patience: int = 0
     rounds: int = 20
     sight: int = 20

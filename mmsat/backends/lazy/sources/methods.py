@@ -116,6 +116,7 @@ METHODS = (
     Row("beam closely in step", _SC(beam.closely_in_step), unless=TIMED | GROUPS, trust=0.05),
     Row("atoms", by_atoms, ONE_VIEW | GROUPS, TIMED | MAYBE_READS | WAITS),
     Row("beam in bursts", _SC(beam.in_bursts), unless=GROUPS, trust=0.03),
+    Row("beam by demand", _SC(beam.by_demand), unless=TIMED | GROUPS, trust=0.05),
     Row("beam", beam.freely, ONE_VIEW, REAL_TIME | GROUPS, trust=0.03),
     Row("beam under tso", _TSO(beam.freely), unless=ONE_VIEW | GROUPS, trust=0.03),
     Row("beam with late writes", under("late writes", beam.freely), unless=ONE_VIEW | GROUPS),

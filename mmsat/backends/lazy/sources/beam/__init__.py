@@ -28,6 +28,11 @@ def in_bursts(problem: Problem) -> Method:
     return _by(problem, Heuristic(switch=30))
 
 
+def by_demand(problem: Problem) -> Method:
+    """A thread that mostly runs alone needs the others only now and then, but up to its end."""
+    return _by(problem, WIDENING._replace(by_demand=True, gain=0, stale=4, sight=0))
+
+
 def by_the_log(problem: Problem) -> Method:
     """Takes lines well ahead of their time, which does no harm between the sections of locks."""
     return (yield from _along(problem, problem.logged_order, Heuristic()))

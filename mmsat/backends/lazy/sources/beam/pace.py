@@ -10,6 +10,7 @@ from mmsat.buffers import Ints, Stack
 from mmsat.kinds import NONE
 
 DRIFT = 24  # for each squared standard deviation by which a chain leads or lags
+DEMAND = 3  # the ticks of one
 LATELY = 0.05  # the weight of each level in what a chain's lead has lately been
 ON_TIME = 10  # places by which an event may miss its hint at no cost
 URGE = 3  # the most that a retry adds to the gain of one chain's events, or takes off
@@ -18,6 +19,7 @@ URGE = 3  # the most that a retry adds to the gain of one chain's events, or tak
 class Pace:
     """
     Attributes:
+        clock: by position, how many ticks of its chain lie before it.
         paced: the chains that are expected to keep in step.
         lead: for each of those, how far ahead of the others it has lately been.
         gain: by chain, what each event placed takes off the cost.
@@ -38,16 +40,25 @@ class Pace:
         self.times = buffers.ints(0, 0)
         if heuristic.times is not None:
             self._take_times(heuristic.times)
+        self._set_clock(heuristic.by_demand)
         # The farther a viewer is ahead of the writes that it has seen, the better.
         self.paced = Stack(0)
-        self.paced_events = 0
+        self.paced_ticks = 0
         for chain in range(0 if heuristic.switch or len(self.times) else self.chains.certain):
             first = self.chains.event[self.chains.start[chain]]
             if self.machine.trace.thread[first] != self.chains.viewer:
                 self.paced.push(chain)
-                self.paced_events += self._length(chain)
+                self.paced_ticks += self._length(chain)
         self.lead = array("d", [0.0] * self.chains.count)
         self.lost = True
+
+    def _set_clock(self, by_demand: bool) -> None:
+        program = self.machine.program
+        self.clock = buffers.ints(len(program.kind), 0)
+        for position in range(len(program.kind) - 1):
+            if program.kind[position]:
+                ticks = DEMAND * program.is_demand(position) if by_demand else 1
+                self.clock[position + 1] = self.clock[position] + ticks
 
     def _take_times(self, times: Ints) -> None:
         chains = self.chains
@@ -67,7 +78,7 @@ class Pace:
         share, weight = self._share(at), 1.0 if self.lost else LATELY
         for index in range(self.paced.size):
             chain = self.paced.items[index]
-            lead = self._placed(at, chain) - share * self._length(chain)
+            lead = self._ticked(at, chain) - share * self._length(chain)
             self.lead[chain] += weight * (lead - self.lead[chain])
         self.now = 0
         for chain in range(self.chains.count):
@@ -88,17 +99,17 @@ class Pace:
         return cost
 
     def _share(self, at: int) -> float:
-        placed = 0.0
+        ticked = 0.0
         for index in range(self.paced.size):
-            placed += self._placed(at, self.paced.items[index])
-        return placed / max(self.paced_events, 1.0)
+            ticked += self._ticked(at, self.paced.items[index])
+        return ticked / max(self.paced_ticks, 1.0)
 
     def _drift(self, at: int) -> float:
         share, drift = self._share(at), 0.0
         for index in range(self.paced.size):
             chain = self.paced.items[index]
             length = self._length(chain)
-            lead = self._placed(at, chain) - share * length
+            lead = self._ticked(at, chain) - share * length
             drift += lead * lead / (min(length * (1 - share), self.horizon) + 4)
             drift += self.sudden * (lead - self.lead[chain]) * (lead - self.lead[chain])
         return drift
@@ -106,5 +117,8 @@ class Pace:
     def _placed(self, at: int, chain: int) -> int:
         return self.machine.rows[at + chain] - self.chains.start[chain]
 
+    def _ticked(self, at: int, chain: int) -> int:
+        return self.clock[self.machine.rows[at + chain]]
+
     def _length(self, chain: int) -> int:
-        return self.chains.start[chain + 1] - 1 - self.chains.start[chain]
+        return self.clock[self.chains.start[chain + 1] - 1]

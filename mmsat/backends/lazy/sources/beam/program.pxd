@@ -18,6 +18,7 @@ cdef class Program:
     cdef int[::1] location, wants, gives, earlier, own_write, twin, initial
     cdef int[::1] last_reader, last_writer, next_reader, next_writer
     cdef int value_of(self, int token) noexcept
+    cdef bint is_demand(self, int position) noexcept
     cdef _note_reads(self, int[::1] sources)
     cdef int _name(self, int slot) noexcept
     cdef _note_writes(self)

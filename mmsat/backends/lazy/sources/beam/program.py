@@ -75,6 +75,12 @@ class Program:
         """The token that an access leaves its thread with."""
         return self.gives[position] if self.kind[position] & WRITE else self.wants[position]
 
+    def is_demand(self, position: int) -> bool:
+        """Whether it reads what another thread must write after its own last access there."""
+        earlier = self.earlier[position]
+        known = self.initial[self.location[position]] if earlier == NONE else self.leaves(earlier)
+        return self.kind[position] & READ != 0 and self.wants[position] != known
+
     def _note_reads(self, sources: Ints) -> None:
         trace = self.trace
         for position in range(len(self.kind)):
