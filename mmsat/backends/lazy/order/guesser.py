@@ -14,7 +14,7 @@ from mmsat.relations.sparse.links import Links
 from mmsat.relations.sparse.plan import can_confirm, local_closures
 
 SMALL = 32  # events; up to here a wrong guess costs less than making a good one
-MANY_THREADS = 256  # so many seldom all run from start to end
+BRIEF_THREADS = 256  # so many seldom all run from start to end
 
 
 class Guesser:
@@ -30,7 +30,7 @@ class Guesser:
         self.trace = self.blocks.trace
         self.model = model
         self.guesses: dict[tuple[Family, Timing], Guess] = {}
-        self.is_brief = self.trace.thread_count > MANY_THREADS
+        self.is_brief = self.trace.thread_count > BRIEF_THREADS
         self.has_hint = False
         if self.trace.size > SMALL and model.families and not model.families[0].bare:
             self.hint = hints.hinted_times(self.trace, self.blocks.sources)

@@ -75,7 +75,7 @@ def test_clocks_that_stop_early_change_no_verdict(model, monkeypatch):
         trace = parsed(rows, rng.choice([None, by_thread, scattered]))
         stopped = mmsat.check(trace, model)
         with monkeypatch.context() as patch:
-            patch.setattr(guesser, "MANY_THREADS", len(trace))
+            patch.setattr(guesser, "BRIEF_THREADS", len(trace))
             assert mmsat.check(trace, model).verdict == stopped.verdict
         assert stopped.checked
         verdicts[stopped.verdict] += 1

@@ -3,52 +3,33 @@
 import random
 from collections import Counter
 from contextlib import suppress
-from itertools import islice
 
 import differential
 import pytest
 from corpus import ROOT
+from problems import finish, judge, problem_of
 from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
 
 from mmsat.backends import find_backend
-from mmsat.backends.lazy.candidates import Candidates
 from mmsat.backends.lazy.sources import beam, repair
 from mmsat.backends.lazy.sources.alone import refute_alone
 from mmsat.backends.lazy.sources.beam.checkpoints import Checkpoints
 from mmsat.backends.lazy.sources.cases import by_cases
 from mmsat.backends.lazy.sources.codes import Heuristic
 from mmsat.backends.lazy.sources.decomposition import by_locations, by_threads
-from mmsat.backends.lazy.sources.meter import Meter
 from mmsat.backends.lazy.sources.methods import outright, rows_for, solve
-from mmsat.backends.lazy.sources.problem import Problem
 from mmsat.backends.lazy.sources.refinement import by_refinement
 from mmsat.backends.lazy.sources.stronger import under
 from mmsat.backends.lazy.sources.turns import view_by_view
 from mmsat.budget import Budget
-from mmsat.decide import refusal
 from mmsat.errors import OutOfTimeError, TangledError
 from mmsat.evidence import Conflict, Witness
 from mmsat.formats import parse
 from mmsat.kinds import READ
 from mmsat.model.catalogue import built_in_models, load_model, parse_model
-from mmsat.model.forms import views_for
-from mmsat.trace.preparing import prepare
 from mmsat.verify import find_flaw
 from mmsat.workloads import programs
 from mmsat.workloads.machines import Shape, simulate
-
-
-def problem_of(trace, model):
-    """None where the backend answers before it comes to a method."""
-    if refusal(trace, model):
-        return None
-    prepared = prepare(trace, model.architecture.ignored, model.architecture.splits)
-    trace = prepared.trace if prepared else trace
-    model, candidates = views_for(model, trace), Candidates(trace)
-    if candidates.unwritten >= 0 or candidates.impossible_final:
-        return None
-    problem = Problem(trace, model, candidates, Budget(20), "glucose4", Meter())
-    return problem if problem.presence.unwritten < 0 else None
 
 
 def random_problems(count, one_view, features=FEATURES, **shape):
@@ -61,27 +42,6 @@ def random_problems(count, one_view, features=FEATURES, **shape):
         if problem and (problem.open_count or problem.trace.waits):
             count -= 1
             yield problem
-
-
-def finish(method, steps=None):
-    try:
-        for _ in islice(iter(int, 1), steps):
-            next(method)
-    except StopIteration as stop:
-        return stop.value
-    except TangledError:
-        return None
-    return None
-
-
-def judge(problem, answer, backend="reference"):
-    """Fails unless the answer is right, and names its kind."""
-    trace, model = problem.trace, problem.model
-    if isinstance(answer, Witness):
-        assert find_flaw(trace, model, answer, Budget()) is None
-    elif answer is not None:
-        assert isinstance(find_backend(backend)(trace, model, Budget()), Conflict)
-    return type(answer)
 
 
 def split(problem):

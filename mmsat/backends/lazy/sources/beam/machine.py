@@ -104,7 +104,14 @@ class Machine:
                 continue
             if self._affects(at, position, other):
                 return False
+            # A lazy or optional write would in turn wait for that read.
+            if program.lazy[other] and self._affects(at, other, following):
+                return False
             if self._matches(at, other) and self._affects(at, position, other + 1):
+                return False
+        for chain in range(self.chains.certain, self.chains.count):
+            other = self.rows[at + chain]
+            if program.kind[other] and self._affects(at, other, following):
                 return False
         return True
 
