@@ -15,8 +15,11 @@ UNCOMPILED = os.environ.get("MMSAT_UNCOMPILED") == "1"
 BUILD = "build/checked" if CHECKED else "build/fast"
 # One copy of Cython's buffer support for all modules: it halves build time and load time.
 RUNTIME = "mmsat._cython_runtime"
+# GCC 14 refuses these, so a build with an older compiler must not pass them.
+ERRORS = ["incompatible-pointer-types", "int-conversion", "implicit-function-declaration"]
 # GCC misreads the reference counts in Cython's generated code as overflows.
-FLAGS = [] if os.name == "nt" else ["-O2", "-g0", "-Wno-stringop-overflow"]
+WARNINGS = ["-Wno-stringop-overflow", *(f"-Werror={name}" for name in ERRORS)]
+FLAGS = [] if os.name == "nt" else ["-O2", "-g0", *WARNINGS]
 CIMPORT = re.compile(r"^from (\S+) cimport (\([^)]*\)|.*)", re.MULTILINE)
 
 TYPES = {

@@ -147,7 +147,9 @@ class Graph(Network):
         if self.horizons is not None:
             clocks = self.horizons.clocks[branch]
             kept = clocks.graph.pairs.targets.size
-            self.unconfirmed.append(partial(clocks.confirms_paths, kept, *ends_of(family)))
+            # Cython gives the wrong C type to a `cpdef` method that it binds from a typed name.
+            confirms = self.horizons.clocks[branch].confirms_paths
+            self.unconfirmed.append(partial(confirms, kept, *ends_of(family)))
 
     def _reachability(self, blocks: Blocks, branch: Branch) -> Reachability:
         by_time = buffers.ints(0, 0) if self.horizons is None else self.horizons.by_time
