@@ -46,6 +46,8 @@ def test_plots_show_names_as_text_even_when_nothing_was_solved():
             assert name in ElementTree.fromstring(draw(rows, 10)).itertext()
 
 
-def test_a_false_model_is_an_error():
-    reason = "found a model that is no witness: view 0 has a cycle"
+@pytest.mark.parametrize(
+    "reason", ["found a model that is no witness: view 0 has a cycle", "Z3 gave up: incomplete"]
+)
+def test_a_solver_that_fails_is_an_error(reason):
     assert row("a", "sat", 1, "unknown")._replace(reason=reason).ending == "error"
