@@ -17,6 +17,7 @@ from mmsat.backends.lazy.sources.ungrouped import by_atoms
 from mmsat.evidence import Tally, counted
 from mmsat.kinds import NONE, READ
 from mmsat.model.relations import Step
+from mmsat.sorts import HALVES, RESERVED, UPDATES
 
 _TINY = 32  # events; up to here, trying sources is the quickest
 _FEW_PASSES = 40  # of the engine; they take less than a solver does to start and to learn
@@ -35,6 +36,7 @@ GROUPS = 1 << 7
 MAYBE = 1 << 8  # some event may not have happened
 MAYBE_READS = 1 << 9  # one of those reads; a plain write could just be put last
 WAITS = 1 << 10
+ATOMICS = 1 << 11  # it has read-modify-writes, as locks and lock-free structures do
 
 
 class Row(NamedTuple):
@@ -88,6 +90,7 @@ def rows_for(problem: Problem) -> list[Row]:
         MAYBE: unsure,
         MAYBE_READS: any(trace.kind[event] & READ for event in unsure),
         WAITS: trace.waits,
+        ATOMICS: trace.sorts & (UPDATES | HALVES | RESERVED),
     }
     traits = sum(trait for trait, value in holds.items() if value)
     return [row for row in METHODS if not (row.needs & ~traits or row.unless & traits)]
@@ -115,9 +118,9 @@ METHODS = (
     Row("vague outline", repair.from_the_outline, ONE_VIEW, FEW_OPEN | TIMED | MAYBE_READS | WAITS),
     Row("atoms", by_atoms, ONE_VIEW | GROUPS, TIMED | MAYBE_READS | WAITS),
     Row("beam in bursts", _SC(beam.in_bursts), unless=GROUPS, trust=0.03),
-    Row("beam by demand", _SC(beam.by_demand), unless=TIMED | GROUPS, trust=0.05),
-    Row("beam closely in step", _SC(beam.closely_in_step), unless=TIMED | GROUPS, trust=0.05),
-    Row("beam", beam.freely, ONE_VIEW, REAL_TIME | GROUPS, trust=0.03),
+    Row("beam by demand", _SC(beam.by_demand), ATOMICS, TIMED | GROUPS, trust=0.05),
+    Row("beam closely in step", _SC(beam.closely_in_step), ATOMICS, TIMED | GROUPS, trust=0.05),
+    Row("beam", beam.freely, ONE_VIEW, REAL_TIME | GROUPS, trust=0.1),
     Row("beam under tso", _TSO(beam.freely), unless=ONE_VIEW | GROUPS, trust=0.03),
     Row("beam with late writes", under("late writes", beam.freely), unless=ONE_VIEW | GROUPS),
     Row("views in turn", view_by_view, unless=ONE_VIEW | BARE | MAYBE | GROUPS, trust=0.08),
