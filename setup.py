@@ -19,7 +19,7 @@ RUNTIME = "mmsat._cython_runtime"
 ERRORS = ["incompatible-pointer-types", "int-conversion", "implicit-function-declaration"]
 # GCC misreads the reference counts in Cython's generated code as overflows.
 WARNINGS = ["-Wno-stringop-overflow", *(f"-Werror={name}" for name in ERRORS)]
-FLAGS = [] if os.name == "nt" else ["-O2", "-g0", *WARNINGS]
+FLAGS = [] if os.name == "nt" else ["-O3", "-g0", *WARNINGS]
 CIMPORT = re.compile(r"^from (\S+) cimport (\([^)]*\)|.*)", re.MULTILINE)
 
 TYPES = {
