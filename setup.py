@@ -17,8 +17,9 @@ BUILD = "build/checked" if CHECKED else "build/fast"
 RUNTIME = "mmsat._cython_runtime"
 # GCC 14 refuses these, so a build with an older compiler must not pass them.
 ERRORS = ["incompatible-pointer-types", "int-conversion", "implicit-function-declaration"]
-# GCC misreads the reference counts in Cython's generated code as overflows.
-WARNINGS = ["-Wno-stringop-overflow", *(f"-Werror={name}" for name in ERRORS)]
+# GCC sees these in Cython's own reference counts and calls, on paths that can't be taken.
+FALSE_ALARMS = ["stringop-overflow", "maybe-uninitialized"]
+WARNINGS = [*(f"-Werror={name}" for name in ERRORS), *(f"-Wno-{name}" for name in FALSE_ALARMS)]
 FLAGS = [] if os.name == "nt" else ["-O3", "-g0", *WARNINGS]
 CIMPORT = re.compile(r"^from (\S+) cimport (\([^)]*\)|.*)", re.MULTILINE)
 
