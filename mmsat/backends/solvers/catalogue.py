@@ -51,7 +51,7 @@ SOLVERS = {
     "minisat22": Kind("minisat22", Lineage.MINISAT),
     "minisatep": Kind("minisatep", Lineage.MINISAT),
 }
-DEFAULT_SOLVER = "glucose3"  # it must write proofs, for `resolve`
+DEFAULT_SOLVER = "glucose4"  # it must write proofs, for `resolve`
 
 
 def installed_solvers(incremental: bool) -> list[str]:
