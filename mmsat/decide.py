@@ -61,9 +61,10 @@ def refusal(trace: Trace, model: Model) -> str | None:
     if trace.sorts & RELAYS and model.loses_relays:
         return "the trace has relays, and the axioms lack a rule such as 'data ; [Relay]'"
     splits = model.architecture.splits and trace.kinds & UNCERTAIN
-    if splits and (kinds := to_list(trace.kind)).count(ACCESS | UNCERTAIN):
-        line = trace.line[kinds.index(ACCESS | UNCERTAIN)]
-        return f"{name} takes an update as two events, so line {line} can't be 'maybe'"
+    for event, kind in enumerate(to_list(trace.kind) if splits else ()):
+        if kind & UNCERTAIN and kind & ACCESS == ACCESS:
+            line = trace.line[event]
+            return f"{name} takes an update as two events, so line {line} can't be 'maybe'"
     return None
 
 

@@ -101,3 +101,11 @@ def test_classify_solves_the_whole_trace_only_a_few_times(flaw):
 def test_the_example_in_the_library_manual_runs():
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)
     exec(example, {})
+
+
+@pytest.mark.parametrize("loaded", ["0", "?"])
+def test_an_uncertain_update_is_refused_where_updates_are_split(loaded):
+    trace = mmsat.parse(f"0: maybe {{ x == {loaded}; x := 1 }}\nfinal x == 0")
+    assert mmsat.check(trace, "rvwmo").verdict == "consistent"
+    with pytest.raises(mmsat.InputError, match="line 1 can't be 'maybe'"):
+        mmsat.check(trace, "armv8")
