@@ -119,6 +119,13 @@ def test_repair_mends_the_log_of_a_weak_machine(name, values):
     assert judge(problem, finish(repair.from_the_log(problem), 2000)) is Witness
 
 
+def test_repair_forwards_no_write_to_an_update():
+    """No rule of this model keeps the two in order."""
+    trace = parse("0: x := 1\n0: { x == 1; x := 2 }\nfinal x == 1")
+    problem = problem_of(trace, parse_model("serialize all forwarding"))
+    assert judge(problem, finish(repair.from_the_log(problem), 50)) is not Witness
+
+
 def test_repair_sees_the_clock_within_one_search():
     text = simulate("sc", Shape(ops=4000, threads=16, values=8))
     problem = problem_of(parse(text), load_model("sc"))

@@ -6,7 +6,7 @@ from mmsat.relations.sparse.graph cimport Graph
 from mmsat.relations.sparse.links cimport Links
 from mmsat.trace.columns cimport Trace
 
-cdef int NO_SOURCE, NONE, READ, _OPEN
+cdef int ACCESS, NO_SOURCE, NONE, READ, _OPEN
 
 @cython.final
 cdef class Precedence:

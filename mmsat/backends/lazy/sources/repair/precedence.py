@@ -5,7 +5,7 @@ from dataclasses import replace
 from mmsat import buffers
 from mmsat.budget import Budget
 from mmsat.buffers import Ints, Stack
-from mmsat.kinds import NO_SOURCE, NONE, READ
+from mmsat.kinds import ACCESS, NO_SOURCE, NONE, READ
 from mmsat.model.syntax import Family
 from mmsat.relations.sparse import grouping
 from mmsat.relations.sparse.blocks import Blocks
@@ -59,6 +59,12 @@ class Precedence:
                 if tail >= 0 and tail != head:
                     tails.items[tails.size], heads.items[heads.size] = tail, head
                     tails.size = heads.size = tails.size + 1
+        # An update is never forwarded: it follows its thread's write, whatever the rules are.
+        for event in range(trace.size if graph.forwards else 0):
+            write = graph.links.own_write[event] if trace.kind[event] & ACCESS == ACCESS else NONE
+            if write != NONE and self.node[write] != self.node[event]:
+                tails.push(self.node[write])
+                heads.push(self.node[event])
         self.before = grouping.group(tails.used(), heads.used(), self.size)
         self.after = grouping.group(heads.used(), tails.used(), self.size)
 
