@@ -33,9 +33,17 @@ def with_every_value(text):
         text = text.replace("init ?\n", "".join(f"init {x} := ?\n" for x in unknown))
     holes = re.findall(r"(x\d+) [=:]= \?", text)
     for chosen in product(*(sorted({*values[x], "0", "99"}) for x in holes)):
-        with suppress(InputError):  # the values may not suit a pin
-            parse(filled := text.replace("?", "%s") % chosen)
-            yield filled
+        for filled in _without_pinned_updates(text.replace("?", "%s") % chosen):
+            with suppress(InputError):  # the values may not suit a pin
+                parse(filled)
+                yield filled
+
+
+def _without_pinned_updates(text):
+    """With each choice of them left out, if uncertain: then the pin need not suit the values."""
+    labels = [each for each in re.findall(r"\[(\w+)\] maybe", text) if f"-> {each}\n" in text]
+    for patterns in product(*(("^$", rf"^.*(\[{each}\] .*|-> {each})\n") for each in labels)):
+        yield re.sub("|".join(patterns), "", text, flags=re.M)
 
 
 def reshuffled(text):
