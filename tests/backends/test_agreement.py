@@ -49,6 +49,15 @@ def test_corners_of_closures_are_consistent_on_every_backend(rule, trace):
     assert set(differential.verdicts(case).values()) == {"consistent"}
 
 
+@pytest.mark.parametrize(("maybe", "verdict"), [("", "inconsistent"), ("maybe", "consistent")])
+def test_an_update_is_not_its_own_source(maybe, verdict):
+    model = "serialize all respecting rf ; [W] ; rf ; po"
+    trace = f"init x := 2\n0: y == 0\n0: {maybe} {{ x == 0; x := 0 }}"
+    trace = trace if maybe else trace.replace("y", "x")
+    case = differential.Case(model, trace, differential.ALL_BACKENDS)
+    assert set(differential.verdicts(case).values()) == {verdict}
+
+
 @pytest.mark.parametrize("model", [*MODELS, "linearizable"])
 def test_lazy_and_smt_agree_on_hundreds_of_events(model):
     clean = simulate(model, Shape(ops=200, threads=3, locations=8, seed=len(model)))

@@ -16,7 +16,7 @@ class Candidates:
 
     Attributes:
         wrote: for a write, the number of its value.
-        read: for a read, the number of `loaded`; NONE if nothing wrote that.
+        read: for a read, the number of `loaded`; NONE if no other event wrote that.
         writers: by number, how many writes have the value, the initial one included.
         sources: for a read, its pinned or only possible source; else NO_SOURCE.
         open_count: how many reads are left without a source.
@@ -84,6 +84,8 @@ class Candidates:
             if not kind & READ:
                 continue
             number = self.number(trace.location[event], trace.loaded[event])
+            if number == event and self.writers[number] == 1:
+                number = NONE  # an update can't read its own write
             self.read[event] = number
             if len(trace.pin) and trace.pin[event] != NO_SOURCE:
                 self.sources[event] = trace.pin[event]

@@ -8,6 +8,7 @@ from mmsat import buffers
 from mmsat.backends.lazy.sources import subsets
 from mmsat.backends.lazy.sources.problem import Method, Problem
 from mmsat.evidence import Witness
+from mmsat.kinds import NONE
 from mmsat.model.catalogue import load_model, parse_model
 from mmsat.model.relations import Step
 from mmsat.model.syntax import Model
@@ -37,6 +38,8 @@ def under(name: str, method: Callable[[Problem], Method]) -> Callable[[Problem],
         kept = buffers.Stack(0)
         if trace.sorts & HALVES and not (len(trace.group) or len(trace.pin)):
             stronger = problem.about(subsets.with_whole_updates(trace, kept), model)
+            if stronger.candidates.unwritten != NONE:  # only its own second half wrote the value
+                return None
         else:
             stronger = problem.under(model)
         answer = yield from method(stronger)

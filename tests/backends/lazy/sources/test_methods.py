@@ -149,6 +149,14 @@ def test_an_order_for_sc_serves_every_weaker_model(name):
     assert judge(problem, finish(under(stronger, beam.freely)(problem))) is Witness
 
 
+def test_no_stronger_model_is_tried_where_an_update_read_its_own_half():
+    trace = parse("0: { x == 1; x := 1 }\n1: y := 1\n2: y := 1\n3: y == 1")
+    problem = problem_of(trace, load_model("armv8"))
+    assert (
+        finish(under("sc", lambda _: pytest.fail("it has a read with no source"))(problem)) is None
+    )
+
+
 def test_refinement_decides_every_model():
     kinds = Counter(judge(q, finish(by_refinement(q))) for q in random_problems(1000, False))
     assert_both_verdicts(kinds, 100)
