@@ -106,4 +106,4 @@ def _refuted_by(conflict: Conflict, reasons: dict[int, int]) -> _Refuted:
     reads = reads_in(lemmas)
     if readers := readers_of(suspects, reasons):
         lemmas.append(Count(Tally.SOURCES, [*readers]))
-    return _Refuted(lemmas, reads | readers, suspects)
+    return _Refuted(lemmas, reads | readers, suspects | readers)
