@@ -20,6 +20,10 @@ def with_unknowns(rng, text):
         text = f"{text[: read.start(1)]}?{text[read.end() :]}"
     if rng.random() < 0.25:
         return text
+    labels = re.findall(r"(?m)^\w+: \[(\w+)\] .*== ", text)
+    if labels and rng.random() < 0.3:  # it may not suit the value that memory must start with
+        label = rng.choice(labels)
+        text = re.sub(rf"(?m)^\w+ -> {label}\n", "", text) + f"init -> {label}\n"
     return "init ?\n" + re.sub(r"(?m)^init .*\n", lambda line: rng.choice(["", "", line[0]]), text)
 
 

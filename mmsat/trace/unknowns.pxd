@@ -20,5 +20,7 @@ cdef class Initials:
     cdef int fix(self) except -1
     @cython.locals(trace=Trace, happened=bint)
     cdef int _note_read(self, int read) except -1
+    @cython.locals(trace=Trace, location=int, suits=bint)
+    cdef void _open_unless_suited(self, int read) noexcept
     cdef int _note(self, int location, long long value, bint happened) except -1
     cdef int _fix(self, int location, long long value) except -1

@@ -63,6 +63,9 @@ class Initials:
         for final in trace.finals:
             if self.state[final.location] != _FIXED:
                 self._note(final.location, final.value, True)
+        for event in range(len(trace.pin)):
+            if trace.pin[event] == INITIAL and trace.kind[event] & READ:
+                self._open_unless_suited(event)
         unknown, left = buffers.octets(trace.location_count), False
         for location in range(trace.location_count):
             if self.state[location] == _OPEN:
@@ -85,6 +88,13 @@ class Initials:
         if len(trace.pin) and trace.pin[read] >= 0:
             return 0
         return self._note(location, trace.loaded[read], happened)
+
+    def _open_unless_suited(self, read: int) -> None:
+        """Where memory is known, a pin is trusted to suit its read."""
+        trace, location = self.trace, self.trace.location[read]
+        suits = (self.value[location] == trace.loaded[read]) != (trace.kind[read] & DIFFERS != 0)
+        if trace.unknown_initial[location] and not suits:
+            self.state[location] = _OPEN
 
     def _note(self, location: int, value: int, happened: bool) -> int:
         if happened and self.writes.find(location, value) == NONE:

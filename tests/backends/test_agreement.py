@@ -13,6 +13,7 @@ from hypothesis import settings
 
 from mmsat.checking import check
 from mmsat.formats import parse
+from mmsat.model.catalogue import load_model
 from mmsat.workloads.machines import Shape, simulate
 
 BOTH = {"consistent", "inconsistent"}
@@ -55,6 +56,31 @@ def test_an_update_is_not_its_own_source(maybe, verdict):
     trace = f"init x := 2\n0: y == 0\n0: {maybe} {{ x == 0; x := 0 }}"
     trace = trace if maybe else trace.replace("y", "x")
     case = differential.Case(model, trace, differential.ALL_BACKENDS)
+    assert set(differential.verdicts(case).values()) == {verdict}
+
+
+@pytest.mark.parametrize("model", ["sc", "pram", "rc11"])
+@pytest.mark.parametrize(
+    ("lines", "verdict"),
+    [
+        ("1: [a] x == 2", "inconsistent"),
+        ("1: [a] x == 2\n2: x := 2", "inconsistent"),
+        ("0: [a] { x == 2; x := 2 }\n1: y := 1\n2: y := 1\n3: y == 1", "inconsistent"),
+        ("1: [a] maybe { x == 2; x := 3 }\n2: x == 3\n3: x := 2", "inconsistent"),
+        ("1: [a] maybe { x == 2; x := 3 }\n2: x == 3\n3: x := 3", "consistent"),
+    ],
+)
+def test_a_pin_must_suit_the_value_that_unknown_memory_starts_with(model, lines, verdict):
+    trace = f"init ?\n0: x == 1\n{lines}\ninit -> a"
+    case = differential.Case(load_model(model).text, trace, differential.ALL_BACKENDS)
+    assert set(differential.verdicts(case).values()) == {verdict}
+
+
+@pytest.mark.parametrize("model", ["sc", "pram", "rc11"])
+@pytest.mark.parametrize(("rival", "verdict"), [("2: x := 1", "consistent"), ("", "inconsistent")])
+def test_a_final_write_whose_source_cannot_have_happened_is_left_out(model, rival, verdict):
+    trace = f"0: maybe {{ x == 5; x := 2 }}\n1: maybe {{ x == 2; x := 1 }}\n{rival}\nfinal x == 1"
+    case = differential.Case(load_model(model).text, trace, differential.ALL_BACKENDS)
     assert set(differential.verdicts(case).values()) == {verdict}
 
 

@@ -16,7 +16,8 @@ class Candidates:
 
     Attributes:
         wrote: for a write, the number of its value.
-        read: for a read, the number of `loaded`; NONE if no other event wrote that.
+        read: for a read, the number of `loaded`; NONE if it can't have got that from any write
+            but its own.
         writers: by number, how many writes have the value, the initial one included.
         sources: for a read, its pinned or only possible source; else NO_SOURCE.
         open_count: how many reads are left without a source.
@@ -84,12 +85,15 @@ class Candidates:
             if not kind & READ:
                 continue
             number = self.number(trace.location[event], trace.loaded[event])
-            if number == event and self.writers[number] == 1:
-                number = NONE  # an update can't read its own write
+            pin = trace.pin[event] if len(trace.pin) else NO_SOURCE
+            # An initial value that is being tried for unknown memory may not suit a pin.
+            misfits = pin == INITIAL and (number >= trace.size) == (kind & DIFFERS != 0)
+            if misfits or (number == event and self.writers[number] == 1):
+                number = NONE
             self.read[event] = number
-            if len(trace.pin) and trace.pin[event] != NO_SOURCE:
-                self.sources[event] = trace.pin[event]
-            elif number == NONE and not kind & (DIFFERS | UNCERTAIN):
+            if pin != NO_SOURCE and not misfits:
+                self.sources[event] = pin
+            elif number == NONE and (misfits or not kind & DIFFERS) and not kind & UNCERTAIN:
                 self.unwritten = event
             elif number == NONE or kind & DIFFERS or self.writers[number] > 1:
                 self.open_count += 1
