@@ -20,7 +20,14 @@ import typer
 from candidates import candidates
 from random_cats import EVERY_ARCHITECTURE, random_cat, realistic_cat
 from random_groups import random_level, random_sized, random_transactions
-from strategies import ALL_FEATURES, FEATURES, random_cycle, random_model, random_trace
+from strategies import (
+    ALL_FEATURES,
+    FEATURES,
+    random_cycle,
+    random_model,
+    random_trace,
+    random_updates,
+)
 
 from mmsat.backends import find_backend
 from mmsat.budget import Budget
@@ -180,6 +187,17 @@ def unknowns(rng):
     return Case(model, text, ALL_BACKENDS, twins=lambda text, _: twins.with_every_value(text))
 
 
+def updates(rng):
+    """Uncertain updates of a few values, which need one another. No run stands behind them."""
+    model = rng.choice([rng.choice([*built_in_models().values()]).text, random_model(rng)])
+
+    def draw():
+        text = random_updates(rng)
+        return twins.with_unknowns(rng, text) if rng.random() < 0.4 else text
+
+    return Case(model, _readable(draw, _has_few_executions), ALL_BACKENDS)
+
+
 def sizes(rng):
     """Overlapping accesses, under one view of all events or under axioms with `si`."""
     is_small = rng.random() < 0.6
@@ -251,6 +269,7 @@ KINDS = {
         marked,
         processor,
         unknowns,
+        updates,
         sizes,
         transactions,
         shuffled,

@@ -297,3 +297,21 @@ def _relation(rng, sets, depth):
             *(f"({a})+", f"({a} | {b})+", f"(po | {a})+"),
         ]
     )
+
+
+def random_updates(rng):
+    """Short threads on one or two locations, most of which end in an uncertain event."""
+    locations, lines, labels = rng.choice([["x0"], ["x0", "x0", "x1"]]), [], []
+    for thread in range(rng.randint(2, 5)):
+        for maybe in [""] * rng.choice([0, 0, 1, 2]) + [rng.choice(["", "maybe ", "maybe "])]:
+            at = rng.choice(locations)
+            read, write = f"{at} == {rng.randrange(4)}", f"{at} := {rng.randrange(4)}"
+            update = f"{{ {read}; {write} }}"
+            operation = rng.choice([update, update, write, update if maybe else read])
+            labels.append(f"e{len(labels)}")
+            lines.append(f"{thread}: [{labels[-1]}] {maybe}{operation}")
+    if rng.random() < 0.6:
+        lines.append(f"final x0 == {rng.randrange(4)}")
+    if rng.random() < 0.7:
+        lines.append(f"{rng.choice(['init', *labels])} -> {rng.choice(labels)}")
+    return "\n".join([*lines, ""])

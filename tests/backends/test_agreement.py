@@ -23,7 +23,7 @@ BOTH = {"consistent", "inconsistent"}
     ("kind", "share"),
     [
         *product(["small", "built_in", "waits", "medium", "axioms", "realistic", "processor"], [1]),
-        *product(["unknowns", "sizes", "transactions", "shuffled"], [0.4]),
+        *product(["unknowns", "updates", "sizes", "transactions", "shuffled"], [0.4]),
     ],
 )
 def test_the_backends_agree_on_random_traces_and_models(kind, share):
