@@ -23,4 +23,6 @@ def by_atoms(problem: Problem) -> Method:
     answer = yield from within(beam.freely(problem.about(atoms, sequential)), 0.0, 0.5)
     if not isinstance(answer, Witness):
         return None
-    return (yield from within(repair.from_a_hint(problem, answer.orders[0]), 0.5, 0.5))
+    # A hint has every event. Last, an omitted write hides nothing from a read.
+    hint = buffers.ints_of([*buffers.to_list(answer.orders[0]), *answer.omitted])
+    return (yield from within(repair.from_a_hint(problem, hint), 0.5, 0.5))

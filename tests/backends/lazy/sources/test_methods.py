@@ -21,6 +21,7 @@ from mmsat.backends.lazy.sources.methods import outright, rows_for, solve
 from mmsat.backends.lazy.sources.refinement import by_refinement
 from mmsat.backends.lazy.sources.stronger import under
 from mmsat.backends.lazy.sources.turns import view_by_view
+from mmsat.backends.lazy.sources.ungrouped import by_atoms
 from mmsat.budget import Budget
 from mmsat.errors import OutOfTimeError, TangledError
 from mmsat.evidence import Conflict, Witness
@@ -139,6 +140,12 @@ def test_repair_keeps_sized_accesses_whole():
     problem = problem_of(parse(simulate("rvwmo", shape)), load_model("rvwmo"))
     assert len(problem.trace.group)
     assert judge(problem, finish(repair.from_the_log(problem), 2000)) is Witness
+
+
+def test_an_order_of_atoms_is_a_hint_though_it_leaves_out_an_uncertain_write():
+    trace = parse("0: M16[0] := 1\n1: M16[0] == 1\n1: M8[0] := 1\n2: maybe M8[1] := 7")
+    problem = problem_of(trace, load_model("sc"))
+    assert judge(problem, finish(by_atoms(problem))) is Witness
 
 
 @pytest.mark.parametrize("name", built_in_models())

@@ -39,7 +39,7 @@ def from_the_outline(problem: Problem) -> Method:
 
 
 def from_a_hint(problem: Problem, hint: Ints) -> Method:
-    """For a model with one view of all events."""
+    """For a model with one view of all events. `hint` has them all, the uncertain ones too."""
     trace, model, meter = problem.trace, problem.model, problem.meter
     (family,) = model.families
     meter.add_pass(trace.size)
