@@ -90,7 +90,7 @@ class Initials:
         return self._note(location, trace.loaded[read], happened)
 
     def _open_unless_suited(self, read: int) -> None:
-        """Where memory is known, a pin is trusted to suit its read."""
+        """Leave a pin that does not suit to the backend, which trusts pins to known memory."""
         trace, location = self.trace, self.trace.location[read]
         suits = (self.value[location] == trace.loaded[read]) != (trace.kind[read] & DIFFERS != 0)
         if trace.unknown_initial[location] and not suits:

@@ -76,6 +76,13 @@ def test_a_pin_must_suit_the_value_that_unknown_memory_starts_with(model, lines,
     assert set(differential.verdicts(case).values()) == {verdict}
 
 
+@pytest.mark.parametrize(("value", "verdict"), [(1, "inconsistent"), (2, "consistent")])
+def test_a_wait_that_is_pinned_to_unknown_memory_must_differ_from_it(value, verdict):
+    trace = f"init ?\n0: x == 1\n1: [a] wait x {value} -> not-equal\ninit -> a"
+    case = differential.Case(load_model("sc").text, trace, differential.ALL_BACKENDS)
+    assert set(differential.verdicts(case).values()) == {verdict}
+
+
 @pytest.mark.parametrize("model", ["sc", "pram", "rc11"])
 @pytest.mark.parametrize(("rival", "verdict"), [("2: x := 1", "consistent"), ("", "inconsistent")])
 def test_a_final_write_whose_source_cannot_have_happened_is_left_out(model, rival, verdict):

@@ -18,6 +18,6 @@ cdef class Candidates:
     @cython.locals(matches=bint)
     cdef bint serves(self, int write, int read) noexcept
     cdef _number_writes(self)
-    @cython.locals(pin=int, misfits=bint)
+    @cython.locals(pin=int, names_initial=bint, misfits=bint)
     cdef _match_reads(self)
     cdef bint _has_impossible_final(self)

@@ -17,9 +17,9 @@ class Candidates:
     Attributes:
         wrote: for a write, the number of its value.
         read: for a read, the number of `loaded`; NONE if it can't have got that from any write
-            but its own.
+            but its own, or from its pin. Any write serves a read that DIFFERS from NONE.
         writers: by number, how many writes have the value, the initial one included.
-        sources: for a read, its pinned or only possible source; else NO_SOURCE.
+        sources: for a read, its pin if that suits it, or its only possible source; else NO_SOURCE.
         open_count: how many reads are left without a source.
         unwritten: a read that happened and has no possible source, or NONE.
         impossible_final: whether a final value was never there, or a location has two.
@@ -87,7 +87,9 @@ class Candidates:
             number = self.number(trace.location[event], trace.loaded[event])
             pin = trace.pin[event] if len(trace.pin) else NO_SOURCE
             # An initial value that is being tried for unknown memory may not suit a pin.
-            misfits = pin == INITIAL and (number >= trace.size) == (kind & DIFFERS != 0)
+            names_initial = number >= trace.size
+            misfits = pin == INITIAL and names_initial == (kind & DIFFERS != 0)
+            # Nor can an update read its own write.
             if misfits or (number == event and self.writers[number] == 1):
                 number = NONE
             self.read[event] = number

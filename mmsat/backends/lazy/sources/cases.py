@@ -104,6 +104,7 @@ def _refuted_by(conflict: Conflict, reasons: dict[int, int]) -> _Refuted:
     lemmas = conflict.lemmas() if conflict.lemmas else []
     suspects = events_in(lemmas)
     reads = reads_in(lemmas)
+    # A reader may be a final write, and `split_on_finals` leaves out only suspects.
     if readers := readers_of(suspects, reasons):
         lemmas.append(Count(Tally.SOURCES, [*readers]))
     return _Refuted(lemmas, reads | readers, suspects | readers)
