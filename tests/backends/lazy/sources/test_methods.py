@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from contextlib import suppress
+from itertools import permutations
 
 import differential
 import pytest
@@ -10,6 +11,7 @@ from corpus import ROOT
 from problems import finish, judge, problem_of
 from strategies import ALL_FEATURES, FEATURES, random_model, random_trace
 
+from mmsat import buffers
 from mmsat.backends import find_backend
 from mmsat.backends.lazy.sources import beam, repair
 from mmsat.backends.lazy.sources.alone import refute_alone
@@ -125,6 +127,22 @@ def test_repair_forwards_no_write_to_an_update():
     trace = parse("0: x := 1\n0: { x == 1; x := 2 }\nfinal x == 1")
     problem = problem_of(trace, parse_model("serialize all forwarding"))
     assert judge(problem, finish(repair.from_the_log(problem), 50)) is not Witness
+
+
+@pytest.mark.parametrize("name", ["tso", "wmo"])
+def test_repair_takes_a_hint_in_which_reads_come_before_their_own_write(name):
+    problem = problem_of(parse("0: x := 1\n0: x == 2\n0: x == 2\n1: x := 2"), load_model(name))
+    for hint in permutations(range(4)):
+        answer = finish(repair.from_a_hint(problem, buffers.ints_of(hint)), 50)
+        assert judge(problem, answer) is Witness
+
+
+def test_repair_finds_no_wrong_witness_from_any_hint():
+    rng, kinds = random.Random(0), Counter()
+    for problem in random_problems(1000, True, FEATURES - {"uncertain"}, events=12, threads=3):
+        hint = buffers.ints_of(rng.sample(range(problem.trace.size), problem.trace.size))
+        kinds[judge(problem, finish(repair.from_a_hint(problem, hint), 5))] += 1
+    assert kinds[Witness] >= 100
 
 
 def test_repair_sees_the_clock_within_one_search():

@@ -136,7 +136,7 @@ class Frontier:
         timeline.insert(node, timeline.earlier[timeline.end])
         slot = node
         while slot != NONE:
-            slots.insert(slot, slots.earlier[slots.size + self.trace.location[slot]])
+            slots.admit(slot, slots.earlier[slots.size + self.trace.location[slot]])
             slot = slots.beside(slot)
         return 0
 
@@ -178,5 +178,5 @@ class Frontier:
             place = self._later(place, slots.node[source])
         self.timeline.insert(read, place)
         near = previous if slots.time(previous) > slots.time(source) else source
-        slots.insert(read, near if near != INITIAL else slots.earlier[end])
+        slots.admit(read, near if near != INITIAL else slots.earlier[end])
         return True

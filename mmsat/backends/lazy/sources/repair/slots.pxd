@@ -35,7 +35,9 @@ cdef class Slots:
     cdef int check(self, int slot) except -1
     @cython.locals(first=int, kept=int)
     cdef int first_wrong(self, int[::1] rank) except -2
-    cdef int insert(self, int slot, int near) except -1
+    @cython.locals(read=int)
+    cdef int admit(self, int slot, int near) except -1
+    cdef int _insert(self, int slot, int near) except -1
     cdef int moved(self, int node) except -1
     cdef int _remove(self, int slot) except -1
     cdef bint is_after(self, int slot, int other) noexcept

@@ -133,7 +133,16 @@ class Slots:
         self.doubts.size = kept
         return first
 
-    def insert(self, slot: int, near: int) -> int:
+    def admit(self, slot: int, near: int) -> int:
+        """Insert it for the first time. A read that came earlier may now be forwarded from it."""
+        read = self.partner[slot]
+        while read and self.buffered(read) == slot:
+            if self.state[read] == RIGHT:
+                self._doubt(read)
+            read = self.partner[read]
+        return self._insert(slot, near)
+
+    def _insert(self, slot: int, near: int) -> int:
         """Put it where its node is, searching from `near`, a slot of its ring."""
         while near < self.size and self.is_after(near, slot):
             self._doubt(near)
@@ -158,7 +167,7 @@ class Slots:
                 if leaving:
                     self._remove(slot)
                 else:
-                    self.insert(slot, self.earlier[slot])
+                    self._insert(slot, self.earlier[slot])
                     self._doubt(slot)
                 slot = self.beside(slot)
         return 0
