@@ -16,8 +16,8 @@ class Candidates:
 
     Attributes:
         wrote: for a write, the number of its value.
-        read: for a read, the number of `loaded`; NONE if it can't have got that from any write
-            but its own, or from its pin. Any write serves a read that DIFFERS from NONE.
+        read: for a read, the number of `loaded`; NONE if no other write has that value, or if its
+            pin to INITIAL misfits. If such a read DIFFERS, every write serves it.
         writers: by number, how many writes have the value, the initial one included.
         sources: for a read, its pin if that suits it, or its only possible source; else NO_SOURCE.
         open_count: how many reads are left without a source.
@@ -89,7 +89,7 @@ class Candidates:
             # An initial value that is being tried for unknown memory may not suit a pin.
             names_initial = number >= trace.size
             misfits = pin == INITIAL and names_initial == (kind & DIFFERS != 0)
-            # Nor can an update read its own write.
+            # An update can't read its own write.
             if misfits or (number == event and self.writers[number] == 1):
                 number = NONE
             self.read[event] = number

@@ -23,6 +23,6 @@ def by_atoms(problem: Problem) -> Method:
     answer = yield from within(beam.freely(problem.about(atoms, sequential)), 0.0, 0.5)
     if not isinstance(answer, Witness):
         return None
-    # A hint has every event. Last, an omitted write hides nothing from a read.
+    # A hint has every event. Omitted writes go last, where they are least in the way.
     hint = buffers.ints_of([*buffers.to_list(answer.orders[0]), *answer.omitted])
     return (yield from within(repair.from_a_hint(problem, hint), 0.5, 0.5))

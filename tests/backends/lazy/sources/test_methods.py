@@ -129,9 +129,14 @@ def test_repair_forwards_no_write_to_an_update():
     assert judge(problem, finish(repair.from_the_log(problem), 50)) is not Witness
 
 
-@pytest.mark.parametrize("name", ["tso", "wmo"])
-def test_repair_takes_a_hint_in_which_reads_come_before_their_own_write(name):
-    problem = problem_of(parse("0: x := 1\n0: x == 2\n0: x == 2\n1: x := 2"), load_model(name))
+@pytest.mark.parametrize("name", ["tso", "wmo", "rvwmo", "armv8"])
+@pytest.mark.parametrize(
+    "text",
+    ["0: x := 1\n0: x == 2\n0: x == 2\n1: x := 2", "0: x == 1\n0: x == 0\n1: x := 1\n2: x := 0"],
+    ids=["forwarded", "reread"],
+)
+def test_repair_takes_a_hint_that_is_out_of_program_order(name, text):
+    problem = problem_of(parse(text), load_model(name))
     for hint in permutations(range(4)):
         answer = finish(repair.from_a_hint(problem, buffers.ints_of(hint)), 50)
         assert judge(problem, answer) is Witness

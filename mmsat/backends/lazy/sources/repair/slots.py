@@ -134,11 +134,14 @@ class Slots:
         return first
 
     def admit(self, slot: int, near: int) -> int:
-        """Insert it for the first time. A read that came earlier may now be forwarded from it."""
+        """Insert it for the first time. Its thread's later accesses may be in already.
+
+        The next there was checked without it, as were the reads that it may be forwarded to.
+        """
+        self._doubt(slot)
         read = self.partner[slot]
         while read and self.buffered(read) == slot:
-            if self.state[read] == RIGHT:
-                self._doubt(read)
+            self._doubt(read)
             read = self.partner[read]
         return self._insert(slot, near)
 
